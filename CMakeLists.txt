@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.25)
+project(pfl VERSION 0.1.0 DESCRIPTION "The Procedural Filter Language" LANGUAGES C CXX)
+
+option(PFL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(PFL_BUILD_TESTS "Build the tests" ON)
+set(PFL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_program(PFL_CCACHE ccache)
+if(PFL_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${PFL_CCACHE})
+endif()
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=mold PFL_HAS_MOLD)
+if(PFL_HAS_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+if(PFL_SANITIZE)
+  add_compile_options(-fsanitize=${PFL_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${PFL_SANITIZE})
+endif()
+
+add_library(pfl_options INTERFACE)
+target_include_directories(pfl_options INTERFACE ${PROJECT_SOURCE_DIR})
+# A fused multiply-add rounds differently, and results must not depend on the CPU.
+target_compile_options(pfl_options INTERFACE -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                       $<$<BOOL:${PFL_WARNINGS_AS_ERRORS}>:-Werror>)
+
+# Makes the sources of the current folder the library pfl_NAME. PUBLIC and PRIVATE list what it links.
+function(pfl_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(pfl_${name} STATIC ${sources})
+  target_link_libraries(pfl_${name} PUBLIC pfl_options ${ARGN})
+endfunction()
+
+# Lowest first. A layer includes only from those before it, which .ci/check_layers.py reads from this list.
+set(PFL_LAYERS
+    runtime/base
+    runtime/math
+)
+foreach(layer IN LISTS PFL_LAYERS)
+  add_subdirectory(${layer})
+endforeach()
+
+if(PFL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,43 @@
+// Untyped data in the shape of JSON: what attributes, tables and settings are made of outside a script.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace pfl {
+
+struct Datum {
+  /// An object of the scene that holds this datum, by its id.
+  struct ObjectLink {
+    std::uint32_t id;
+    bool operator==(const ObjectLink&) const = default;
+  };
+  using List = std::vector<Datum>;
+  /// In the order written.
+  using Record = std::vector<std::pair<std::string, Datum>>;
+
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, ObjectLink, List, Record> value;
+
+  bool is_null() const { return value.index() == 0; }
+
+  template <typename T>
+  const T* as() const {
+    return std::get_if<T>(&value);
+  }
+
+  /// Null unless this is a record with that key.
+  const Datum* find(std::string_view key) const {
+    if (const auto* record = as<Record>())
+      for (const auto& [name, item] : *record)
+        if (name == key) return &item;
+    return nullptr;
+  }
+
+  bool operator==(const Datum&) const = default;
+};
+
+}  // namespace pfl

@@ -1,0 +1,175 @@
+#include "runtime/base/files.h"
+
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "runtime/base/error.h"
+
+namespace pfl {
+namespace {
+
+[[noreturn]] void fail_with_errno(std::string_view action, const Path& path, int code = errno) {
+  std::string reason = std::generic_category().message(code);
+  if (code == ENOSPC) reason = "the disk is full (no space left on device)";
+  if (reason[0] >= 'A' && reason[0] <= 'Z') reason[0] += 'a' - 'A';
+  fail("cannot {} {}: {}", action, path.string(), reason);
+}
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { close(); }
+
+  int get() const { return number_; }
+  /// Network file systems report a failed write only here.
+  bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
+
+ private:
+  int number_;
+};
+
+/// Files written beside their destinations. Unless `commit` finishes, the destructor undoes everything.
+class Transaction {
+ public:
+  Transaction() = default;
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+
+  ~Transaction() {
+    for (const Staged& file : staged_) {
+      if (!file.is_in_place) {
+        ::unlink(file.temporary.c_str());
+      } else if (!is_committed_) {
+        file.backup.empty() ? ::unlink(file.path.c_str()) : ::rename(file.backup.c_str(), file.path.c_str());
+      }
+      if (!file.backup.empty()) ::unlink(file.backup.c_str());
+    }
+    if (is_committed_) return;
+    for (std::size_t i = made_folders_.size(); i-- > 0;) ::rmdir(made_folders_[i].c_str());
+  }
+
+  void stage(const OutputFile& file) {
+    struct stat old{};
+    const bool exists = ::stat(file.path.c_str(), &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) fail("cannot write {}: it is not a regular file", file.path.string());
+    make_folder(file.path.parent_path());
+
+    const Path temporary = unused_name_beside(file.path);
+    Descriptor out(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (out.get() < 0) fail_with_errno("write", file.path);
+    staged_.push_back({.path = file.path, .temporary = temporary});
+    if (exists) ::fchmod(out.get(), old.st_mode & 0777U);
+    for (std::string_view piece : file.pieces) {
+      while (!piece.empty()) {
+        const ssize_t written = ::write(out.get(), piece.data(), piece.size());
+        if (written < 0 && errno != EINTR) fail_with_errno("write", file.path);
+        if (written > 0) piece.remove_prefix(static_cast<std::size_t>(written));
+      }
+    }
+    if (!out.close()) fail_with_errno("write", file.path);
+  }
+
+  void commit() {
+    for (Staged& file : staged_) {
+      if (&file != &staged_.back()) keep_backup(file);
+      if (::rename(file.temporary.c_str(), file.path.c_str()) != 0) fail_with_errno("write", file.path);
+      file.is_in_place = true;
+    }
+    is_committed_ = true;
+  }
+
+ private:
+  struct Staged {
+    Path path, temporary, backup;
+    bool is_in_place = false;
+  };
+
+  static Path unused_name_beside(const Path& path) {
+    static std::atomic<unsigned> counter;
+    Path name;
+    do {
+      name = path.parent_path() / fmt::format(".pfl-{}-{}.tmp", ::getpid(), counter++);
+    } while (::access(name.c_str(), F_OK) == 0);
+    return name;
+  }
+
+  static void keep_backup(Staged& file) {
+    const Path backup = unused_name_beside(file.path);
+    // Where the file system has no hard links, the old file steps aside for a moment.
+    if (::link(file.path.c_str(), backup.c_str()) == 0 || ::rename(file.path.c_str(), backup.c_str()) == 0)
+      file.backup = backup;
+  }
+
+  void make_folder(const Path& folder) {
+    if (folder.empty() || ::access(folder.c_str(), F_OK) == 0) return;
+    make_folder(folder.parent_path());
+    if (::mkdir(folder.c_str(), 0777) == 0) {
+      made_folders_.push_back(folder);
+    } else if (errno != EEXIST) {
+      fail_with_errno("make the folder", folder);
+    }
+  }
+
+  std::vector<Staged> staged_;
+  std::vector<Path> made_folders_;
+  bool is_committed_ = false;
+};
+
+class DiskFiles final : public Files {
+ public:
+  std::string read(const Path& path, const Budget& budget) const override {
+    // Without O_NONBLOCK, opening a named pipe waits for a writer.
+    const Descriptor in(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status{};
+    if (in.get() < 0 || ::fstat(in.get(), &status) != 0) fail_with_errno("read", path);
+    if (S_ISDIR(status.st_mode)) fail("cannot read {}: it is a folder", path.string());
+    if (!S_ISREG(status.st_mode)) fail("cannot read {}: it is not a regular file", path.string());
+
+    const auto size = static_cast<std::size_t>(status.st_size);
+    budget.check_room(size, 1, path.string());
+    std::string bytes;
+    bytes.reserve(size + read_padding);
+    bytes.resize(size);
+    for (std::size_t done = 0; done < bytes.size();) {
+      const ssize_t count = ::read(in.get(), bytes.data() + done, size - done);
+      if (count < 0 && errno != EINTR) fail_with_errno("read", path);
+      if (count == 0) bytes.resize(done);
+      if (count > 0) done += static_cast<std::size_t>(count);
+    }
+    return bytes;
+  }
+
+  bool is_file(const Path& path) const override {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored);
+  }
+
+  Path resolve(const Path& path) const override {
+    std::error_code error;
+    const Path absolute = std::filesystem::absolute(path.empty() ? "." : path, error);
+    Path resolved = std::filesystem::weakly_canonical(absolute, error);
+    return error ? absolute.lexically_normal() : resolved;
+  }
+
+  void write(std::span<const OutputFile> files) override {
+    Transaction transaction;
+    for (const OutputFile& file : files) transaction.stage(file);
+    transaction.commit();
+  }
+};
+
+}  // namespace
+
+Files& disk_files() {
+  static DiskFiles files;
+  return files;
+}
+
+}  // namespace pfl
