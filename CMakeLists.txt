@@ -47,6 +47,8 @@ endfunction()
 set(PFL_LAYERS
     runtime/base
     runtime/math
+    runtime/geometry
+    runtime/scene
 )
 foreach(layer IN LISTS PFL_LAYERS)
   add_subdirectory(${layer})

@@ -36,6 +36,12 @@ struct Bounds {
     min = glm::min(min, point);
     max = glm::max(max, point);
   }
+  void include(const Bounds& other) {
+    min = glm::min(min, other.min);
+    max = glm::max(max, other.max);
+  }
+  Vec3 size() const { return max - min; }
+  Vec3 center() const { return (min + max) / 2.0; }
 };
 
 }  // namespace pfl

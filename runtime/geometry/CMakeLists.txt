@@ -1,0 +1,1 @@
+pfl_layer(geometry PUBLIC pfl_math)

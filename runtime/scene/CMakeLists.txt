@@ -1,0 +1,1 @@
+pfl_layer(scene PUBLIC pfl_geometry)

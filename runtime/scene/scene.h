@@ -1,0 +1,114 @@
+// A tree of objects in one flat array. Ids are never reused, so a removed object stays recognisable as such.
+// All lengths are metres, whatever the units of the file.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/base/datum.h"
+#include "runtime/base/limits.h"
+#include "runtime/scene/model.h"
+#include "runtime/scene/vocabulary.h"
+
+namespace pfl {
+
+using ObjectId = std::uint32_t;
+
+/// No object, model or node.
+constexpr std::uint32_t no_id = std::numeric_limits<std::uint32_t>::max();
+
+struct Object {
+  std::string name;
+  /// From this object's frame to its parent's. Affine, and possibly sheared.
+  Mat4 transform{1};
+  /// Keys the random streams of this object. See identity.h.
+  std::uint64_t identity = 0;
+  ClassId class_id = object_class;
+  ModelId model = no_id;
+  /// Its node in the scene's document, if it was loaded.
+  std::uint32_t node = no_id;
+  ObjectId parent = no_id, first_child = no_id, last_child = no_id, previous_sibling = no_id, next_sibling = no_id;
+  bool is_removed = false;
+  /// What has changed since loading, so that saving leaves all else as it is written in the file.
+  bool is_moved = false, is_renamed = false, is_remodelled = false, is_retagged = false;
+};
+
+using Attributes = std::vector<std::pair<AttributeId, Datum>>;
+
+class Scene {
+ public:
+  /// Stands for the whole scene, and is no node of a file.
+  static constexpr ObjectId root = 0;
+  /// Matte white, for shapes that are given no other.
+  static constexpr MaterialId default_material = 0;
+
+  /// The budget must outlive the scene's changes and the decoding of its meshes.
+  explicit Scene(Budget& budget);
+
+  Budget& budget() const { return *budget_; }
+  Vocabulary& vocabulary() { return vocabulary_; }
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+
+  const Object& operator[](ObjectId id) const { return objects_[id]; }
+  /// One more than the highest id. A parent's id is below its children's.
+  std::size_t id_count() const { return objects_.size(); }
+  /// The next object after `id` in a walk of `top` and all below it, parents first, or `no_id`.
+  ObjectId next_in(ObjectId top, ObjectId id) const;
+  Mat4 world_transform(ObjectId id) const;
+
+  void reserve(std::size_t object_count);
+  /// Adds `object` as the last child of `parent`.
+  ObjectId add(ObjectId parent, Object object);
+  /// Removes all below it too. The root stays, empty.
+  void remove(ObjectId id);
+  void set_name(ObjectId id, std::string name);
+  void set_transform(ObjectId id, const Mat4& transform);
+  void set_class(ObjectId id, ClassId class_id);
+  void set_model(ObjectId id, ModelId model);
+
+  /// What the object itself sets, in the order first set.
+  const Attributes& own_attributes(ObjectId id) const;
+  /// From the object or its nearest ancestor that sets it, or null.
+  const Datum* attribute(ObjectId id, AttributeId attribute) const;
+  void set_attribute(ObjectId id, AttributeId attribute, Datum value);
+
+  /// Equal materials get one id, and so do equal models.
+  MaterialId intern(const Material& material);
+  ModelId intern(const Model& model);
+  const Material& material(MaterialId id) const { return materials_[id]; }
+  std::size_t material_count() const { return materials_.size(); }
+  const Model& model(ModelId id) const { return models_[id]; }
+
+  /// Call after adding the objects of a file: gives them their identities, and counts them as unchanged.
+  /// `metres_per_unit` is what the loader has multiplied the file's lengths by.
+  void finish_loading(std::shared_ptr<const Document> document, double metres_per_unit);
+  const std::shared_ptr<const Document>& document() const { return document_; }
+  double metres_per_unit() const { return metres_per_unit_; }
+
+  /// What few objects have. An entry of a removed object means nothing.
+  std::map<ObjectId, Camera> cameras;
+  std::map<ObjectId, Light> lights;
+  /// Where in its frame an object shows its model, if not just once at the origin: the copies of GPU instancing.
+  std::map<ObjectId, std::vector<Mat4>> placements;
+
+ private:
+  Budget* budget_;
+  Vocabulary vocabulary_;
+  std::vector<Object> objects_;
+  std::size_t live_count_ = 0;
+  std::unordered_map<ObjectId, Attributes> attributes_;
+  std::deque<Material> materials_;
+  std::deque<Model> models_;
+  std::unordered_multimap<std::uint64_t, std::uint32_t> material_ids_, model_ids_;
+  std::shared_ptr<const Document> document_;
+  double metres_per_unit_ = 1;
+};
+
+}  // namespace pfl
