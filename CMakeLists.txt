@@ -49,6 +49,7 @@ set(PFL_LAYERS
     runtime/math
     runtime/geometry
     runtime/scene
+    runtime/io
 )
 foreach(layer IN LISTS PFL_LAYERS)
   add_subdirectory(${layer})

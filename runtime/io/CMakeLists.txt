@@ -1,0 +1,5 @@
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(TinyGLTF REQUIRED)
+pfl_layer(io PUBLIC pfl_scene PRIVATE draco::draco meshoptimizer::meshoptimizer simdjson::simdjson TinyGLTF::TinyGLTF)

@@ -1,0 +1,108 @@
+#include "runtime/io/gltf/entry_writer.h"
+
+#include <algorithm>
+
+#include "runtime/io/gltf/appearance.h"
+
+namespace pfl::gltf {
+namespace {
+
+/// A viewer derives tangents only for a material that has a normal map of its own.
+bool needs_tangents(const Json& material) {
+  const Json& extensions = material["extensions"];
+  return !material.has("normalTexture") && (extensions.has("KHR_materials_anisotropy") ||
+                                            extensions["KHR_materials_clearcoat"].has("clearcoatNormalTexture"));
+}
+
+void drop_tangent_effects(Json& material) {
+  erase_extension(material, "KHR_materials_anisotropy");
+  if (material["extensions"].has("KHR_materials_clearcoat"))
+    material.edit("extensions").edit("KHR_materials_clearcoat").erase("clearcoatNormalTexture");
+}
+
+template <typename T>
+T as_loaded(const std::vector<T>& entries, const Origin& origin) {
+  T entry = entries[origin.index];
+  entry.origin = origin;
+  return entry;
+}
+
+}  // namespace
+
+Index EntryWriter::material(MaterialId id, bool has_tangents) {
+  const auto [known, is_new] = materials_.try_emplace({id, has_tangents}, no_id);
+  const Material& now = scene_.material(id);
+  if (!is_new || now == implicit_material()) return known->second;
+
+  const Origin& origin = now.origin;
+  const Material before = origin ? as_loaded(file_of(origin).materials, origin) : implicit_material();
+  Json entry = origin ? copy_of(origin, Kind::Material) : Json::Object();
+  const bool lacks_tangents = !has_tangents && needs_tangents(entry);
+  if (is_own(origin) && now == before && !lacks_tangents) return known->second = origin.index;
+  if (lacks_tangents) drop_tangent_effects(entry);
+  patch_material(entry, before, now);
+  return known->second = add_once(Kind::Material, std::move(entry));
+}
+
+Index EntryWriter::camera(const Camera& camera) {
+  const Origin& origin = camera.origin;
+  const Camera before = origin ? file_of(origin).cameras[origin.index] : Camera();
+  if (is_own(origin) && camera.field_of_view == before.field_of_view && camera.near == before.near &&
+      camera.far == before.far)
+    return origin.index;
+  Json entry = origin ? copy_of(origin, Kind::Camera) : Json();
+  patch_camera(entry, before, camera, origin ? file_of(origin).metres_per_unit : 1, scene_.metres_per_unit());
+  return add_once(Kind::Camera, std::move(entry));
+}
+
+Index EntryWriter::light(const Light& light) {
+  const Origin& origin = light.origin;
+  if (is_own(origin) && light == as_loaded(file_of(origin).lights, origin)) return origin.index;
+  Json entry = origin ? copy_of(origin, Kind::Light) : Json();
+  patch_light(entry, light, scene_.metres_per_unit());
+  return add_once(Kind::Light, std::move(entry));
+}
+
+Json EntryWriter::copy_of(const Origin& origin, Kind kind) {
+  const File& file = file_of(origin);
+  Json entry = entries(file.json, kind)[origin.index];
+  if (is_own(origin)) return entry;
+
+  // These point into lists of the other file that do not come along.
+  std::vector<std::string> foreign;
+  for (const auto& [name, content] : entry["extensions"].members())
+    if (name.starts_with("KHR_xmp") || name == "MSFT_lod") foreign.push_back(name);
+  for (const std::string& name : foreign) erase_extension(entry, name);
+  if (kind == Kind::Image) {
+    entry.erase("uri");
+    entry.erase("bufferView");
+  }
+  edit_references(entry, kind, [&](Json& index, Kind named) {
+    index = import({origin.document, static_cast<Index>(*index.as_size())}, named);
+  });
+  visit_extensions(entry, [&](std::string_view name, const Json&) {
+    draft_.declare_extension(name, std::ranges::count(file.json["extensionsRequired"].items(), Json(name)) > 0);
+  });
+  return entry;
+}
+
+Index EntryWriter::import(const Origin& origin, Kind kind) {
+  const std::tuple key(origin.document.get(), kind, origin.index);
+  if (const auto known = imported_.find(key); known != imported_.end()) return known->second;
+  Json entry = copy_of(origin, kind);
+  if (kind != Kind::Image) return imported_[key] = add_once(kind, std::move(entry));
+
+  // The models of a kit each name the same texture.
+  const Image& image = file_of(origin).images[origin.index];
+  const auto same = std::ranges::find(draft_.images, image.bytes, &Image::bytes);
+  return imported_[key] = same != draft_.images.end() ? static_cast<Index>(same - draft_.images.begin())
+                                                      : draft_.add_image(std::move(entry), image);
+}
+
+Index EntryWriter::add_once(Kind kind, Json entry) {
+  const auto [known, is_new] = added_.try_emplace({kind, entry.to_text()});
+  if (is_new) known->second = draft_.add(kind, std::move(entry));
+  return known->second;
+}
+
+}  // namespace pfl::gltf

@@ -1,0 +1,47 @@
+// A file's primitives as meshes for scripts: in metres, in the frame of their node, and posed as a viewer shows them.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "runtime/io/gltf/file.h"
+
+namespace pfl::gltf {
+
+/// How one node bends its mesh.
+struct Pose {
+  Index node = no_id;
+  /// For each joint of its skin: from the mesh as stored to the node's frame.
+  std::vector<Mat4> joints;
+};
+
+class FileGeometry final : public Geometry {
+ public:
+  /// Without a pose, the mesh is as any plain node shows it.
+  FileGeometry(std::shared_ptr<const File> file, Index mesh, Index primitive, std::shared_ptr<const Pose> pose);
+
+  const Mesh& mesh() const override;
+  const File& file() const { return *file_; }
+  const Json& primitive() const;
+  /// The node whose skin or weights shape it, or `no_id`.
+  Index posed_by() const { return pose_ ? pose_->node : no_id; }
+
+ private:
+  Mesh decode() const;
+
+  std::shared_ptr<const File> file_;
+  Index mesh_index_, primitive_index_;
+  std::shared_ptr<const Pose> pose_;
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<const Mesh> mesh_;
+};
+
+/// By node, in the file's units.
+std::vector<Mat4> node_worlds(const File& file);
+/// `worlds` is needed only if the node has a skin.
+Pose pose_of(const File& file, Index node, std::span<const Mat4> worlds);
+/// The copies of GPU instancing, in metres. Empty if the node has none.
+std::vector<Mat4> placements_of(const File& file, const Node& node);
+
+}  // namespace pfl::gltf

@@ -1,0 +1,12 @@
+// From a glTF file to the objects of a scene.
+#pragma once
+
+#include <memory>
+
+#include "runtime/io/gltf/file.h"
+
+namespace pfl::gltf {
+
+Scene build_scene(const std::shared_ptr<const File>& file);
+
+}  // namespace pfl::gltf

@@ -1,0 +1,324 @@
+#include "runtime/io/gltf/save.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "runtime/base/error.h"
+#include "runtime/io/gltf/animation.h"
+#include "runtime/io/gltf/appearance.h"
+#include "runtime/io/gltf/geometry.h"
+#include "runtime/io/gltf/helper_nodes.h"
+#include "runtime/io/gltf/mesh_writer.h"
+#include "runtime/io/gltf/node_text.h"
+#include "runtime/io/gltf/removal.h"
+#include "runtime/io/gltf/tags.h"
+#include "runtime/math/transform.h"
+
+namespace pfl::gltf {
+namespace {
+
+void set_index(Json& holder, std::string_view key, Index index) {
+  index == no_id ? holder.erase(key) : holder.set(key, index);
+}
+
+/// Plans which nodes there are and how they hang together, then writes them in order: the file's own, those of new
+/// objects, and helpers.
+class SceneWriter {
+ public:
+  SceneWriter(const Scene& scene, const File& file, Draft& draft)
+      : scene_(scene),
+        file_(file),
+        draft_(draft),
+        entries_(scene, draft),
+        meshes_(scene, draft, entries_),
+        fates_(fates_of_nodes(scene, file)),
+        helpers_(number_nodes()) {}
+
+  void write() {
+    plan_links();
+    plan_rigs();
+    std::size_t old_bytes = 0;
+    for (const Node& node : file_.nodes) old_bytes += node.text.size();
+    constexpr std::size_t bytes_of_a_transform = 200;
+    draft_.nodes.reserve(old_bytes + objects_.size() * bytes_of_a_transform);
+
+    for (Index index = 0; index < objects_.size(); ++index) {
+      scene_.budget().poll();
+      index < file_.nodes.size() ? write_old_node(index) : new_node(index).write(draft_.nodes);
+      draft_.nodes += ',';
+    }
+    for (const Json& helper : helpers_.nodes()) draft_.nodes += helper.to_text() + ',';
+    if (!draft_.nodes.empty()) draft_.nodes.pop_back();
+    write_scenes();
+    erase_channels(draft_.json, [&](const Target& target) { return has_lost(target); });
+    if (has_written_tags_ || !helpers_.nodes().empty()) write_classes(draft_.json, scene_);
+  }
+
+ private:
+  /// Returns how many nodes there are without helpers.
+  Index number_nodes() {
+    objects_.assign(file_.nodes.size(), no_id);
+    nodes_.assign(scene_.id_count(), no_id);
+    for (ObjectId id = 0; id < scene_.id_count(); ++id) {
+      const Object& object = scene_[id];
+      has_removals_ |= object.is_removed;
+      // A glTF scene shows nothing itself, so a root that does gets a node to do it.
+      const bool shows = object.model != no_id || scene_.cameras.contains(id) || scene_.lights.contains(id);
+      if (object.is_removed || (id == Scene::root && !shows)) continue;
+      nodes_[id] = object.node != no_id ? object.node : static_cast<Index>(objects_.size());
+      if (object.node == no_id) objects_.push_back(id);
+      objects_[nodes_[id]] = id;
+    }
+    return static_cast<Index>(objects_.size());
+  }
+
+  /// A glTF scene has no transform either, so that of the root goes to its children.
+  bool is_moved(ObjectId id) const {
+    const Object& object = scene_[id];
+    return object.is_moved || object.node == no_id || (object.parent == Scene::root && is_root_moved_);
+  }
+
+  Mat4 local_transform(ObjectId id) const {
+    Mat4 transform = scene_[id].transform;
+    if (scene_[id].parent == Scene::root && is_root_moved_) transform = scene_[Scene::root].transform * transform;
+    transform[3] /= Vec4(Vec3(scene_.metres_per_unit()), 1);
+    // Lengths are squared on the way to a rotation and a scale.
+    if (!is_finite(glm::matrixCompMult(transform, transform) * 4.0))
+      fail("`{}` is too large or too far away to save", scene_[id].name);
+    return transform;
+  }
+
+  bool is_animated(Index node) const { return node < file_.nodes.size() && file_.nodes[node].is_animated; }
+
+  /// What the node itself holds of a moved object's transform, unless it is animated.
+  Trs own_transform(ObjectId id) const {
+    const Mat4 transform = local_transform(id);
+    const auto whole = decompose(transform);
+    return whole ? *whole : decompose_in_two(transform).second;
+  }
+
+  /// What frames must hold of it, the innermost first. An animation overwrites its node's transform, so all of a move
+  /// goes above that node.
+  std::vector<Trs> frame_transforms(ObjectId id) const {
+    const Mat4 transform = local_transform(id);
+    if (!is_animated(nodes_[id]))
+      return is_sheared(transform) ? std::vector{decompose_in_two(transform).first} : std::vector<Trs>();
+    const Mat4& rest = file_.nodes[nodes_[id]].transform;
+    const Mat4 move = transform * glm::inverse(rest);
+    // A node that starts with a scale of 0 shows no turn to recover.
+    return split_transform(is_finite(move) ? move : translation_matrix(transform[3] - rest[3]));
+  }
+
+  /// Uses the frames of earlier runs before it adds any.
+  void plan_frames(ObjectId id) {
+    const std::vector<Trs> wanted = frame_transforms(id);
+    auto next = wanted.begin();
+    Index top = nodes_[id];
+    while (top < file_.nodes.size() && file_.nodes[top].parent != no_id &&
+           file_.nodes[file_.nodes[top].parent].helper == Helper::Frame) {
+      top = file_.nodes[top].parent;
+      old_frames_[top] = next == wanted.end() ? Trs() : *next++;
+    }
+    if (next != wanted.end() && top < file_.nodes.size()) relinked_.insert(file_.nodes[top].parent);
+    for (; next != wanted.end(); ++next) stand_ins_[top] = helpers_.add_frame(*next, stand_ins_[top]);
+  }
+
+  void plan_links() {
+    stand_ins_.resize(objects_.size());
+    std::iota(stand_ins_.begin(), stand_ins_.end(), 0);
+    for (Index index = 0; index < objects_.size(); ++index) {
+      if (index < fates_.size() && fates_[index].is_unlinked) relinked_.insert(file_.nodes[index].parent);
+      const ObjectId id = objects_[index];
+      if (id == no_id) continue;
+      if (is_moved(id)) plan_frames(id);
+      if (index < file_.nodes.size()) continue;
+      const bool is_top = id == Scene::root || scene_[id].parent == Scene::root;
+      add_child(is_top ? no_id : nodes_[scene_[id].parent], stand_ins_[index]);
+    }
+  }
+
+  void plan_rigs() {
+    if (!file_.json.has("skins")) return;
+    const std::vector<Mat4> worlds = node_worlds(file_);
+    for (Index index = 0; index < file_.nodes.size(); ++index) {
+      const ObjectId id = objects_[index];
+      if (id == no_id || file_.nodes[index].skin() == no_id || !meshes_.keeps_shape(scene_[id])) continue;
+      if (const auto rig = helpers_.add_rig_if_needed(draft_, scene_, file_, index, objects_, worlds)) {
+        add_child(index, rig->top);
+        new_skins_[index] = rig->skin;
+      }
+    }
+  }
+
+  void add_child(Index parent, Index child) {
+    new_children_[parent].push_back(child);
+    relinked_.insert(parent);
+  }
+
+  Json::Array children_of(Index parent, std::span<const Index> old_children) const {
+    Json::Array children;
+    for (const Index child : old_children)
+      if (!fates_[child].is_unlinked) children.emplace_back(stand_ins_[child]);
+    if (const auto added = new_children_.find(parent); added != new_children_.end())
+      children.insert(children.end(), added->second.begin(), added->second.end());
+    return children;
+  }
+
+  /// Whether the object's camera, light and placements may differ from its node's.
+  bool has_fittings(ObjectId id, const Node& node) const {
+    return node.others().has("camera") || node.others().has("extensions") || scene_.cameras.contains(id) ||
+           scene_.lights.contains(id) || scene_.placements.contains(id);
+  }
+
+  /// Removing any object may break a link to it.
+  bool needs_tags(ObjectId id) const {
+    return scene_[id].is_retagged || (has_removals_ && !scene_.own_attributes(id).empty());
+  }
+
+  void write_old_node(Index index) {
+    const Node& node = file_.nodes[index];
+    const ObjectId id = objects_[index];
+    const bool is_edited =
+        id != no_id && (scene_[id].is_renamed || scene_[id].is_remodelled || needs_tags(id) || has_fittings(id, node));
+    std::string_view text = node.text;
+    std::string patched;
+    if (is_edited || fates_[index].is_emptied || relinked_.contains(index) || old_frames_.contains(index))
+      text = patched = patched_node(index).to_text();
+    if (id == no_id || !is_moved(id) || node.is_animated) {
+      draft_.nodes += text;
+      return;
+    }
+    const bool only_translation = !node.has_matrix && Mat3(local_transform(id)) == Mat3(node.transform);
+    append_moved_node(draft_.nodes, text, own_transform(id), only_translation);
+  }
+
+  /// With every edit but the object's transform.
+  Json patched_node(Index index) {
+    const Node& node = file_.nodes[index];
+    Json json = parse_node(node);
+    if (relinked_.contains(index)) json.set_list("children", children_of(index, node.children));
+    if (old_frames_.contains(index)) set_transform(json, old_frames_[index]);
+    if (new_skins_.contains(index)) json.set("skin", new_skins_[index]);
+    if (fates_[index].is_emptied) {
+      for (const std::string_view key : {"mesh", "skin", "weights", "camera"}) json.erase(key);
+      for (const std::string_view name : {lights_extension, instancing_extension}) erase_extension(json, name);
+    }
+    if (fates_[index].is_hidden) {
+      mark_helper(json, Helper::Rig);
+      has_written_tags_ = true;
+    }
+    const ObjectId id = objects_[index];
+    if (id == no_id) return json;
+
+    const Object& object = scene_[id];
+    if (object.is_renamed) object.name.empty() ? json.erase("name") : json.set("name", object.name);
+    if (object.is_remodelled) set_index(json, "mesh", meshes_.mesh_of(object));
+    if (object.is_remodelled && !meshes_.keeps_shape(object))
+      for (const std::string_view key : {"skin", "weights"}) json.erase(key);
+    write_fittings(json, id, placements_of(file_, node));
+    if (needs_tags(id)) has_written_tags_ |= write_tags(json, scene_, id, nodes_);
+    return json;
+  }
+
+  Json new_node(Index index) {
+    const ObjectId id = objects_[index];
+    Json json = Json::Object();
+    if (!scene_[id].name.empty()) json.set("name", scene_[id].name);
+    set_index(json, "mesh", meshes_.mesh_of(scene_[id]));
+    json.set_list("children", children_of(index, {}));
+    set_transform(json, own_transform(id));
+    write_fittings(json, id, {});
+    if (id != Scene::root) has_written_tags_ |= write_tags(json, scene_, id, nodes_);
+    return json;
+  }
+
+  void write_fittings(Json& node, ObjectId id, const std::vector<Mat4>& old_placements) {
+    const auto camera = scene_.cameras.find(id);
+    set_index(node, "camera", camera == scene_.cameras.end() ? no_id : entries_.camera(camera->second));
+    if (const auto light = scene_.lights.find(id); light != scene_.lights.end()) {
+      node.edit("extensions").edit(lights_extension).set("light", entries_.light(light->second));
+    } else {
+      erase_extension(node, lights_extension);
+    }
+
+    const auto placed = scene_.placements.find(id);
+    // No placements at all show the model nowhere.
+    if (placed != scene_.placements.end() && placed->second.empty())
+      for (const std::string_view key : {"mesh", "skin", "weights"}) node.erase(key);
+    if (placed == scene_.placements.end() || !node.has("mesh")) {
+      if (!old_placements.empty()) erase_extension(node, instancing_extension);
+    } else if (placed->second != old_placements) {
+      node.edit("extensions").set(instancing_extension, meshes_.instances(placed->second));
+    }
+  }
+
+  void write_scenes() {
+    Json entry = file_.scene == no_id ? Json::Object() : std::move(draft_.json.edit("scenes").items()[file_.scene]);
+    const Object& root = scene_[Scene::root];
+    const bool is_tagged = needs_tags(Scene::root) && write_tags(entry, scene_, Scene::root, nodes_);
+    has_written_tags_ |= is_tagged;
+    if (root.is_renamed) entry.set("name", root.name);
+    if (relinked_.contains(no_id) || file_.scene == no_id) entry.set_list("nodes", children_of(no_id, file_.roots));
+
+    if (file_.scene != no_id) {
+      for (Json& other : draft_.json.edit("scenes").items())
+        if (other.has("nodes"))
+          for (Json& node : other.edit("nodes").items()) node = stand_ins_[*node.as_size()];
+      draft_.json.edit("scenes").items()[file_.scene] = std::move(entry);
+    } else if (!scene_.document() || relinked_.contains(no_id) || has_removals_ || is_tagged || root.is_renamed) {
+      draft_.json.set("scene", draft_.add(Kind::Scene, std::move(entry)));
+    }
+  }
+
+  bool has_lost(const Target& target) const {
+    if (target.node >= file_.nodes.size()) return false;
+    if (const Fate& fate = fates_[target.node]; fate.is_emptied) return !fate.is_needed || !target.is_transform();
+    const ObjectId id = objects_[target.node];
+    return id != no_id && target.property.starts_with("weights") && scene_[id].is_remodelled &&
+           !meshes_.keeps_shape(scene_[id]);
+  }
+
+  const Scene& scene_;
+  const File& file_;
+  Draft& draft_;
+  EntryWriter entries_;
+  MeshWriter meshes_;
+  const std::vector<Fate> fates_;
+  const bool is_root_moved_ = scene_[Scene::root].transform != Mat4(1);
+  bool has_removals_ = false, has_written_tags_ = false;
+  /// Each node's live object, and each live object's node.
+  std::vector<ObjectId> objects_;
+  std::vector<Index> nodes_;
+  HelperNodes helpers_;
+  /// By node: what its parent lists in its place, which is the node itself unless it got new frames.
+  std::vector<Index> stand_ins_;
+  /// The nodes whose children change. Here and in `new_children_`, `no_id` is the scene.
+  std::set<Index> relinked_;
+  std::map<Index, std::vector<Index>> new_children_;
+  std::map<Index, Trs> old_frames_;
+  std::map<Index, Index> new_skins_;
+};
+
+}  // namespace
+
+Draft draft_scene(const Scene& scene) {
+  const auto* source = static_cast<const File*>(scene.document().get());
+  Draft draft(source);
+  const File none;
+  SceneWriter(scene, source ? *source : none, draft).write();
+  return draft;
+}
+
+std::vector<std::vector<Path>> source_files(const Scene& scene) {
+  std::set<const Document*> documents = {scene.document().get()};
+  for (MaterialId id = 0; id < scene.material_count(); ++id) documents.insert(scene.material(id).origin.document.get());
+  for (ObjectId id = 0; id < scene.id_count(); ++id)
+    if (scene[id].model != no_id) documents.insert(scene.model(scene[id].model).origin.document.get());
+  std::vector<std::vector<Path>> paths;
+  for (const Document* document : documents)
+    if (document) paths.push_back(static_cast<const File*>(document)->paths);
+  return paths;
+}
+
+}  // namespace pfl::gltf

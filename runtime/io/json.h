@@ -1,0 +1,18 @@
+// JSON text to and from plain data.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/base/datum.h"
+
+namespace pfl {
+
+/// A byte-order mark is skipped. Whole numbers that fit 64 bits stay ints. Errors name the file, line and column.
+Datum parse_json(std::string_view text, std::string_view file_name);
+
+/// Without spaces. A float always has a dot or an exponent. What JSON lacks is written as the strings "inf", "-inf" and
+/// "nan", and as null for a link to an object.
+std::string to_json(const Datum& datum);
+
+}  // namespace pfl

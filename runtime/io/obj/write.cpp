@@ -1,0 +1,224 @@
+#include <algorithm>
+#include <iterator>
+#include <numbers>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "runtime/base/error.h"
+#include "runtime/base/text.h"
+#include "runtime/io/gltf/geometry.h"
+#include "runtime/io/gltf/primitive.h"
+#include "runtime/io/gltf/references.h"
+#include "runtime/io/obj/obj.h"
+#include "runtime/math/portable.h"
+#include "runtime/math/transform.h"
+#include "runtime/scene/measures.h"
+
+namespace pfl::obj {
+namespace {
+
+using gltf::Index;
+using gltf::Mode;
+
+/// On one line, and with nothing that starts a comment or continues the line.
+std::string plain_name(std::string_view name, std::string_view fallback) {
+  std::string plain(trim(name).empty() ? fallback : trim(name));
+  std::ranges::replace_if(
+      plain, [](char c) { return static_cast<unsigned char>(c) < 0x20 || c == '#' || c == '\\'; }, '_');
+  return plain;
+}
+
+const Json& entry_of(const Material& material) {
+  static const Json none;
+  return material.origin ? gltf::file_of(material.origin).entry("materials", material.origin.index) : none;
+}
+
+const Json& color_texture_of(const Json& material) {
+  const Json& glossy = material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseTexture"];
+  return glossy.has("index") ? glossy : material["pbrMetallicRoughness"]["baseColorTexture"];
+}
+
+/// OBJ has one set of texture coordinates and no transform of them, so it gets those that the colour is read with.
+void bake_uvs(Mesh& mesh, const Json& texture_use, const gltf::FileGeometry* source) {
+  if (const std::size_t set = gltf::uv_set_of(texture_use); set > 0 && source) {
+    const auto uvs =
+        gltf::PrimitiveReader(source->file(), source->primitive()).attribute(fmt::format("TEXCOORD_{}", set));
+    if (uvs) mesh.uvs.resize(uvs->count());
+    for (std::size_t i = 0; uvs && i < mesh.uvs.size(); ++i) mesh.uvs[i] = uvs->at(i);
+  }
+  const Json& transform = texture_use["extensions"]["KHR_texture_transform"];
+  if (transform.is_null()) return;
+  std::vector<double> offset = transform.numbers("offset", 2);
+  std::vector<double> scale = transform.numbers("scale", 2);
+  offset.resize(2, 0);
+  scale.resize(2, 1);
+  const double degrees = transform.number("rotation", 0) * 180 / std::numbers::pi;
+  const Vec2 along_u = Vec2(portable::cos(degrees), -portable::sin(degrees));
+  const Vec2 along_v(-along_u.y, along_u.x);
+  for (glm::vec2& uv : mesh.uvs)
+    uv = along_u * (uv.x * scale[0]) + along_v * (uv.y * scale[1]) + Vec2(offset[0], offset[1]);
+}
+
+class Writer {
+ public:
+  Writer(const Scene& scene, SideFiles& side_files) : scene_(scene), side_files_(side_files) {}
+
+  void save(Warnings& warnings) {
+    const std::vector<Mat4> worlds = world_transforms(scene_);
+    const Mat4 to_file_units = scaling_matrix(Vec3(1 / scene_.metres_per_unit()));
+    for (ObjectId id = Scene::root; id != no_id; id = scene_.next_in(Scene::root, id)) {
+      note_losses(id);
+      if (scene_[id].model != no_id) write_object(id, to_file_units * worlds[id]);
+    }
+    const std::string header = mtl_.empty() ? "" : fmt::format("mtllib {}\n", side_files_.add("", ".mtl", {mtl_}));
+    side_files_.write_with({"# Written by PFL\n", header, obj_});
+    if (!lost_.empty())
+      warnings.push_back(fmt::format("{}: OBJ cannot hold the scene's {}; save as .glb to keep everything",
+                                     side_files_.output().string(),
+                                     list_in_words(std::vector(lost_.begin(), lost_.end()), "and")));
+  }
+
+ private:
+  template <typename... Args>
+  static void print(std::string& out, fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(std::back_inserter(out), format, std::forward<Args>(args)...);
+  }
+
+  void note_losses(ObjectId id) {
+    const Object& object = scene_[id];
+    if (id != Scene::root && object.parent != Scene::root) lost_.insert("hierarchy");
+    if (object.class_id != object_class || !scene_.own_attributes(id).empty()) lost_.insert({"classes", "attributes"});
+    if (scene_.cameras.contains(id)) lost_.insert("cameras");
+    if (scene_.lights.contains(id)) lost_.insert("lights");
+    if (id != Scene::root || !scene_.document()) return;
+    const Json& root = static_cast<const gltf::File&>(*scene_.document()).json;
+    for (const char* key : {"animations", "skins"})
+      if (root.has(key)) lost_.insert(key);
+    if (root["scenes"].items().size() > 1) lost_.insert("other scenes");
+    if (root.has("extensionsUsed")) lost_.insert("glTF extensions");
+  }
+
+  void write_object(ObjectId id, const Mat4& world) {
+    const Model& model = scene_.model(scene_[id].model);
+    print(obj_, "o {}\n", plain_name(scene_[id].name, plain_name(model.name, "object")));
+    const auto placed = scene_.placements.find(id);
+    for (const Surface& surface : model.surfaces) {
+      print(obj_, "usemtl {}\n", material_name(surface.material));
+      for (const Mat4& placement : placed == scene_.placements.end() ? std::vector{Mat4(1)} : placed->second)
+        write_surface(surface, world * placement);
+    }
+  }
+
+  void write_surface(const Surface& surface, const Mat4& transform) {
+    scene_.budget().poll();
+    scene_.budget().check_room(obj_.size(), 2, side_files_.output().string());
+    const auto* source = dynamic_cast<const gltf::FileGeometry*>(surface.geometry.get());
+    if (source && source->primitive().has("targets")) lost_.insert("morph targets");
+    Mesh mesh;
+    append_mesh(mesh, surface.geometry->mesh(), transform);
+    bake_uvs(mesh, color_texture_of(entry_of(scene_.material(surface.material))), source);
+    write_vertices(mesh);
+
+    for (const Triangle& triangle : mesh.triangles) {
+      obj_ += 'f';
+      for (const Index corner : triangle) {
+        print(obj_, " {}", next_position_ + corner);
+        if (!mesh.uvs.empty()) print(obj_, "/{}", next_uv_ + corner);
+        if (!mesh.normals.empty()) print(obj_, "{}{}", mesh.uvs.empty() ? "//" : "/", next_normal_ + corner);
+      }
+      obj_ += '\n';
+    }
+    if (source && gltf::mode_of(source->primitive()) < Mode::Triangles) {
+      write_points_or_lines(gltf::mode_of(source->primitive()),
+                            gltf::PrimitiveReader(source->file(), source->primitive()).indices());
+    } else if (mesh.triangles.empty()) {
+      for (std::size_t i = 0; i < mesh.positions.size(); ++i) print(obj_, "p {}\n", next_position_ + i);
+    }
+    next_position_ += mesh.positions.size();
+    next_uv_ += mesh.uvs.size();
+    next_normal_ += mesh.normals.size();
+  }
+
+  void write_vertices(const Mesh& mesh) {
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+      const Vec3 position = mesh.positions[i] + 0.0;
+      if (!is_finite(position)) fail("{}: a vertex has a position that is not finite", side_files_.output().string());
+      // Nine digits hold all of a 32-bit float, and twelve hold a survey coordinate to a hundredth of a millimetre.
+      print(obj_, "v {1:.{0}g} {2:.{0}g} {3:.{0}g}", glm::length(position) < 1e4 ? 9 : 12, position.x, position.y,
+            position.z);
+      for (int channel = 0; channel < 3 && !mesh.colors.empty(); ++channel)
+        print(obj_, " {:.6g}", portable::linear_to_srgb(std::clamp(mesh.colors[i][channel], 0.0F, 1.0F)));
+      obj_ += '\n';
+    }
+    for (const glm::vec2& uv : mesh.uvs) print(obj_, "vt {} {}\n", uv.x, 1 - uv.y);
+    for (const glm::vec3& normal : mesh.normals)
+      print(obj_, "vn {} {} {}\n", normal.x + 0.0F, normal.y + 0.0F, normal.z + 0.0F);
+  }
+
+  void write_points_or_lines(Mode mode, std::vector<Index> order) {
+    if (mode == Mode::LineLoop && !order.empty()) order.push_back(order[0]);
+    for (std::size_t i = 0; i < order.size(); i += mode == Mode::Lines ? 2 : 1) {
+      if (mode == Mode::Points) {
+        print(obj_, "p {}\n", next_position_ + order[i]);
+      } else if (i + 1 < order.size()) {
+        print(obj_, "l {} {}\n", next_position_ + order[i], next_position_ + order[i + 1]);
+      }
+    }
+  }
+
+  const std::string& material_name(MaterialId id) {
+    std::string& name = material_names_[id];
+    if (!name.empty()) return name;
+    const Material& material = scene_.material(id);
+    std::string base = plain_name(material.name, "material");
+    std::ranges::replace(base, ' ', '_');
+    for (name = base; !taken_names_.insert(name).second;) name = fmt::format("{}_{}", name, id);
+
+    const double smoothness = 1 - std::clamp(material.roughness, 0.0, 1.0);
+    print(mtl_, "newmtl {}\nKd {:.7g} {:.7g} {:.7g}\nd {:.7g}\n", name, material.color.r, material.color.g,
+          material.color.b, material.color.a);
+    print(mtl_, "Ke {:.7g} {:.7g} {:.7g}\n", material.emissive.r, material.emissive.g, material.emissive.b);
+    print(mtl_, "Ns {:.7g}\nPr {:.7g}\nPm {:.7g}\n", 1000 * smoothness * smoothness, material.roughness,
+          material.metallic);
+    if (material.origin) write_maps(gltf::file_of(material.origin), entry_of(material));
+    mtl_ += '\n';
+    return name;
+  }
+
+  void write_maps(const gltf::File& file, const Json& material) {
+    gltf::visit_texture_uses(material, [&](const Json& use) {
+      const bool is_color = &use == &color_texture_of(material);
+      const std::string_view keyword = is_color                               ? "map_Kd"
+                                       : &use == &material["emissiveTexture"] ? "map_Ke"
+                                       : &use == &material["normalTexture"]   ? "map_Bump -bm 1"
+                                                                              : "";
+      const Json& texture = file.entry("textures", use.size("index"));
+      const Index image =
+          gltf::index_in(texture.has("source") ? texture : texture["extensions"]["EXT_texture_webp"], "source");
+      if (keyword.empty() || image == no_id) {
+        lost_.insert("further textures");
+        return;
+      }
+      const std::string& file_name = file.images[image].file_name;
+      const std::string_view label = file.entry("images", image).text("name", "image");
+      const std::string name =
+          side_files_.add_image(file_name.empty() ? plain_name(label, "image") : file_name, file.images[image].bytes);
+      print(mtl_, "{} {}\n", keyword, name);
+      if (is_color && material.text("alphaMode", "OPAQUE") != "OPAQUE") print(mtl_, "map_d {}\n", name);
+    });
+  }
+
+  const Scene& scene_;
+  SideFiles& side_files_;
+  std::string obj_, mtl_;
+  std::size_t next_position_ = 1, next_uv_ = 1, next_normal_ = 1;
+  std::map<MaterialId, std::string> material_names_;
+  std::set<std::string> taken_names_, lost_;
+};
+
+}  // namespace
+
+void save(const Scene& scene, SideFiles& side_files, Warnings& warnings) { Writer(scene, side_files).save(warnings); }
+
+}  // namespace pfl::obj

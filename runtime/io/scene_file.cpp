@@ -1,0 +1,59 @@
+#include "runtime/io/scene_file.h"
+
+#include <cmath>
+
+#include "runtime/base/error.h"
+#include "runtime/base/text.h"
+#include "runtime/io/context.h"
+#include "runtime/io/gltf/load.h"
+#include "runtime/io/gltf/pack.h"
+#include "runtime/io/gltf/prune.h"
+#include "runtime/io/gltf/save.h"
+#include "runtime/io/obj/obj.h"
+
+namespace pfl {
+namespace {
+
+std::string extension_of(const Path& path) { return ascii_lower(path.extension().string()); }
+
+}  // namespace
+
+Scene load_scene(const Files& files, const Path& path, Budget& budget, const LoadOptions& options, Warnings& warnings) {
+  if (!std::isfinite(options.metres_per_unit) || options.metres_per_unit <= 0)
+    fail("the scale of {} must be a number above 0", path.string());
+  std::string bytes = files.read(path, budget);
+  LinkedFiles links(files, path, budget);
+  const std::string extension = extension_of(path);
+  const bool is_gltf = bytes.starts_with("glTF") || trim(without_byte_order_mark(bytes)).starts_with('{');
+  if (!is_gltf && extension == ".obj") {
+    bytes = obj::convert_to_glb(bytes, links, warnings);
+  } else if (!is_gltf && extension != ".gltf") {
+    throw Error(fmt::format("{}: {}", path.string(), bytes.empty() ? "the file is empty" : "this is not a glTF file"),
+                bytes.starts_with("version https://git-lfs") ? "it is a Git LFS pointer: run `git lfs pull`"
+                                                             : "scenes are read from .glb, .gltf and .obj files");
+  }
+  return gltf::build_scene(gltf::read_file(std::move(bytes), links, options.metres_per_unit));
+}
+
+void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOptions& options, Warnings& warnings) {
+  check_output_format(path);
+  SideFiles side_files(files, path, gltf::source_files(scene), scene.budget());
+  const std::string extension = extension_of(path);
+  if (extension == ".obj") {
+    obj::save(scene, side_files, warnings);
+    return;
+  }
+  gltf::Draft draft = within(path.string(), [&] { return gltf::draft_scene(scene); });
+  if (options.prune) gltf::prune(draft, path, warnings);
+  const auto pieces = within(
+      path.string(), [&] { return extension == ".glb" ? gltf::pack_glb(draft) : gltf::pack_gltf(draft, side_files); });
+  side_files.write_with(pieces);
+}
+
+void check_output_format(const Path& path) {
+  const std::string extension = extension_of(path);
+  if (extension != ".glb" && extension != ".gltf" && extension != ".obj")
+    throw Error(fmt::format("cannot save a scene as {}", path.string()), "end the name with .glb, .gltf or .obj");
+}
+
+}  // namespace pfl

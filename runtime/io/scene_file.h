@@ -1,0 +1,33 @@
+// Loading and saving scenes: glTF 2.0 as .glb or .gltf, and OBJ with MTL. docs/files.md says what is kept and checked.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/base/files.h"
+#include "runtime/scene/scene.h"
+
+namespace pfl {
+
+struct LoadOptions {
+  /// The scene holds the file's lengths multiplied by this, and is saved in the file's units again.
+  double metres_per_unit = 1;
+};
+
+struct SaveOptions {
+  /// Drops what nothing uses, and renumbers the rest.
+  bool prune = false;
+};
+
+using Warnings = std::vector<std::string>;
+
+/// Reads the file and all that it names. The budget must outlive the scene and everything taken from it.
+Scene load_scene(const Files& files, const Path& path, Budget& budget, const LoadOptions& options, Warnings& warnings);
+
+/// Writes the file and its side files, or nothing.
+void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOptions& options, Warnings& warnings);
+
+/// Throws if no scene can be saved with this extension, so that a run fails before its work.
+void check_output_format(const Path& path);
+
+}  // namespace pfl
