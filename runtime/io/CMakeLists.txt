@@ -2,4 +2,5 @@ find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(TinyGLTF REQUIRED)
-pfl_layer(io PUBLIC pfl_scene PRIVATE draco::draco meshoptimizer::meshoptimizer simdjson::simdjson TinyGLTF::TinyGLTF)
+# The tests compress meshes with the same libraries.
+pfl_layer(io PUBLIC pfl_scene draco::draco meshoptimizer::meshoptimizer PRIVATE simdjson::simdjson TinyGLTF::TinyGLTF)

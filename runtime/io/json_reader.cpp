@@ -112,7 +112,12 @@ Json read_outermost(ondemand::document& document, const MemberReader& take) {
 
 }  // namespace
 
-double read_json_number(ondemand::value value) { return to_double(number_text(value).text); }
+double read_json_number(ondemand::value value) {
+  const auto [text, is_whole] = number_text(value);
+  int small = 0;
+  return is_whole && std::from_chars(text.data(), text.data() + text.size(), small).ec == std::errc() ? small
+                                                                                                      : to_double(text);
+}
 
 Json read_json_value(ondemand::value value, int depth) {
   if (depth > Json::max_depth) throw simdjson::simdjson_error(simdjson::DEPTH_ERROR);

@@ -68,14 +68,6 @@ void append_float(std::string& out, double number) {
 
 }  // namespace
 
-void append_number(std::string& out, double number) {
-  if (std::abs(number) < 1e15 && number == static_cast<double>(static_cast<std::int64_t>(number))) {
-    append_chars(out, static_cast<std::int64_t>(number));
-  } else {
-    append_chars(out, number);
-  }
-}
-
 Json Json::from_datum(const Datum& datum) {
   return std::visit(Overloaded{[](std::monostate) { return Json(); }, [](Datum::ObjectLink) { return Json(); },
                                [](const Datum::List& list) {
@@ -149,6 +141,7 @@ std::optional<double> Json::as_number() const {
 }
 
 std::optional<std::size_t> Json::as_size() const {
+  if (const auto* whole = as<std::int64_t>(); whole && *whole >= 0 && *whole <= std::int64_t{1} << 53U) return *whole;
   const auto number = as_number();
   if (!number || *number < 0 || *number > 0x1p53 || *number != std::floor(*number)) return {};
   return static_cast<std::size_t>(*number);

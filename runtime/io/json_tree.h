@@ -91,7 +91,4 @@ class Json {
   std::variant<std::monostate, bool, std::int64_t, double, std::string, Digits, Array, Object> value_;
 };
 
-/// The shortest text that reads back as the finite `number`.
-void append_number(std::string& out, double number);
-
 }  // namespace pfl

@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
+#include "runtime/base/memory.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/identity.h"
 
@@ -60,7 +61,7 @@ Mat4 Scene::world_transform(ObjectId id) const {
 void Scene::reserve(std::size_t object_count) {
   budget_->check_objects(object_count);
   budget_->check_room(object_count, sizeof(Object), "the scene");
-  objects_.reserve(object_count + 1);
+  reserve_large(objects_, object_count + 1);
 }
 
 ObjectId Scene::add(ObjectId parent, Object object) {

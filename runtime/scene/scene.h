@@ -85,6 +85,7 @@ class Scene {
   const Material& material(MaterialId id) const { return materials_[id]; }
   std::size_t material_count() const { return materials_.size(); }
   const Model& model(ModelId id) const { return models_[id]; }
+  std::size_t model_count() const { return models_.size(); }
 
   /// Call after adding the objects of a file: gives them their identities, and counts them as unchanged.
   /// `metres_per_unit` is what the loader has multiplied the file's lengths by.

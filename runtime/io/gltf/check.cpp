@@ -149,8 +149,7 @@ void check_data(const File& file) {
     check_each(mesh["primitives"].items(), "primitives",
                [&](const Json& primitive) { check_primitive(file, primitive, needed); });
   });
-  for (std::size_t i = 0; i < file.nodes.size(); ++i) {
-    if (!file.nodes[i].other_members) continue;
+  for (const Index i : file.nodes_with_others) {
     within("nodes", i, [&] {
       file.nodes[i].others().numbers("weights");
       VertexCount(file).add(file.nodes[i].others()["extensions"][instancing_extension]["attributes"]);

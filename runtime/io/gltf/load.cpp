@@ -47,8 +47,8 @@ class SceneBuilder {
     if (file_->scene != no_id)
       within("scenes", file_->scene,
              [&] { read_tags(file_->entry("scenes", file_->scene), scene_, Scene::root, objects_); });
-    for (Index index = 0; index < objects_.size(); ++index)
-      if (objects_[index] != no_id && file_->nodes[index].other_members)
+    for (const Index index : file_->nodes_with_others)
+      if (objects_[index] != no_id)
         within("nodes", index, [&] { read_tags(file_->nodes[index].others(), scene_, objects_[index], objects_); });
   }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "runtime/base/memory.h"
 #include "runtime/base/text.h"
 #include "runtime/io/context.h"
 #include "runtime/io/gltf/animation.h"
@@ -81,6 +82,8 @@ void read_node(File& file, Node& node, ondemand::value value) {
     }
   }
   node.text = trim({start, value.current_location().value()});
+  file.node_text_bytes += node.text.size();
+  if (node.other_members) file.nodes_with_others.push_back(static_cast<Index>(file.nodes.size() - 1));
   node.transform = node.has_matrix ? affine_matrix(matrix) : trs.matrix();
 }
 
@@ -90,37 +93,42 @@ void read_nodes(File& file, ondemand::value value) {
   const std::size_t count = items.count_elements();
   file.budget->charge(count, sizeof(Node), "its nodes");
   file.nodes.clear();
-  file.nodes.reserve(count);
+  file.node_text_bytes = 0;
+  file.nodes_with_others.clear();
+  reserve_large(file.nodes, count);
   for (const ondemand::value item : items)
     within("nodes", file.nodes.size(), [&] { read_node(file, file.nodes.emplace_back(), item); });
 }
 
-void find_parents(std::vector<Node>& nodes) {
+/// Also returns them, as a list that is quicker to walk than the nodes.
+std::vector<Index> find_parents(std::vector<Node>& nodes) {
+  std::vector<Index> parents(nodes.size(), no_id);
   for (Index index = 0; index < nodes.size(); ++index) {
     for (const Index child : nodes[index].children) {
       if (child >= nodes.size()) fail("nodes[{}]: its child nodes[{}] does not exist", index, child);
       if (nodes[child].parent != no_id)
         fail("nodes[{}] is a child twice, of nodes[{}] and of nodes[{}]: nodes must form a tree, without a cycle",
              child, nodes[child].parent, index);
-      nodes[child].parent = index;
+      parents[child] = nodes[child].parent = index;
     }
   }
+  return parents;
 }
 
-void check_no_cycle(const std::vector<Node>& nodes) {
+void check_no_cycle(std::span<const Index> parents) {
   // Each climb ends at a root or on the path of an earlier climb, unless it meets its own.
-  std::vector<Index> first_climb(nodes.size(), no_id);
-  for (Index start = 0; start < nodes.size(); ++start) {
+  std::vector<Index> first_climb(parents.size(), no_id);
+  for (Index start = 0; start < parents.size(); ++start) {
     Index at = start;
-    for (; at != no_id && first_climb[at] == no_id; at = nodes[at].parent) first_climb[at] = start;
+    for (; at != no_id && first_climb[at] == no_id; at = parents[at]) first_climb[at] = start;
     if (at != no_id && first_climb[at] == start) fail("nodes[{}] is its own ancestor: the nodes form a cycle", at);
   }
 }
 
-void find_roots(File& file) {
+void find_roots(File& file, std::span<const Index> parents) {
   if (file.json["scenes"].items().empty()) {
     for (Index index = 0; index < file.nodes.size(); ++index)
-      if (file.nodes[index].parent == no_id) file.roots.push_back(index);
+      if (parents[index] == no_id) file.roots.push_back(index);
     return;
   }
   file.scene = static_cast<Index>(file.json.size("scene", 0));
@@ -128,8 +136,8 @@ void find_roots(File& file) {
   for (const Json& item : file.entry("scenes", file.scene)["nodes"].items()) {
     const auto root = static_cast<Index>(*item.as_size());
     if (is_listed[root]) fail("scenes[{}] lists nodes[{}] twice", file.scene, root);
-    if (file.nodes[root].parent != no_id)
-      fail("scenes[{}] lists nodes[{}], which is a child of nodes[{}]", file.scene, root, file.nodes[root].parent);
+    if (parents[root] != no_id)
+      fail("scenes[{}] lists nodes[{}], which is a child of nodes[{}]", file.scene, root, parents[root]);
     is_listed[root] = true;
     file.roots.push_back(root);
   }
@@ -150,15 +158,15 @@ void parse_with_nodes(File& file, std::string_view text) {
 }
 
 void link_nodes(File& file) {
-  find_parents(file.nodes);
-  check_no_cycle(file.nodes);
-  find_roots(file);
+  const std::vector<Index> parents = find_parents(file.nodes);
+  check_no_cycle(parents);
+  find_roots(file, parents);
   for (const Json& animation : file.json["animations"].items())
     for (const Json& channel : animation["channels"].items())
       if (const Target target = target_of(channel); target.node < file.nodes.size() && target.is_transform())
         file.nodes[target.node].is_animated = true;
-  for (Node& node : file.nodes) {
-    if (!node.other_members) continue;
+  for (const Index index : file.nodes_with_others) {
+    Node& node = file.nodes[index];
     node.helper = helper_kind(node.others());
     // Another tool may have made more of a frame, and then it is an object.
     const bool is_bare =

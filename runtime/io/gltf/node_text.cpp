@@ -1,9 +1,21 @@
 #include "runtime/io/gltf/node_text.h"
 
-#include "runtime/base/text.h"
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
 
 namespace pfl::gltf {
 namespace {
+
+constexpr int longest_number = 24;
+
+/// The shortest text that reads back as `number`.
+char* write_number(char* out, double number) {
+  const bool is_whole = std::abs(number) < 1e9 && number == static_cast<int>(number);
+  return is_whole ? std::to_chars(out, out + longest_number, static_cast<int>(number)).ptr
+                  : std::to_chars(out, out + longest_number, number).ptr;
+}
 
 template <typename Visit>
 void visit_parts(const Trs& trs, bool only_translation, const Visit& visit) {
@@ -50,19 +62,24 @@ void set_transform(Json& node, const Trs& trs) {
 void append_moved_node(std::string& out, std::string_view node, const Trs& trs, bool only_translation) {
   out += '{';
   for (std::string_view rest = node.substr(1); !rest.empty();) {
-    const std::size_t length = member_length(rest);
-    const std::string_view member = trim(rest.substr(0, length));
-    rest.remove_prefix(length + 1);
+    while (rest[0] <= ' ') rest.remove_prefix(1);
+    const std::string_view member = rest.substr(0, member_length(rest));
+    rest.remove_prefix(member.size() + 1);
     if (!member.empty() && !is_replaced(member, only_translation)) out.append(member) += ',';
   }
+  // Three keys and ten numbers.
+  std::array<char, 64 + 10 * longest_number> text;
+  char* end = text.data();
   visit_parts(trs, only_translation, [&](std::string_view key, const auto& vector) {
-    (out += '"').append(key).append("\":[");
+    *end++ = '"';
+    end = std::ranges::copy(std::string_view("\":["), std::ranges::copy(key, end).out).out;
     for (int i = 0; i < vector.length(); ++i) {
-      append_number(out, vector[i]);
-      out += i + 1 < vector.length() ? ',' : ']';
+      end = write_number(end, vector[i]);
+      *end++ = i + 1 < vector.length() ? ',' : ']';
     }
-    out += ',';
+    *end++ = ',';
   });
+  out.append(text.data(), end - text.data());
   if (out.back() == ',') out.pop_back();
   out += '}';
 }

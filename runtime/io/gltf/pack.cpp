@@ -33,16 +33,30 @@ Pieces json_pieces(Draft& draft) {
   return {text.substr(0, text.size() - 1), ",\"nodes\":[", draft.nodes, "]}"};
 }
 
+/// An image in a view must state its type, and a texture's `source` may state only PNG or JPEG. Some files put other
+/// formats there and state none, which only a URI allows.
+bool must_keep_uri(const Json& root, std::size_t image, const ImageFormat& format) {
+  if (format.extension == ".png" || format.extension == ".jpg" || root["images"].items()[image].has("mimeType"))
+    return false;
+  return std::ranges::any_of(root["textures"].items(),
+                             [&](const Json& texture) { return index_in(texture, "source") == image; });
+}
+
 void embed_images(Draft& draft) {
   std::map<const char*, Index> views;
   for (std::size_t i = 0; i < draft.images.size(); ++i) {
     if (draft.json["images"].items()[i].has("bufferView")) continue;
     const std::string_view bytes = draft.images[i].bytes;
+    const auto format = image_format(bytes);
+    if (format && must_keep_uri(draft.json, i, *format)) {
+      edit_entries(draft, "images")[i].set("uri", encode_data_uri(format->media_type, bytes));
+      continue;
+    }
     if (!views.contains(bytes.data())) views[bytes.data()] = draft.add_view(bytes);
     Json& entry = edit_entries(draft, "images")[i];
     entry.erase("uri");
     entry.set("bufferView", views[bytes.data()]);
-    if (const auto format = image_format(bytes)) entry.set("mimeType", format->media_type);
+    if (format) entry.set("mimeType", format->media_type);
     if (!entry.has("mimeType")) entry.set("mimeType", "application/octet-stream");
   }
 }

@@ -17,7 +17,7 @@ std::vector<bool> roots_of_other_scenes(const File& file) {
 void keep_joints(const File& file, std::span<const Index> tops, std::vector<Fate>& fates) {
   const auto skins = file.json["skins"].items();
   std::vector<bool> is_used(skins.size());
-  for (std::size_t i = 0; i < file.nodes.size(); ++i)
+  for (const Index i : file.nodes_with_others)
     if (file.nodes[i].skin() != no_id && !fates[i].is_emptied) is_used[file.nodes[i].skin()] = true;
 
   for (std::size_t skin = 0; skin < skins.size(); ++skin) {

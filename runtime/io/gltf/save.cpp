@@ -5,6 +5,8 @@
 #include <set>
 
 #include "runtime/base/error.h"
+#include "runtime/base/memory.h"
+#include "runtime/base/text.h"
 #include "runtime/io/gltf/animation.h"
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/geometry.h"
@@ -32,16 +34,15 @@ class SceneWriter {
         draft_(draft),
         entries_(scene, draft),
         meshes_(scene, draft, entries_),
-        fates_(fates_of_nodes(scene, file)),
-        helpers_(number_nodes()) {}
+        helpers_(number_nodes()),
+        fates_(has_removals_ ? fates_of_nodes(scene, file) : std::vector<Fate>(file.nodes.size())) {}
 
   void write() {
     plan_links();
     plan_rigs();
-    std::size_t old_bytes = 0;
-    for (const Node& node : file_.nodes) old_bytes += node.text.size();
+
     constexpr std::size_t bytes_of_a_transform = 200;
-    draft_.nodes.reserve(old_bytes + objects_.size() * bytes_of_a_transform);
+    reserve_large(draft_.nodes, file_.node_text_bytes + objects_.size() * bytes_of_a_transform);
 
     for (Index index = 0; index < objects_.size(); ++index) {
       scene_.budget().poll();
@@ -83,17 +84,14 @@ class SceneWriter {
     Mat4 transform = scene_[id].transform;
     if (scene_[id].parent == Scene::root && is_root_moved_) transform = scene_[Scene::root].transform * transform;
     transform[3] /= Vec4(Vec3(scene_.metres_per_unit()), 1);
-    // Lengths are squared on the way to a rotation and a scale.
-    if (!is_finite(glm::matrixCompMult(transform, transform) * 4.0))
-      fail("`{}` is too large or too far away to save", scene_[id].name);
+
     return transform;
   }
 
   bool is_animated(Index node) const { return node < file_.nodes.size() && file_.nodes[node].is_animated; }
 
   /// What the node itself holds of a moved object's transform, unless it is animated.
-  Trs own_transform(ObjectId id) const {
-    const Mat4 transform = local_transform(id);
+  static Trs own_part(const Mat4& transform) {
     const auto whole = decompose(transform);
     return whole ? *whole : decompose_in_two(transform).second;
   }
@@ -102,6 +100,11 @@ class SceneWriter {
   /// goes above that node.
   std::vector<Trs> frame_transforms(ObjectId id) const {
     const Mat4 transform = local_transform(id);
+    // Viewers compute in 32-bit floats.
+    const Vec4 sizes =
+        glm::abs(transform[0]) + glm::abs(transform[1]) + glm::abs(transform[2]) + glm::abs(transform[3]);
+    if (const bool fits = sizes.x + sizes.y + sizes.z < std::numeric_limits<float>::max(); !fits)
+      fail("`{}` is too large or too far away to save", printable(scene_[id].name));
     if (!is_animated(nodes_[id]))
       return is_sheared(transform) ? std::vector{decompose_in_two(transform).first} : std::vector<Trs>();
     const Mat4& rest = file_.nodes[nodes_[id]].transform;
@@ -141,7 +144,7 @@ class SceneWriter {
   void plan_rigs() {
     if (!file_.json.has("skins")) return;
     const std::vector<Mat4> worlds = node_worlds(file_);
-    for (Index index = 0; index < file_.nodes.size(); ++index) {
+    for (const Index index : file_.nodes_with_others) {
       const ObjectId id = objects_[index];
       if (id == no_id || file_.nodes[index].skin() == no_id || !meshes_.keeps_shape(scene_[id])) continue;
       if (const auto rig = helpers_.add_rig_if_needed(draft_, scene_, file_, index, objects_, worlds)) {
@@ -189,8 +192,9 @@ class SceneWriter {
       draft_.nodes += text;
       return;
     }
-    const bool only_translation = !node.has_matrix && Mat3(local_transform(id)) == Mat3(node.transform);
-    append_moved_node(draft_.nodes, text, own_transform(id), only_translation);
+    const Mat4 transform = local_transform(id);
+    const bool only_translation = !node.has_matrix && Mat3(transform) == Mat3(node.transform);
+    append_moved_node(draft_.nodes, text, own_part(transform), only_translation);
   }
 
   /// With every edit but the object's transform.
@@ -227,7 +231,7 @@ class SceneWriter {
     if (!scene_[id].name.empty()) json.set("name", scene_[id].name);
     set_index(json, "mesh", meshes_.mesh_of(scene_[id]));
     json.set_list("children", children_of(index, {}));
-    set_transform(json, own_transform(id));
+    set_transform(json, own_part(local_transform(id)));
     write_fittings(json, id, {});
     if (id != Scene::root) has_written_tags_ |= write_tags(json, scene_, id, nodes_);
     return json;
@@ -284,13 +288,14 @@ class SceneWriter {
   Draft& draft_;
   EntryWriter entries_;
   MeshWriter meshes_;
-  const std::vector<Fate> fates_;
+
   const bool is_root_moved_ = scene_[Scene::root].transform != Mat4(1);
   bool has_removals_ = false, has_written_tags_ = false;
   /// Each node's live object, and each live object's node.
   std::vector<ObjectId> objects_;
   std::vector<Index> nodes_;
   HelperNodes helpers_;
+  const std::vector<Fate> fates_;
   /// By node: what its parent lists in its place, which is the node itself unless it got new frames.
   std::vector<Index> stand_ins_;
   /// The nodes whose children change. Here and in `new_children_`, `no_id` is the scene.
@@ -313,8 +318,7 @@ Draft draft_scene(const Scene& scene) {
 std::vector<std::vector<Path>> source_files(const Scene& scene) {
   std::set<const Document*> documents = {scene.document().get()};
   for (MaterialId id = 0; id < scene.material_count(); ++id) documents.insert(scene.material(id).origin.document.get());
-  for (ObjectId id = 0; id < scene.id_count(); ++id)
-    if (scene[id].model != no_id) documents.insert(scene.model(scene[id].model).origin.document.get());
+  for (ModelId id = 0; id < scene.model_count(); ++id) documents.insert(scene.model(id).origin.document.get());
   std::vector<std::vector<Path>> paths;
   for (const Document* document : documents)
     if (document) paths.push_back(static_cast<const File*>(document)->paths);
