@@ -20,7 +20,8 @@ struct Datum {
   /// In the order written.
   using Record = std::vector<std::pair<std::string, Datum>>;
 
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, ObjectLink, List, Record> value;
+  /// Without the initialiser, Clang needs the pair of a `Record` to be complete in order to complete it.
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, ObjectLink, List, Record> value{};
 
   bool is_null() const { return value.index() == 0; }
 

@@ -22,13 +22,14 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
   if (!std::isfinite(options.metres_per_unit) || options.metres_per_unit <= 0)
     fail("the scale of {} must be a number above 0", path.string());
   std::string bytes = files.read(path, budget);
+  if (bytes.empty()) fail("{}: the file is empty", path.string());
   LinkedFiles links(files, path, budget);
   const std::string extension = extension_of(path);
   const bool is_gltf = bytes.starts_with("glTF") || trim(without_byte_order_mark(bytes)).starts_with('{');
   if (!is_gltf && extension == ".obj") {
     bytes = obj::convert_to_glb(bytes, links, warnings);
   } else if (!is_gltf && extension != ".gltf") {
-    throw Error(fmt::format("{}: {}", path.string(), bytes.empty() ? "the file is empty" : "this is not a glTF file"),
+    throw Error(fmt::format("{}: this is not a glTF file", path.string()),
                 bytes.starts_with("version https://git-lfs") ? "it is a Git LFS pointer: run `git lfs pull`"
                                                              : "scenes are read from .glb, .gltf and .obj files");
   }

@@ -178,7 +178,7 @@ const Json& meshopt_of(const Json& view) {
 
 std::string_view view_bytes(const File& file, std::size_t view) {
   const Json& entry = file.entry("bufferViews", view);
-  if (file.buffers[entry.size("buffer")] && meshopt_of(entry).is_null()) return span_bytes(file, entry);
+  if (meshopt_of(entry).is_null()) return span_bytes(file, entry);
   const std::lock_guard lock(file.unpacked_mutex);
   if (!file.unpacked.contains(view))
     file.unpacked.emplace(view, within("bufferViews", view, [&] { return unpack(file, meshopt_of(entry)); }));

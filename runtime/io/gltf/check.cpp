@@ -36,6 +36,8 @@ void check_animation(const Json& animation) {
 void check_material(const Json& material) {
   static constexpr std::size_t most_uv_sets = 32;
   visit_texture_uses(material, [](const Json& use) {
+    for (const std::string_view key : {"offset", "scale"}) use["extensions"]["KHR_texture_transform"].numbers(key, 2);
+    use["extensions"]["KHR_texture_transform"].number("rotation", 0);
     if (uv_set_of(use) >= most_uv_sets) fail("`texCoord` must be below {}", most_uv_sets);
   });
 }
@@ -72,6 +74,7 @@ void check_primitive(const File& file, const Json& primitive, std::map<std::size
   VertexCount vertices(file);
   vertices.add(primitive["attributes"]);
   for (const Json& target : primitive["targets"].items()) vertices.add(target);
+  if (const Json& packed = primitive["extensions"][draco_extension]; !packed.is_null()) packed.size("bufferView");
   if (!primitive.has("indices")) return;
 
   const std::size_t accessor = primitive.size("indices");

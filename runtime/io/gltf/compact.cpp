@@ -21,7 +21,7 @@ void set_offset(Json& holder, std::size_t offset) {
 /// returns where it now starts.
 template <typename Place>
 void move_ranges(std::vector<Range>& ranges, const Place& place) {
-  std::ranges::stable_sort(ranges, {}, &Range::start);
+  std::ranges::sort(ranges, {}, &Range::start);
   for (auto first = ranges.begin(); first != ranges.end();) {
     const std::size_t start = first->start;
     std::size_t end = first->end;

@@ -20,7 +20,7 @@ class Buffer {
   /// Only the fallback of compressed views is empty.
   bool has_bytes() const { return !runs_.empty(); }
   std::size_t size() const { return runs_.empty() ? 0 : runs_.back().first + runs_.back().second.size(); }
-  /// Returns the offset, which is the first that leaves `remainder` when divided by `alignment`.
+  /// Returns the offset: the first that is `remainder` past a multiple of `alignment`.
   std::size_t append(std::string_view bytes, std::size_t remainder = 0);
   std::size_t append(const Buffer& other);
   /// The range must lie within one run, as every view does.

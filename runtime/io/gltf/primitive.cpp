@@ -40,7 +40,7 @@ std::optional<Values> PrimitiveReader::attribute(std::string_view name) const {
   if (vertex_count_ == 0 || !primitive_["attributes"].has(name)) return {};
   const std::size_t accessor = primitive_["attributes"].size(name);
   const Json& packed = primitive_["extensions"][draco_extension]["attributes"];
-  if (!packed.has(name)) {
+  if (!draco_ || !packed.has(name)) {
     Values values = read_accessor(file_, accessor);
     if (values.count() != vertex_count_) fail("`{}` has another length than its Draco data", name);
     return values;

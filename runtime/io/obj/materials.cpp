@@ -163,42 +163,37 @@ Json MaterialLibrary::texture_use(const Map& map) {
   return use;
 }
 
-void MaterialLibrary::add_textures(Json& entry, Definition& definition) {
+void MaterialLibrary::add_texture(Json& entry, Definition& definition, const std::string& key, const Map& map) {
   Material& material = definition.material;
-  const auto file_of = [&](const std::string& key) {
-    return definition.maps.contains(key) ? definition.maps.at(key).file_name : "";
+  const auto is_also = [&](const std::string& other) {
+    return definition.maps.contains(other) && definition.maps.at(other).file_name == map.file_name;
   };
-  for (const auto& [key, map] : definition.maps) {
-    const auto put = [&, &wanted = map](Json& holder, std::string_view slot) {
-      Json use = texture_use(wanted);
-      if (!use.is_null()) holder.set(slot, std::move(use));
-      return holder.has(slot);
-    };
-    // Blender writes normal maps as bump maps, always with a strength.
-    const bool is_normal_map =
-        key == "norm" ||
-        (key == "bump" && (map.bump_strength || ascii_lower(map.file_name).find("nor") != std::string::npos));
-    if (key == "map_kd") {
-      // Maya writes black where a texture gives the colour.
-      if (put(entry.edit("pbrMetallicRoughness"), "baseColorTexture") &&
-          material.color == Color{0, 0, 0, material.color.a})
-        material.color = {1, 1, 1, material.color.a};
-    } else if (key == "map_ke") {
-      if (put(entry, "emissiveTexture") && material.emissive == Vec3(0)) material.emissive = Vec3(1);
-    } else if (is_normal_map) {
-      if (put(entry, "normalTexture") && map.bump_strength)
-        entry.edit("normalTexture").set("scale", *map.bump_strength);
-    } else if (key == "map_pr" && (material.metallic == 0 || file_of("map_pm") == map.file_name)) {
-      if (put(entry.edit("pbrMetallicRoughness"), "metallicRoughnessTexture") && !definition.has_roughness)
-        material.roughness = 1;
-    } else if (key == "map_pm" && file_of("map_pr") == map.file_name) {
-      if (!definition.has_metallic) material.metallic = 1;
-    } else if (key == "map_d" && file_of("map_kd") == map.file_name) {
-      entry.set("alphaMode", "BLEND");
-    } else if (key != "map_ka") {
-      warn_once(fmt::format("{}: `{}` textures are left out, as glTF has no place for them", links_.scene().string(),
-                            printable(key)));
-    }
+  const auto put = [&](Json& holder, std::string_view slot) {
+    Json use = texture_use(map);
+    if (!use.is_null()) holder.set(slot, std::move(use));
+    return holder.has(slot);
+  };
+  // Blender writes normal maps as bump maps, always with a strength.
+  const bool looks_like_normals = map.bump_strength || ascii_lower(map.file_name).find("nor") != std::string::npos;
+  if (key == "map_kd") {
+    // Maya writes black where a texture gives the colour.
+    if (put(entry.edit("pbrMetallicRoughness"), "baseColorTexture") &&
+        material.color == Color{0, 0, 0, material.color.a})
+      material.color = {1, 1, 1, material.color.a};
+  } else if (key == "map_ke") {
+    if (put(entry, "emissiveTexture") && material.emissive == Vec3(0)) material.emissive = Vec3(1);
+  } else if (key == "norm" || (key == "bump" && looks_like_normals)) {
+    if (put(entry, "normalTexture") && map.bump_strength) entry.edit("normalTexture").set("scale", *map.bump_strength);
+  } else if (key == "map_pr" && (material.metallic == 0 || is_also("map_pm"))) {
+    if (put(entry.edit("pbrMetallicRoughness"), "metallicRoughnessTexture") && !definition.has_roughness)
+      material.roughness = 1;
+  } else if (key == "map_pm" && is_also("map_pr")) {
+    if (!definition.has_metallic) material.metallic = 1;
+  } else if (key == "map_d" && is_also("map_kd")) {
+    entry.set("alphaMode", "BLEND");
+  } else if (key != "map_ka") {
+    warn_once(fmt::format("{}: `{}` textures are left out, as glTF has no place for them", links_.scene().string(),
+                          printable(key)));
   }
 }
 
@@ -212,7 +207,8 @@ gltf::Index MaterialLibrary::entry_for(const std::string& name, bool has_uvs) {
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
 
   Json entry = Json::Object{{"pbrMetallicRoughness", Json::Object()}};
-  if (has_uvs) add_textures(entry, definition);
+  if (has_uvs)
+    for (const auto& [keyword, map] : definition.maps) add_texture(entry, definition, keyword, map);
   definition.material.name = name;
   gltf::patch_material(entry, gltf::implicit_material(), definition.material);
   return entries_[key] = draft_.add(Kind::Material, std::move(entry));

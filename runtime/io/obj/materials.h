@@ -42,7 +42,7 @@ class MaterialLibrary {
   static Map read_map(const Statement& statement, const Path& file);
   std::optional<Path> find(const Path& folder, const std::string& name) const;
   void read_file(const Path& path);
-  void add_textures(Json& entry, Definition& definition);
+  void add_texture(Json& entry, Definition& definition, const std::string& key, const Map& map);
   /// Null if glTF cannot hold the image.
   Json texture_use(const Map& map);
   void warn_once(const std::string& message);

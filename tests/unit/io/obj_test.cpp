@@ -25,6 +25,11 @@ TEST_CASE_METHOD(Workshop, "OBJ is read as people save it") {
   CHECK(warnings.empty());
 }
 
+TEST_CASE_METHOD(Workshop, "a file that is empty or of another kind is no OBJ file") {
+  CHECK_THROWS_WITH(load_obj(*this, ""), Contains("in.obj: the file is empty"));
+  CHECK_THROWS_WITH(load_obj(*this, "<html>Not found</html>"), Contains("in.obj: this is not an OBJ file"));
+}
+
 TEST_CASE_METHOD(Workshop, "a fault in an OBJ file names its line") {
   const auto [line, cause] = GENERATE(table<std::string, std::string>({{"f 1 2 4", "the index 4 is out of range"},
                                                                        {"f 0 1 2", "the index 0 is out of range"},
