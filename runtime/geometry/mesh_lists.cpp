@@ -56,7 +56,7 @@ std::vector<glm::vec3> smooth_normals(const Mesh& mesh) {
   };
   std::vector<std::uint32_t> order(sums.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, place);
+  std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(place(i), i); });
 
   std::vector<glm::vec3> normals(sums.size(), glm::vec3(0, 1, 0));
   for (auto first = order.begin(); first != order.end();) {

@@ -95,6 +95,31 @@ std::vector<Triangle> fan(const Ring& ring) {
   return triangles;
 }
 
+/// Whether two edges cross by more than rounding. Edges that touch or run along each other do not.
+bool crosses_itself(const Ring& ring) {
+  struct Edge {
+    Vec2 left, right;
+
+    bool separates(const Edge& other) const {
+      const double a = doubled_area(left, right, other.left);
+      const double b = doubled_area(left, right, other.right);
+      return a * b < 0 && std::min(std::abs(a), std::abs(b)) > straight_sine * glm::distance(left, right);
+    }
+  };
+  std::vector<Edge> edges;
+  edges.reserve(ring.size());
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec2& a = ring[i].point;
+    const Vec2& b = ring[(i + 1) % ring.size()].point;
+    edges.push_back(a.x < b.x ? Edge{a, b} : Edge{b, a});
+  }
+  std::ranges::sort(edges, {}, [](const Edge& edge) { return edge.left.x; });
+  for (std::size_t i = 0; i < edges.size(); ++i)
+    for (std::size_t j = i + 1; j < edges.size() && edges[j].left.x <= edges[i].right.x; ++j)
+      if (edges[i].separates(edges[j]) && edges[j].separates(edges[i])) return true;
+  return false;
+}
+
 GEOSContextHandle_t geos() {
   thread_local const std::unique_ptr<GEOSContextHandle_HS, decltype(&GEOS_finish_r)> context(GEOS_init_r(),
                                                                                              GEOS_finish_r);
@@ -118,7 +143,8 @@ Geometry make_polygon(const Ring& ring) {
 
 /// Nothing if GEOS gives up, or if its triangles do not add up to the ring.
 std::optional<std::vector<Triangle>> constrained_delaunay(const Ring& ring) {
-  if (ring.size() < 3) return std::nullopt;
+  // GEOS would take minutes to give up on a long tangle.
+  if (ring.size() < 3 || crosses_itself(ring)) return std::nullopt;
   const Geometry polygon = make_polygon(ring);
   const Geometry pieces(polygon ? GEOSConstrainedDelaunayTriangulation_r(geos(), polygon.get()) : nullptr);
   if (!pieces) return std::nullopt;

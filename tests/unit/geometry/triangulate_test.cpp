@@ -72,7 +72,7 @@ TEST_CASE("outlines that cross themselves give indices in range") {
   std::mt19937 random(1);
   for (int round = 0; round < 2000; ++round) {
     const unsigned grid = round % 2 == 0 ? 4 : 1000;
-    std::vector<Vec3> outline(round < 2 ? 3000 : 4 + random() % 12);
+    std::vector<Vec3> outline(round < 2 ? 50'000 : 4 + random() % 12);
     for (Vec3& point : outline) point = {random() % grid, random() % grid, 0};
     const std::vector<Triangle> triangles = triangulate(outline);
     REQUIRE(triangles.size() <= outline.size() - 2);
