@@ -1,0 +1,43 @@
+# Short ways into the CMake build. Pass options as in: make test CMAKE_FLAGS=-DPFL_SANITIZE=address,undefined
+CMAKE_FLAGS ?=
+JOBS ?= $(shell nproc)
+
+# A folder that is configured keeps its generator. A new one leaves out the tests, which need packages of their own.
+FIRST_FLAGS = $(if $(wildcard build/CMakeCache.txt),,-G Ninja -DPFL_BUILD_TESTS=OFF)
+CONFIGURE = cmake -S . -B build $(FIRST_FLAGS)
+BUILD = cmake --build build --parallel $(JOBS)
+
+.PHONY: all demo test lint format clean
+.NOTPARALLEL:
+
+all:
+	$(CONFIGURE) $(CMAKE_FLAGS)
+	$(BUILD)
+
+demo:
+	@.ci/install_packages build
+	$(CONFIGURE) $(CMAKE_FLAGS)
+	$(BUILD) --target pfl
+	@mkdir -p build/demo
+	build/pfl run examples/cafe.pfl -o build/demo/cafe.glb
+	build/pfl apply build/demo/cafe.glb --use examples/tidy.pfl -f 'mess_up(angle = 8)' -o build/demo/messy_cafe.glb
+
+test:
+	@.ci/install_packages build test
+	$(CONFIGURE) -DPFL_BUILD_TESTS=ON $(CMAKE_FLAGS)
+	$(BUILD)
+	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(JOBS)
+
+# clang-tidy reads the compile commands and the generated headers, so this builds first.
+lint:
+	@.ci/install_packages build test lint node
+	$(CONFIGURE) -DPFL_BUILD_TESTS=ON $(CMAKE_FLAGS)
+	$(BUILD)
+	.ci/lint
+
+format:
+	@.ci/install_packages format
+	git ls-files -z --cached --others --exclude-standard '*.cpp' '*.h' | xargs -0r clang-format-19 -i
+
+clean:
+	rm -rf build
