@@ -42,6 +42,7 @@ void copy_further_attributes(Draft& draft, Json& primitive, const FileGeometry& 
   const auto stored = geometry.posed_by() == no_id ? reader.attribute("TANGENT") : std::nullopt;
   if (!stored || !primitive["attributes"].has("NORMAL")) return;
   std::vector<Vec4> tangents;
+  tangents.reserve(stored->count());
   for (std::size_t i = 0; i < stored->count(); ++i)
     tangents.emplace_back(unit_or(stored->at(i), Vec3(1, 0, 0)), stored->at(i).w < 0 ? -1 : 1);
   primitive.edit("attributes").set("TANGENT", add_vectors(draft, tangents, Use::Vertices, [](const Vec4& t) {

@@ -57,6 +57,7 @@ void read_node(File& file, Node& node, ondemand::value value) {
   if (value.type() != ondemand::json_type::object) fail("it must be an object");
   const char* start = value.raw_json_token().data();
   Trs trs;
+  Json::Object others;
   std::array<double, 16> matrix{};
   for (ondemand::field field : value.get_object()) {
     const std::string_view key = field.unescaped_key();
@@ -77,13 +78,15 @@ void read_node(File& file, Node& node, ondemand::value value) {
       expect(field.value(), ondemand::json_type::array, key, "an array");
       for (const ondemand::value child : field.value().get_array()) node.children.push_back(read_index(child, key));
     } else {
-      if (!node.other_members) node.other_members = std::make_unique<Json>();
-      node.other_members->set(key, read_json_value(field.value(), member_depth));
+      others.emplace_back(key, read_json_value(field.value(), member_depth));
     }
   }
   node.text = trim({start, value.current_location().value()});
   file.node_text_bytes += node.text.size();
-  if (node.other_members) file.nodes_with_others.push_back(static_cast<Index>(file.nodes.size() - 1));
+  if (!others.empty()) {
+    node.other_members = std::make_unique<Json>(std::move(others));
+    file.nodes_with_others.push_back(static_cast<Index>(file.nodes.size() - 1));
+  }
   node.transform = node.has_matrix ? affine_matrix(matrix) : trs.matrix();
 }
 

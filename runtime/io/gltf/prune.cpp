@@ -64,7 +64,7 @@ class Pruner {
 
   void mark_used() {
     // A file without scenes is a library of its nodes.
-    mark_all(root_.has("scenes") ? Kind::Scene : Kind::Node);
+    mark_all(indices(Kind::Scene).empty() ? Kind::Node : Kind::Scene);
     const std::vector<Index>& nodes = indices(Kind::Node);
     erase_channels(root_,
                    [&](const Target& target) { return target.node >= nodes.size() || nodes[target.node] == no_id; });
