@@ -50,6 +50,16 @@ set(PFL_LAYERS
     runtime/geometry
     runtime/scene
     runtime/io
+    runtime/value
+    runtime/builtins
+    compiler/syntax
+    compiler/check
+    compiler/ir
+    compiler/lower
+    compiler/interp
+    compiler/jit
+    compiler/program
+    compiler/cli
 )
 foreach(layer IN LISTS PFL_LAYERS)
   add_subdirectory(${layer})

@@ -99,6 +99,33 @@ std::string ascii_lower(std::string_view text) {
   return lower;
 }
 
+bool matches_pattern(std::string_view text, std::string_view pattern) {
+  const auto take_folded = [](std::string_view& from) {
+    const char32_t character = take_character(from);
+    return character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character;
+  };
+  // Only the last star ever needs to take more, so there is no exponential search.
+  std::optional<std::string_view> after_star;
+  std::string_view after_taken;
+  while (!text.empty()) {
+    if (pattern.starts_with('*')) {
+      pattern.remove_prefix(1);
+      after_star = pattern;
+      after_taken = text;
+      continue;
+    }
+    if (!pattern.empty()) {
+      const char32_t wanted = take_folded(pattern);
+      if (take_folded(text) == wanted || wanted == '?') continue;
+    }
+    if (!after_star) return false;
+    take_character(after_taken);
+    text = after_taken;
+    pattern = *after_star;
+  }
+  return pattern.find_first_not_of('*') == std::string_view::npos;
+}
+
 std::string printable(std::string_view text) {
   constexpr char32_t replacement = 0xfffd;
   std::string result;

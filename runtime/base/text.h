@@ -22,6 +22,8 @@ std::string_view without_byte_order_mark(std::string_view text);
 
 std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);
+/// `*` stands for any text and `?` for one character. The case of ASCII letters is ignored.
+bool matches_pattern(std::string_view text, std::string_view pattern);
 /// Control characters and bad bytes become U+FFFD, so that text from a file cannot drive a terminal.
 std::string printable(std::string_view text);
 

@@ -1,0 +1,1 @@
+pfl_layer(check PUBLIC pfl_syntax pfl_builtins)

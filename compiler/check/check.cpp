@@ -1,0 +1,73 @@
+#include "compiler/check/check.h"
+
+#include <algorithm>
+
+#include "compiler/check/session.h"
+
+namespace pfl {
+namespace {
+
+using checker::Session;
+using tree::Local;
+
+bool is_reportable(const std::string& name, const Span& span) {
+  return span.file && span.file->kind() == SourceKind::User && !name.starts_with('_');
+}
+
+void warn_if_unused(Session& session, const tree::Declared& declared) {
+  if (!declared.is_used && !declared.is_public && is_reportable(declared.name, declared.span))
+    session.diagnostics.warning(declared.span, fmt::format("`{}` is never used", declared.name),
+                                "remove it, or export it with `pub`");
+}
+
+void warn_of_unused_names(Session& session) {
+  for (const Local& local : session.program.locals) {
+    if (local.is_used || local.role == Local::Role::Temporary || local.role == Local::Role::LoopVariable) continue;
+    const bool is_parameter = local.role == Local::Role::Parameter || local.role == Local::Role::VarParameter;
+    if (is_reportable(local.name, local.span))
+      session.diagnostics.warning(local.span,
+                                  fmt::format("{}`{}` is never used", is_parameter ? "the parameter " : "", local.name),
+                                  fmt::format("remove it, or call it `_{}`", local.name));
+  }
+  for (const tree::Function& function : session.program.functions)
+    if (function.syntax) warn_if_unused(session, function);
+  for (const tree::Global& global : session.program.globals) warn_if_unused(session, global);
+  for (const tree::NamedType& type : session.symbols.named_types()) {
+    const auto& namesakes = type.module->symbols.at(type.name).functions;
+    if (std::ranges::none_of(namesakes, &tree::Function::is_used)) warn_if_unused(session, type);
+  }
+  for (const tree::Module& module : session.symbols.modules())
+    for (const tree::Module::Import& import : module.imports)
+      if (!import.is_used && is_reportable("", import.syntax->span))
+        session.diagnostics.warning(import.syntax->span, "nothing from this import is used", "remove it");
+}
+
+void check_that_only_declares(Session& session, const tree::Module& module) {
+  for (const ast::NodePtr& statement : module.parsed->script.statements)
+    session.diagnostics.error(
+        statement->span, "an imported file holds only declarations",
+        statement->as<ast::Let>() ? "make it a `const`" : "move this statement into a function or filter");
+}
+
+}  // namespace
+
+tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diagnostics) {
+  Session session(input, types, diagnostics);
+  checker::declare_everything(session);
+  for (tree::Function& function : session.program.functions)
+    if (function.syntax && (input.checks_whole_library || !function.module->is_library()))
+      session.unchecked.push_back(&function);
+
+  for (tree::Global& global : session.program.globals) checker::check_global(session, global);
+  for (tree::Module& module : session.symbols.modules())
+    &module == &session.symbols.modules().back() ? checker::check_entry(session, module)
+                                                 : check_that_only_declares(session, module);
+  for (; !session.unchecked.empty(); session.unchecked.pop_front())
+    if (!session.unchecked.front()->body) checker::check_function(session, *session.unchecked.front());
+
+  // After an error, a name may look unused only because its use was not understood.
+  if (diagnostics.error_count() == 0) warn_of_unused_names(session);
+  return std::move(session.program);
+}
+
+}  // namespace pfl

@@ -1,0 +1,33 @@
+// From parsed modules to a checked program.
+#pragma once
+
+#include "compiler/check/tree.h"
+#include "runtime/base/diagnostic.h"
+
+namespace pfl {
+
+/// Slots in one value, which lives in registers.
+constexpr std::size_t max_value_width = 1024;
+
+struct ParsedModule {
+  ast::Script script;
+  /// In step with `script.imports`.
+  std::vector<const ParsedModule*> imports;
+  /// Whether all modules see its exports without importing it.
+  bool is_prelude = false;
+};
+
+struct CheckInput {
+  /// The last holds the statements to run.
+  std::vector<const ParsedModule*> modules;
+  /// All that the prelude exports, for suggestions: only the files that are needed are among the modules.
+  std::vector<std::string> prelude_names;
+  const Registry* registry = nullptr;
+  /// Otherwise a library function is checked only if it is used.
+  bool checks_whole_library = false;
+};
+
+/// The result points into the modules and the types. After an error it must not be lowered.
+tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diagnostics);
+
+}  // namespace pfl

@@ -1,0 +1,43 @@
+// What the passes of the checker share.
+#pragma once
+
+#include <set>
+
+#include "compiler/check/symbols.h"
+
+namespace pfl::checker {
+
+struct Session {
+  Session(const CheckInput& input, TypeTable& type_table, Diagnostics& messages)
+      : types(type_table), diagnostics(messages), symbols(input, program, type_table, messages) {}
+
+  TypeTable& types;
+  Diagnostics& diagnostics;
+  tree::Program program;
+  Symbols symbols;
+  /// Functions whose bodies are still to be checked.
+  std::deque<tree::Function*> unchecked;
+  /// Globals whose values are being checked, to catch one that needs its own type.
+  std::set<const tree::Global*> in_progress;
+  /// Of the checker's recursion, which runs on through constants that name each other.
+  std::size_t depth = 0;
+};
+
+// type_names.cpp
+/// Invalid after an error.
+const Type* resolve_type(Session& session, tree::Module& module, const ast::Type& syntax,
+                         std::span<const Type* const> type_parameters = {});
+/// Reports a type that is no class or union of classes.
+const Type* resolve_classes(Session& session, tree::Module& module, const ast::Type& syntax);
+void check_key_type(Session& session, const Type* key, const Span& span);
+
+// declarations.cpp
+void declare_everything(Session& session);
+
+// bodies.cpp
+void check_function(Session& session, tree::Function& function);
+/// Does nothing if it has been checked.
+void check_global(Session& session, tree::Global& global);
+void check_entry(Session& session, tree::Module& module);
+
+}  // namespace pfl::checker

@@ -1,0 +1,82 @@
+// From a type as it is written to the type that it names.
+#include <algorithm>
+
+#include "compiler/check/session.h"
+
+namespace pfl::checker {
+namespace {
+
+const Type* resolve_name(Session& session, tree::Module& module, const ast::Type& syntax,
+                         std::span<const Type* const> type_parameters) {
+  const Type* invalid = session.types.basic(TypeKind::Invalid);
+  Lookup lookup{&module};
+  if (syntax.module) {
+    lookup.inside = Symbols::find_alias(module, syntax.module->text);
+    if (!lookup.inside) {
+      session.diagnostics.error(syntax.module->span, fmt::format("no module is imported as `{}`", syntax.module->text));
+      return invalid;
+    }
+  } else if (const auto found = std::ranges::find(type_parameters, syntax.name.text, &Type::name);
+             found != type_parameters.end() && syntax.parts.empty()) {
+    return *found;
+  }
+  const Type* type = session.symbols.find_type(lookup, syntax.name);
+  if (!type) {
+    session.symbols.report_unknown(lookup, syntax.name, Symbols::Wanted::Type);
+    return invalid;
+  }
+  if (syntax.parts.empty()) return type;
+  if (type->is(TypeKind::Class)) return session.types.class_value(resolve_classes(session, module, syntax.parts[0]));
+  session.diagnostics.error(syntax.span, fmt::format("`{}` takes no type in `< >`", syntax.name.text),
+                            "a list is written `[T]`, and a map `[K: V]`");
+  return invalid;
+}
+
+const Type* resolve_union(Session& session, tree::Module& module, const ast::Type& syntax) {
+  std::vector<const ClassInfo*> classes;
+  bool is_valid = true;
+  for (const ast::Type& part : syntax.parts) {
+    const Type* member = resolve_classes(session, module, part);
+    is_valid &= member->is(TypeKind::Object);
+    classes.insert(classes.end(), member->classes.begin(), member->classes.end());
+  }
+  return is_valid ? session.types.object(std::move(classes)) : session.types.basic(TypeKind::Invalid);
+}
+
+}  // namespace
+
+const Type* resolve_type(Session& session, tree::Module& module, const ast::Type& syntax,
+                         std::span<const Type* const> type_parameters) {
+  using Form = ast::Type::Form;
+  if (syntax.form == Form::Named) return resolve_name(session, module, syntax, type_parameters);
+  if (syntax.form == Form::Union) return resolve_union(session, module, syntax);
+
+  TypeTable& types = session.types;
+  std::vector<const Type*> parts;
+  parts.reserve(syntax.parts.size() + 1);
+  for (const ast::Type& part : syntax.parts) parts.push_back(resolve_type(session, module, part, type_parameters));
+  if (syntax.form == Form::List) return types.list(parts[0]);
+  if (syntax.form == Form::Optional) return types.optional(parts[0]);
+  if (syntax.form == Form::Map) {
+    check_key_type(session, parts[0], syntax.parts[0].span);
+    return types.map(parts[0], parts[1]);
+  }
+  if (!syntax.has_result) parts.push_back(types.basic(TypeKind::Void));
+  return types.compose(TypeKind::Function, std::move(parts));
+}
+
+const Type* resolve_classes(Session& session, tree::Module& module, const ast::Type& syntax) {
+  const Type* type = resolve_type(session, module, syntax);
+  if (type->is(TypeKind::Object) || type->is(TypeKind::Invalid)) return type;
+  session.diagnostics.error(syntax.span, fmt::format("expected a class, but found `{}`", type->spelling()),
+                            "classes are such as `Wall`, `Chair` and `Object`");
+  return session.types.basic(TypeKind::Invalid);
+}
+
+void check_key_type(Session& session, const Type* key, const Span& span) {
+  if (key->mentions(TypeKind::Function) || key->mentions(TypeKind::Map) || key->mentions(TypeKind::Opaque))
+    session.diagnostics.error(span, fmt::format("`{}` cannot be the key of a map", key->spelling()),
+                              "functions, maps and shapes have no order");
+}
+
+}  // namespace pfl::checker

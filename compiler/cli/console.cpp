@@ -1,0 +1,91 @@
+#include "compiler/cli/console.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include <unistd.h>
+
+#include "compiler/cli/arguments.h"
+#include "runtime/base/text.h"
+#include "runtime/io/json.h"
+
+namespace pfl::cli {
+namespace {
+
+constexpr std::size_t most_messages_shown = 30;
+
+[[noreturn]] void fail_to_write() {
+  fail("cannot write to standard output: {}", ascii_lower(std::generic_category().message(errno)));
+}
+
+template <typename T>
+void put(Datum::Record& record, const char* key, T value) {
+  record.emplace_back(key, Datum{}).second.value = std::move(value);
+}
+
+Datum::Record placed_message(const std::string& message, const std::optional<Excerpt>& place) {
+  Datum::Record record;
+  put(record, "message", printable(message));
+  if (!place) return record;
+  put(record, "file", printable(place->file));
+  put(record, "line", static_cast<std::int64_t>(place->line));
+  put(record, "column", static_cast<std::int64_t>(place->column));
+  return record;
+}
+
+std::string json_report(bool succeeded, const std::string& output, const std::vector<Diagnostic>& messages) {
+  Datum::List all;
+  for (const Diagnostic& one : messages) {
+    Datum::List notes;
+    for (const Note& note : one.notes) notes.emplace_back().value = placed_message(note.message, note.place);
+    Datum::Record record = placed_message(one.message, one.place);
+    put(record, "severity", std::string(one.severity == Severity::Error ? "error" : "warning"));
+    put(record, "hint", printable(one.hint));
+    put(record, "notes", std::move(notes));
+    all.emplace_back().value = std::move(record);
+  }
+  Datum::Record report;
+  put(report, "version", std::int64_t{1});
+  put(report, "ok", succeeded);
+  put(report, "output", output);
+  put(report, "messages", std::move(all));
+  return to_json({std::move(report)}) + "\n";
+}
+
+std::string text_report(const std::vector<Diagnostic>& messages) {
+  const char* no_color = std::getenv("NO_COLOR");
+  const bool use_color = ::isatty(STDERR_FILENO) && (!no_color || !*no_color);
+  std::string text;
+  for (const Diagnostic& one : std::span(messages).first(std::min(messages.size(), most_messages_shown)))
+    text += (text.empty() ? "" : "\n") + render(one, use_color);
+  if (messages.size() > most_messages_shown)
+    text += fmt::format("\nand {}\n", counted(messages.size() - most_messages_shown, "more message"));
+  return text;
+}
+
+}  // namespace
+
+void Console::print(std::string_view text) {
+  if (as_json_) {
+    output_ += text;
+  } else if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
+    fail_to_write();
+  }
+}
+
+void Console::flush() {
+  if (std::fflush(stdout) != 0) fail_to_write();
+}
+
+int Console::finish(const Diagnostics& diagnostics) {
+  const bool succeeded = diagnostics.error_count() == 0;
+  const std::vector<Diagnostic> messages = diagnostics.in_reading_order();
+  if (as_json_) std::fputs(json_report(succeeded, output_, messages).c_str(), stdout);
+  const bool is_written = std::fflush(stdout) == 0;
+  if (!as_json_) std::fputs(text_report(messages).c_str(), stderr);
+  return succeeded && is_written ? exit_success : exit_failure;
+}
+
+}  // namespace pfl::cli

@@ -1,0 +1,1 @@
+pfl_layer(interp PUBLIC pfl_ir)

@@ -1,0 +1,1 @@
+pfl_layer(ir PUBLIC pfl_value)

@@ -1,0 +1,26 @@
+#include "compiler/ir/ir.h"
+
+#include <set>
+
+namespace pfl::ir {
+
+Reg Function::add_register(SlotKind kind, std::optional<std::int64_t> constant) {
+  registers.push_back({kind, constant});
+  return static_cast<Reg>(registers.size() - 1);
+}
+
+std::vector<FunctionId> reachable_from(const Module& module, std::vector<FunctionId> roots) {
+  std::set<FunctionId> reached(roots.begin(), roots.end());
+  while (!roots.empty()) {
+    const Function& function = module.functions[roots.back()];
+    roots.pop_back();
+    for (const Block& block : function.blocks)
+      for (const Instruction& instruction : block.instructions)
+        if ((instruction.op == Op::Call || instruction.op == Op::NewClosure) &&
+            reached.insert(instruction.index).second)
+          roots.push_back(instruction.index);
+  }
+  return {reached.begin(), reached.end()};
+}
+
+}  // namespace pfl::ir

@@ -1,0 +1,75 @@
+#include "compiler/jit/backend.h"
+
+#include <mutex>
+#include <set>
+
+#include <llvm/ExecutionEngine/Orc/CompileUtils.h>
+#include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/TargetParser/Host.h>
+
+#include "compiler/jit/llvm_errors.h"
+#include "compiler/jit/module_emitter.h"
+
+namespace pfl::jit {
+namespace {
+
+std::unique_ptr<llvm::TargetMachine> host_machine() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+  });
+  auto builder = value_or_throw(llvm::orc::JITTargetMachineBuilder::detectHost());
+  builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
+  // A fused multiply-add rounds differently from the interpreter, and from other CPUs.
+  builder.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return value_or_throw(builder.createTargetMachine());
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager call_graph;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder(&machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(call_graph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, call_graph, modules);
+  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+}
+
+}  // namespace
+
+std::string describe_host() {
+  std::set<std::string> features;
+  for (const auto& feature : llvm::sys::getHostCPUFeatures())
+    if (feature.second) features.insert(feature.first().str());
+  std::string text = llvm::sys::getProcessTriple() + " " + llvm::sys::getHostCPUName().str();
+  for (const std::string& feature : features) text += " " + feature;
+  return text;
+}
+
+std::string compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output) {
+  const auto machine = host_machine();
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(output == Output::ObjectFile);
+  llvm::Module code("pfl", context);
+  code.setTargetTriple(machine->getTargetTriple().str());
+  code.setDataLayout(machine->createDataLayout());
+  ModuleEmitter(module, code).emit(entries);
+
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  if (llvm::verifyModule(code, &stream)) throw InternalError("the generated code is malformed: " + text);
+  optimise(code, *machine);
+  if (output == Output::ObjectFile) return value_or_throw(llvm::orc::SimpleCompiler(*machine)(code))->getBuffer().str();
+  code.print(stream, nullptr);
+  return text;
+}
+
+}  // namespace pfl::jit

@@ -1,0 +1,372 @@
+// One IR function as LLVM IR. Each register is an alloca in the entry block, which LLVM promotes.
+#include <bit>
+
+#include <llvm/IR/MDBuilder.h>
+
+#include "compiler/jit/module_emitter.h"
+#include "runtime/value/support.h"
+
+namespace pfl::jit {
+namespace {
+
+using ir::Op;
+using llvm::Value;
+using support::Fault;
+
+class FunctionEmitter {
+ public:
+  FunctionEmitter(ModuleEmitter& module, const ir::Function& source, llvm::Function* target)
+      : module_(module),
+        source_(source),
+        target_(target),
+        machine_(target->getArg(0)),
+        code_(new_block("entry")),
+        variables_(source.registers.size()) {}
+
+  void run() {
+    allocate();
+    for (ir::Reg reg = 0; reg < source_.parameter_count; ++reg) assign(reg, target_->getArg(reg + 1));
+    for (std::size_t id = 0; id < source_.blocks.size(); ++id) blocks_.push_back(new_block("b" + llvm::Twine(id)));
+    code_.CreateBr(blocks_[0]);
+
+    failed_ = new_block("failed");
+    code_.SetInsertPoint(failed_);
+    code_.CreateRet(code_.CreateInsertValue(llvm::UndefValue::get(target_->getReturnType()), code_.getFalse(), 0));
+
+    for (std::size_t id = 0; id < source_.blocks.size(); ++id) {
+      code_.SetInsertPoint(blocks_[id]);
+      for (const ir::Instruction& instruction : source_.blocks[id].instructions) emit(instruction);
+    }
+  }
+
+ private:
+  llvm::BasicBlock* new_block(const llvm::Twine& name = "") {
+    return llvm::BasicBlock::Create(target_->getContext(), name, target_);
+  }
+  llvm::Type* type_of(ir::Reg reg) const { return module_.type_of(source_.registers[reg].kind); }
+  Value* integer(std::int64_t value) { return llvm::ConstantInt::getSigned(code_.getInt64Ty(), value); }
+  Value* machine_field(llvm::Type* type, std::size_t offset) {
+    return module_.load(code_, Memory::Unchanging, type, machine_, offset);
+  }
+
+  void allocate() {
+    const auto give_room = [&](ir::Reg reg) {
+      if (!variables_[reg]) variables_[reg] = code_.CreateAlloca(type_of(reg));
+    };
+    for (ir::Reg reg = 0; reg < source_.parameter_count; ++reg) give_room(reg);
+    std::size_t most_passed = 1;
+    for (const ir::Block& block : source_.blocks) {
+      for (const ir::Instruction& instruction : block.instructions) {
+        for (const ir::Reg reg : instruction.results) give_room(reg);
+        if (instruction.op == Op::CallNative || instruction.op == Op::CallClosure)
+          most_passed = std::max(most_passed, instruction.operands.size() + instruction.results.size());
+      }
+    }
+    passing_ = code_.CreateAlloca(llvm::ArrayType::get(code_.getInt64Ty(), most_passed), nullptr, "passing");
+  }
+
+  Value* read(ir::Reg reg) {
+    const auto& [kind, constant] = source_.registers[reg];
+    if (!constant) return code_.CreateLoad(type_of(reg), variables_[reg]);
+    if (kind == SlotKind::Float) return llvm::ConstantFP::get(type_of(reg), std::bit_cast<double>(*constant));
+    return kind == SlotKind::Int ? integer(*constant) : llvm::Constant::getNullValue(type_of(reg));
+  }
+  void assign(ir::Reg reg, Value* value) { code_.CreateStore(value, variables_[reg]); }
+  Value* operand(std::size_t index) { return operands_[index]; }
+
+  // ---- Failure
+
+  void fail_if(Value* condition, llvm::Function* report, std::vector<Value*> details) {
+    llvm::BasicBlock* failure = new_block();
+    llvm::BasicBlock* success = new_block();
+    code_.CreateCondBr(condition, failure, success,
+                       llvm::MDBuilder(target_->getContext()).createUnlikelyBranchWeights());
+    code_.SetInsertPoint(failure);
+    details.insert(details.begin(), {machine_, code_.getInt32(instruction_->place)});
+    code_.CreateCall(report, details);
+    code_.CreateBr(failed_);
+    code_.SetInsertPoint(success);
+  }
+  void raise_if(Value* condition, Fault fault, Value* first = nullptr, Value* second = nullptr) {
+    fail_if(
+        condition, module_.raise,
+        {code_.getInt32(static_cast<std::uint32_t>(fault)), first ? first : integer(0), second ? second : integer(0)});
+  }
+  /// For the status or the cell that a callee gave.
+  Value* pass_on_if_zero(Value* outcome) {
+    fail_if(code_.CreateIsNull(outcome), module_.add_to_trace, {});
+    return outcome;
+  }
+  void poll() {
+    llvm::LoadInst* reason =
+        code_.CreateLoad(code_.getInt8Ty(), machine_field(code_.getPtrTy(), offsetof(Machine, stop_flag)));
+    // Volatile rather than atomic, which would make LLVM reload everything else after it.
+    reason->setVolatile(true);
+    raise_if(code_.CreateIsNotNull(reason), Fault::Stopped);
+  }
+
+  // ---- Arithmetic
+
+  Value* checked(llvm::Intrinsic::ID intrinsic) {
+    Value* pair = code_.CreateBinaryIntrinsic(intrinsic, operand(0), operand(1));
+    raise_if(code_.CreateExtractValue(pair, 1), Fault::Overflow);
+    return code_.CreateExtractValue(pair, 0);
+  }
+
+  Value* divide(bool wants_remainder) {
+    Value* a = operand(0);
+    Value* b = operand(1);
+    raise_if(code_.CreateIsNull(b), Fault::DivisionByZero);
+    Value* is_minus_one = code_.CreateICmpEQ(b, integer(-1));
+    if (wants_remainder) {
+      b = code_.CreateSelect(is_minus_one, integer(1), b);
+    } else {
+      raise_if(code_.CreateAnd(is_minus_one, code_.CreateICmpEQ(a, integer(INT64_MIN))), Fault::Overflow);
+    }
+    Value* rest = code_.CreateSRem(a, b);
+    Value* was_rounded_up = code_.CreateAnd(code_.CreateIsNotNull(rest), code_.CreateIsNeg(code_.CreateXor(rest, b)));
+    if (wants_remainder) return code_.CreateSelect(was_rounded_up, code_.CreateAdd(rest, b), rest);
+    return code_.CreateSub(code_.CreateSDiv(a, b), code_.CreateZExt(was_rounded_up, code_.getInt64Ty()));
+  }
+
+  Value* shift(llvm::Instruction::BinaryOps direction) {
+    return code_.CreateSelect(code_.CreateICmpULT(operand(1), integer(64)),
+                              code_.CreateBinOp(direction, operand(0), operand(1)), integer(0));
+  }
+
+  Value* float_to_int() {
+    const auto bound = [&](double value) { return llvm::ConstantFP::get(code_.getDoubleTy(), value); };
+    raise_if(
+        code_.CreateOr(code_.CreateFCmpULT(operand(0), bound(-0x1p63)), code_.CreateFCmpUGE(operand(0), bound(0x1p63))),
+        Fault::NotAnInt, code_.CreateBitCast(operand(0), code_.getInt64Ty()));
+    return code_.CreateFPToSI(operand(0), code_.getInt64Ty());
+  }
+
+  Value* compare(llvm::CmpInst::Predicate predicate) {
+    return code_.CreateZExt(code_.CreateCmp(predicate, operand(0), operand(1)), code_.getInt64Ty());
+  }
+  Value* binary(llvm::Instruction::BinaryOps op) { return code_.CreateBinOp(op, operand(0), operand(1)); }
+  Value* unary(llvm::Intrinsic::ID intrinsic) { return code_.CreateUnaryIntrinsic(intrinsic, operand(0)); }
+
+  // ---- Cells
+
+  Value* item_address() {
+    Value* slot = code_.CreateNSWMul(operand(1), integer(instruction_->extra));
+    return code_.CreateInBoundsGEP(code_.getInt64Ty(), operand(0), slot);
+  }
+  std::size_t slot_offset(std::size_t start) const { return start + instruction_->index * sizeof(Slot); }
+  Value* load_result(Memory memory, Value* base, std::size_t offset) {
+    return module_.load(code_, memory, type_of(instruction_->results[0]), base, offset);
+  }
+
+  Value* take_item() {
+    Value* address = item_address();
+    Value* item = load_result(Memory::Content, address, slot_offset(layout::items));
+    module_.store(code_, Memory::Content, llvm::Constant::getNullValue(item->getType()), address,
+                  slot_offset(layout::items));
+    return item;
+  }
+
+  Value* make_writable() {
+    Value* list = operand(0);
+    const auto field = [&](Memory memory, std::size_t offset) {
+      return module_.load(code_, memory, code_.getInt64Ty(), list, offset);
+    };
+    Value* is_ready = code_.CreateICmpEQ(field(Memory::Count, layout::count), integer(1));
+    Value* extra = integer(instruction_->extra);
+    if (instruction_->extra > 0)
+      is_ready =
+          code_.CreateAnd(is_ready, code_.CreateICmpSLE(code_.CreateNSWAdd(field(Memory::Size, layout::length), extra),
+                                                        field(Memory::Size, layout::capacity)));
+    llvm::BasicBlock* ready = code_.GetInsertBlock();
+    llvm::BasicBlock* slow = new_block();
+    llvm::BasicBlock* done = new_block();
+    code_.CreateCondBr(is_ready, done, slow, llvm::MDBuilder(target_->getContext()).createLikelyBranchWeights());
+    code_.SetInsertPoint(slow);
+    Value* copy = pass_on_if_zero(code_.CreateCall(module_.make_writable, {machine_, list, extra}));
+    llvm::BasicBlock* copied = code_.GetInsertBlock();
+    code_.CreateBr(done);
+    code_.SetInsertPoint(done);
+    llvm::PHINode* writable = code_.CreatePHI(list->getType(), 2);
+    writable->addIncoming(list, ready);
+    writable->addIncoming(copy, copied);
+    return writable;
+  }
+
+  Value* new_cell(llvm::Function* maker, std::uint32_t type, std::uint32_t detail) {
+    return pass_on_if_zero(code_.CreateCall(maker, {machine_, code_.getInt32(type), integer(detail)}));
+  }
+
+  // ---- Calls
+
+  template <typename Call>
+  void guard(const Call& call) {
+    constexpr std::size_t offset = offsetof(Machine, depth_left);
+    Value* depth_left = module_.load(code_, Memory::Depth, code_.getInt64Ty(), machine_, offset);
+    Value* inner_depth_left = code_.CreateNSWSub(depth_left, integer(1));
+    module_.store(code_, Memory::Depth, inner_depth_left, machine_, offset);
+    Value* stack = code_.CreatePtrToInt(code_.CreateStackSave(), code_.getInt64Ty());
+    raise_if(
+        code_.CreateOr(code_.CreateIsNeg(inner_depth_left),
+                       code_.CreateICmpULT(stack, machine_field(code_.getInt64Ty(), offsetof(Machine, stack_limit)))),
+        Fault::TooDeep);
+    poll();
+    call();
+    module_.store(code_, Memory::Depth, depth_left, machine_, offset);
+  }
+
+  void call_directly() {
+    operands_.insert(operands_.begin(), machine_);
+    Value* returned = code_.CreateCall(module_.function(instruction_->index), operands_);
+    pass_on_if_zero(code_.CreateExtractValue(returned, 0));
+    for (unsigned i = 0; i < instruction_->results.size(); ++i)
+      assign(instruction_->results[i], code_.CreateExtractValue(returned, i + 1));
+  }
+
+  /// Builtins and closures take their arguments and give their results as arrays of slots.
+  void call_through_memory(llvm::FunctionType* type, Value* callee, std::vector<Value*> arguments) {
+    for (std::size_t i = 0; i < operands_.size(); ++i)
+      module_.store(code_, Memory::Passing, operand(i), passing_, i * sizeof(Slot));
+    Value* results = code_.CreateConstInBoundsGEP1_64(code_.getInt64Ty(), passing_, operands_.size());
+    arguments.insert(arguments.end(), {passing_, results});
+    pass_on_if_zero(code_.CreateCall(type, callee, arguments));
+    for (std::size_t i = 0; const ir::Reg reg : instruction_->results)
+      assign(reg, module_.load(code_, Memory::Passing, type_of(reg), results, sizeof(Slot) * i++));
+  }
+
+  void call_native() {
+    Value* table = machine_field(code_.getPtrTy(), offsetof(Machine, native_functions));
+    call_through_memory(module_.native_type,
+                        module_.load(code_, Memory::Unchanging, code_.getPtrTy(), table, slot_offset(0)),
+                        {machine_, code_.getInt32(instruction_->index)});
+  }
+
+  void call_closure() {
+    Value* id = module_.load(code_, Memory::Size, code_.getInt64Ty(), operand(0), layout::function);
+    Value* entry = code_.CreateInBoundsGEP(code_.getPtrTy(), module_.entry_points, id);
+    call_through_memory(module_.entry_point_type, module_.load(code_, Memory::Unchanging, code_.getPtrTy(), entry),
+                        {machine_});
+  }
+
+  void emit_return() {
+    Value* returned = code_.CreateInsertValue(llvm::UndefValue::get(target_->getReturnType()), code_.getTrue(), 0);
+    for (unsigned i = 0; i < operands_.size(); ++i) returned = code_.CreateInsertValue(returned, operand(i), i + 1);
+    code_.CreateRet(returned);
+  }
+
+  // ---- Dispatch
+
+  void emit(const ir::Instruction& instruction) {
+    instruction_ = &instruction;
+    operands_.clear();
+    for (const ir::Reg reg : instruction.operands) operands_.push_back(read(reg));
+    if (Value* result = compute()) {
+      assign(instruction.results[0], result);
+    } else {
+      act();
+    }
+  }
+
+  /// Null for an op that has not exactly one result.
+  Value* compute() {
+    using Compare = llvm::CmpInst;
+    using Plain = llvm::Instruction;
+    namespace intrinsic = llvm::Intrinsic;
+    switch (instruction_->op) {
+      case Op::Move: return operand(0);
+      case Op::LoadGlobal:
+        return load_result(Memory::Unchanging, machine_field(code_.getPtrTy(), offsetof(Machine, globals)),
+                           slot_offset(0));
+      case Op::AddInt: return checked(intrinsic::sadd_with_overflow);
+      case Op::SubtractInt: return checked(intrinsic::ssub_with_overflow);
+      case Op::MultiplyInt: return checked(intrinsic::smul_with_overflow);
+      case Op::DivideInt: return divide(false);
+      case Op::RemainderInt: return divide(true);
+      case Op::AddWrapping: return binary(Plain::Add);
+      case Op::And: return binary(Plain::And);
+      case Op::Or: return binary(Plain::Or);
+      case Op::Xor: return binary(Plain::Xor);
+      case Op::ShiftLeft: return shift(Plain::Shl);
+      case Op::ShiftRight: return shift(Plain::LShr);
+      case Op::AddFloat: return binary(Plain::FAdd);
+      case Op::SubtractFloat: return binary(Plain::FSub);
+      case Op::MultiplyFloat: return binary(Plain::FMul);
+      case Op::DivideFloat: return binary(Plain::FDiv);
+      case Op::NegateFloat: return code_.CreateFNeg(operand(0));
+      case Op::AbsFloat: return unary(intrinsic::fabs);
+      case Op::Sqrt: return unary(intrinsic::sqrt);
+      case Op::Floor: return unary(intrinsic::floor);
+      case Op::Ceil: return unary(intrinsic::ceil);
+      case Op::Round: return unary(intrinsic::round);
+      case Op::IntToFloat: return code_.CreateSIToFP(operand(0), code_.getDoubleTy());
+      case Op::FloatToInt: return float_to_int();
+      case Op::EqualInt: return compare(Compare::ICMP_EQ);
+      case Op::NotEqualInt: return compare(Compare::ICMP_NE);
+      case Op::LessInt: return compare(Compare::ICMP_SLT);
+      case Op::LessOrEqualInt: return compare(Compare::ICMP_SLE);
+      case Op::EqualFloat: return compare(Compare::FCMP_OEQ);
+      case Op::NotEqualFloat: return compare(Compare::FCMP_UNE);
+      case Op::LessFloat: return compare(Compare::FCMP_OLT);
+      case Op::LessOrEqualFloat: return compare(Compare::FCMP_OLE);
+      case Op::Select: return code_.CreateSelect(code_.CreateIsNotNull(operand(0)), operand(1), operand(2));
+      case Op::Length: return load_result(Memory::Size, operand(0), layout::length);
+      case Op::NewList: return new_cell(module_.new_list, instruction_->index, instruction_->extra);
+      case Op::NewClosure: return new_cell(module_.new_closure, instruction_->extra, instruction_->index);
+      case Op::MakeWritable: return make_writable();
+      case Op::LoadItem: return load_result(Memory::Content, item_address(), slot_offset(layout::items));
+      case Op::TakeItem: return take_item();
+      case Op::LoadCapture: return load_result(Memory::Content, operand(0), slot_offset(layout::captures));
+      default: return nullptr;
+    }
+  }
+
+  void act() {
+    const auto target = [this](std::size_t side) { return blocks_[instruction_->targets[side]]; };
+    switch (instruction_->op) {
+      case Op::CheckIndex:
+        raise_if(code_.CreateICmpUGE(operand(0), operand(1)), static_cast<Fault>(instruction_->index), operand(0),
+                 operand(1));
+        break;
+      case Op::SetLength: module_.store(code_, Memory::Size, operand(1), operand(0), layout::length); break;
+      case Op::StoreItem:
+        module_.store(code_, Memory::Content, operand(2), item_address(), slot_offset(layout::items));
+        break;
+      case Op::StoreCapture:
+        module_.store(code_, Memory::Content, operand(1), operand(0), slot_offset(layout::captures));
+        break;
+      case Op::Retain: code_.CreateCall(module_.retain, {machine_, operand(0)}); break;
+      case Op::Release: code_.CreateCall(module_.release, {machine_, operand(0)}); break;
+      case Op::Call: instruction_->extra ? guard([this] { call_directly(); }) : call_directly(); break;
+      case Op::CallClosure: guard([this] { call_closure(); }); break;
+      case Op::CallNative: call_native(); break;
+      case Op::Loop: poll(); [[fallthrough]];
+      case Op::Jump: code_.CreateBr(target(0)); break;
+      case Op::Branch: code_.CreateCondBr(code_.CreateIsNotNull(operand(0)), target(0), target(1)); break;
+      case Op::Return: emit_return(); break;
+      case Op::Unreachable: code_.CreateUnreachable(); break;
+      default: throw InternalError(fmt::format("the JIT has no code for `{}`", ir::info(instruction_->op).name));
+    }
+  }
+
+  ModuleEmitter& module_;
+  const ir::Function& source_;
+  llvm::Function* target_;
+  Value* machine_;
+  llvm::IRBuilder<> code_;
+  /// By register.
+  std::vector<Value*> variables_;
+  std::vector<llvm::BasicBlock*> blocks_;
+  llvm::BasicBlock* failed_ = nullptr;
+  Value* passing_ = nullptr;
+  /// The one being emitted, and its operands' values.
+  const ir::Instruction* instruction_ = nullptr;
+  std::vector<Value*> operands_;
+};
+
+}  // namespace
+
+void emit_function(ModuleEmitter& module, const ir::Function& source, llvm::Function* target) {
+  FunctionEmitter(module, source, target).run();
+}
+
+}  // namespace pfl::jit

@@ -1,0 +1,91 @@
+#include "compiler/jit/jit.h"
+
+#include <cmath>
+#include <cstring>
+
+#include <llvm/ExecutionEngine/Orc/Core.h>
+#include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
+
+#include "compiler/jit/backend.h"
+#include "compiler/jit/llvm_errors.h"
+#include "compiler/jit/object_cache.h"
+#include "compiler/jit/symbols.h"
+#include "runtime/value/support.h"
+
+namespace pfl {
+namespace {
+
+namespace orc = llvm::orc;
+
+using EntryPoint = bool (*)(Machine* machine, const Slot* arguments, Slot* results);
+
+/// Generated code can call these and the builtins, and nothing else in the process.
+orc::SymbolMap runtime_symbols(orc::ExecutionSession& session) {
+  orc::SymbolMap symbols;
+  const auto bind = [&](const char* name, auto* function) {
+    symbols[session.intern(name)] = {orc::ExecutorAddr::fromPtr(function),
+                                     llvm::JITSymbolFlags::Exported | llvm::JITSymbolFlags::Callable};
+  };
+  bind(jit::symbol::raise, &support::raise);
+  bind(jit::symbol::add_to_trace, &support::add_to_trace);
+  bind(jit::symbol::destroy, &support::destroy);
+  bind(jit::symbol::new_list, &support::new_list);
+  bind(jit::symbol::new_closure, &support::new_closure);
+  bind(jit::symbol::make_writable, &support::make_writable);
+  // What LLVM itself may call where the CPU has no instruction.
+  bind("memcpy", &::memcpy);
+  bind("memmove", &::memmove);
+  bind("memset", &::memset);
+  using Rounding = double (*)(double);
+  for (const auto& [name, function] :
+       {std::pair<const char*, Rounding>{"floor", ::floor}, {"ceil", ::ceil}, {"round", ::round}, {"trunc", ::trunc}})
+    bind(name, function);
+  return symbols;
+}
+
+class Jit final : public Engine {
+ public:
+  Jit() : session_(jit::value_or_throw(orc::SelfExecutorProcessControl::Create())), linker_(session_) {}
+  Jit(const Jit&) = delete;
+  Jit& operator=(const Jit&) = delete;
+  ~Jit() override { llvm::consumeError(session_.endSession()); }
+
+  void link(std::string_view object) {
+    orc::JITDylib& library = session_.createBareJITDylib("script");
+    jit::throw_if_failed(library.define(orc::absoluteSymbols(runtime_symbols(session_))));
+    jit::throw_if_failed(linker_.add(library, llvm::MemoryBuffer::getMemBufferCopy(object)));
+    entry_points_ = jit::value_or_throw(session_.lookup({&library}, jit::symbol::entry_points))
+                        .getAddress()
+                        .toPtr<const EntryPoint*>();
+  }
+
+  bool call(Context& context, std::uint32_t function, const Slot* arguments, Slot* results) const override {
+    return entry_points_[function](&context, arguments, results);
+  }
+
+ private:
+  orc::ExecutionSession session_;
+  orc::ObjectLinkingLayer linker_;
+  const EntryPoint* entry_points_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_jit(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
+                                 const Path& cache_folder) {
+  const jit::CacheEntry cached(cache_folder, module, entries);
+  std::optional<std::string> object = cached.load();
+  if (!object) {
+    object = jit::compile(module, entries, jit::Output::ObjectFile);
+    cached.store(*object);
+  }
+  auto engine = std::make_unique<Jit>();
+  engine->link(*object);
+  return engine;
+}
+
+std::string dump_llvm(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
+  return jit::compile(module, entries, jit::Output::OptimisedIr);
+}
+
+}  // namespace pfl

@@ -1,0 +1,121 @@
+#include "compiler/jit/object_cache.h"
+
+#include <algorithm>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/BLAKE3.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "compiler/jit/backend.h"
+#include "runtime/base/error.h"
+
+namespace pfl::jit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t largest_cache_bytes = 256U << 20U;
+constexpr std::string_view extension = ".pflo";
+constexpr std::size_t checksum_size = 32;
+
+class Hasher {
+ public:
+  void add(std::uint64_t number) { bytes_.append(reinterpret_cast<const char*>(&number), sizeof number); }
+  void add(const ir::Register& reg) {
+    add(static_cast<std::uint64_t>(reg.kind) * 2 + reg.constant.has_value());
+    add(static_cast<std::uint64_t>(reg.constant.value_or(0)));
+  }
+  void add(SlotKind kind) { add(static_cast<std::uint64_t>(kind)); }
+  void add(const ir::Instruction& one) {
+    for (const std::uint32_t number : {static_cast<std::uint32_t>(one.op), one.index, one.extra, one.place})
+      add(number);
+    for (const auto* numbers : {&one.results, &one.operands, &one.targets}) add(*numbers);
+  }
+  void add(const ir::Block& block) { add(block.instructions); }
+  void add(const ir::Function& function) {
+    add(function.registers);
+    add(function.parameter_count);
+    add(function.results);
+    add(function.blocks);
+  }
+  template <typename T>
+  void add(const std::vector<T>& items) {
+    add(items.size());
+    for (const T& item : items) add(item);
+  }
+
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+std::string digest(std::string_view first, std::string_view second) {
+  llvm::BLAKE3 hasher;
+  hasher.update(first);
+  hasher.update(second);
+  return llvm::toHex(hasher.final<checksum_size / 2>(), true);
+}
+
+/// Code from a folder that others can write to would run as this user.
+bool make_private_folder(const Path& folder) {
+  std::error_code ignored;
+  fs::create_directories(folder.parent_path(), ignored);
+  ::mkdir(folder.c_str(), 0700);
+  struct stat status{};
+  return ::stat(folder.c_str(), &status) == 0 && status.st_uid == ::geteuid() &&
+         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+void drop_oldest_if_full(const Path& folder) {
+  std::vector<std::tuple<fs::file_time_type, std::uintmax_t, Path>> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+    if (entry.path().extension() == extension)
+      files.emplace_back(entry.last_write_time(), entry.file_size(), entry.path());
+  std::ranges::sort(files, std::greater());
+  std::uintmax_t total = 0;
+  for (const auto& [time, size, path] : files) {
+    total += size;
+    if (total > largest_cache_bytes) fs::remove(path);
+  }
+}
+
+}  // namespace
+
+CacheEntry::CacheEntry(const Path& folder, const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
+  if (folder.empty() || !make_private_folder(folder)) return;
+  Hasher code;
+  code.add(entries);
+  code.add(module.functions.size());
+  for (const ir::FunctionId id : ir::reachable_from(module, entries)) code.add(module.functions[id]);
+  path_ = folder /
+          (digest(PFL_GENERATOR_HASH LLVM_VERSION_STRING + describe_host(), code.bytes()) + std::string(extension));
+}
+
+std::optional<std::string> CacheEntry::load() const {
+  if (path_.empty() || !disk_files().is_file(path_)) return std::nullopt;
+  try {
+    const std::string file = disk_files().read(path_, Budget());
+    std::string object = file.substr(std::min(checksum_size, file.size()));
+    // The name is in the checksum, so that a file under another's name is damage too.
+    if (file.starts_with(digest(path_.filename().string(), object))) return object;
+    return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void CacheEntry::store(std::string_view object) const {
+  if (path_.empty()) return;
+  const std::string checksum = digest(path_.filename().string(), object);
+  try {
+    disk_files().write(std::vector<OutputFile>{{path_, {checksum, object}}});
+    // One store in sixteen, as listing a full cache takes longer than compiling a small script.
+    if (checksum.starts_with('0')) drop_oldest_if_full(path_.parent_path());
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a full or read-only cache only costs time.
+  }
+}
+
+}  // namespace pfl::jit

@@ -1,0 +1,1 @@
+pfl_layer(lower PUBLIC pfl_check pfl_ir)

@@ -1,0 +1,106 @@
+// Calls and closures.
+#include "compiler/lower/function_lowerer.h"
+
+namespace pfl::lowering {
+
+Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typed>& arguments, const Type* result,
+                                   const Span& span, bool blames_caller) {
+  ir::Instruction instruction{
+      .op = Op::CallNative, .extra = builtin.changes_first, .place = place(span, blames_caller)};
+  NativeCall call{.name = builtin.name(), .needs_run = builtin.needs_run, .result = result, .caller = span.file};
+  for (const Typed& argument : arguments) {
+    call.parameters.push_back(argument.type);
+    append(instruction.operands, argument.value);
+  }
+  instruction.index = program_.native_index(builtin, std::move(call));
+  if (builtin.changes_first) instruction.results = code_.fresh(arguments[0].type->slots);
+  append(instruction.results, code_.fresh(result->slots));
+  code_.emit(instruction);
+  return instruction.results;
+}
+
+Value FunctionLowerer::call_native(std::string_view name, const std::vector<Typed>& arguments, const Type* result,
+                                   const Span& span) {
+  return call_native(program_.builtin(name), arguments, result, span);
+}
+
+Value FunctionLowerer::call_function(const Instance& callee, std::span<const Typed> arguments, const Type* result,
+                                     const Span& span) {
+  ir::Instruction instruction{.op = Op::Call, .index = program_.function_id(callee), .place = place(span)};
+  for (const Typed& argument : arguments) append(instruction.operands, argument.value);
+  if (callee.function->changes_first) instruction.results = code_.fresh(arguments[0].type->slots);
+  append(instruction.results, code_.fresh(result->slots));
+  code_.emit(instruction);
+  return instruction.results;
+}
+
+Value FunctionLowerer::invoke(const Expr& expr, const tree::Call& form, std::vector<Typed> arguments) {
+  const tree::Function& callee = *form.function;
+  const Type* result = concrete(expr.type);
+  if (callee.kind == tree::Function::Kind::Constructor) {
+    Value fields;
+    for (const Typed& argument : arguments) append(fields, argument.value);
+    return fields;
+  }
+  if (callee.builtin && callee.builtin->function)
+    return call_native(*callee.builtin, arguments, result, expr.span, form.blames_caller);
+  if (callee.builtin) return intrinsic(callee.builtin->intrinsic, arguments, result, expr.span);
+
+  Instance instance{&callee, form.type_arguments};
+  for (const Type*& type : instance.type_arguments) type = concrete(type);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].type) continue;
+    const tree::Function* default_value = callee.parameters[i].default_value;
+    const Type* type = TypeTable::lay_out(program_.types.substitute(default_value->result, instance.type_arguments));
+    arguments[i] = {
+        type, call_function({default_value, instance.type_arguments}, std::span(arguments).first(i), type, expr.span)};
+  }
+  return call_function(instance, arguments, result, expr.span);
+}
+
+Value FunctionLowerer::lower(const Expr& expr, const tree::Call& form) {
+  std::vector<Typed> arguments(form.function->parameters.size());
+  const Expr* changed = nullptr;
+  for (const auto& [parameter, value] : form.arguments) {
+    if (parameter == 0 && form.function->changes_first) {
+      changed = value.get();
+      prepare(*changed);
+    } else {
+      arguments[parameter] = lower_typed(*value);
+    }
+  }
+  if (!changed) return invoke(expr, form, std::move(arguments));
+
+  Value result;
+  change(*changed, Change::Update, [&](const Value& old) {
+    arguments[0] = {concrete(changed->type), old};
+    const Value both = invoke(expr, form, arguments);
+    result = slice(both, old.size(), both.size() - old.size());
+    return slice(both, 0, old.size());
+  });
+  return result;
+}
+
+Value FunctionLowerer::lower(const Expr& expr, const tree::CallValue& form) {
+  Value operands = lower(*form.callee);
+  for (const tree::ExprPtr& argument : form.arguments) append(operands, lower(*argument));
+  Value results = code_.fresh(concrete(expr.type)->slots);
+  code_.emit({.op = Op::CallClosure, .results = results, .operands = std::move(operands), .place = place(expr.span)});
+  return results;
+}
+
+Value FunctionLowerer::lower(const Expr& expr, const tree::MakeClosure& form) {
+  Type& layout = program_.types.declare(TypeKind::Struct, "captures");
+  Value captures;
+  for (const tree::Local* local : form.function->captures) {
+    layout.fields.push_back({local->name, concrete(local->type)});
+    append(captures, variables_.at(local).value);
+  }
+  const ir::FunctionId function = program_.function_id({form.function, instance_.type_arguments});
+  const Reg closure =
+      code_.emit(SlotKind::Ref, {Op::NewClosure, {}, {}, function, program_.type_index(&layout), place(expr.span)});
+  for (std::uint32_t i = 0; i < captures.size(); ++i) code_.emit({Op::StoreCapture, {}, {closure, captures[i]}, i});
+  return {closure};
+}
+
+}  // namespace pfl::lowering

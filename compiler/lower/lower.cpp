@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include "compiler/ir/passes.h"
+#include "compiler/lower/function_lowerer.h"
+
+namespace pfl {
+namespace lowering {
+namespace {
+
+/// A generic function that calls itself with ever larger types would have no end of instances.
+constexpr std::size_t max_type_argument_size = 256;
+constexpr std::size_t max_instances_of_one_function = 1000;
+
+bool is_within(const Type* type, std::size_t& size_left) {
+  if (size_left-- == 0) return false;
+  return std::ranges::all_of(type->parts, [&](const Type* part) { return is_within(part, size_left); });
+}
+
+template <typename Key, typename Items>
+std::uint32_t intern(std::map<Key, std::uint32_t>& indices, const Key& key, Items& items,
+                     typename Items::value_type item) {
+  const auto [entry, is_new] = indices.try_emplace(key, static_cast<std::uint32_t>(items.size()));
+  if (is_new) items.push_back(std::move(item));
+  return entry->second;
+}
+
+}  // namespace
+
+LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& diagnostics) {
+  result_.tables.all_types = &types;
+  result_.module.entry = function_id({program.entry});
+  for (const tree::Global& global : program.globals) {
+    result_.tables.global_offsets.push_back(reserve_globals(global.type));
+    result_.initializers.push_back({&global, global.type, global_offset(global), function_id({global.initializer})});
+    if (global.validator) result_.initializers.back().validator = function_id({global.validator});
+  }
+
+  std::map<const tree::Function*, std::size_t> instance_counts;
+  while (result_.module.functions.size() < instances_.size()) {
+    const Instance& instance = instances_[result_.module.functions.size()];
+    std::size_t size_left = max_type_argument_size;
+    if (!std::ranges::all_of(instance.type_arguments, [&](const Type* type) { return is_within(type, size_left); }) ||
+        (!instance.literal && ++instance_counts[instance.function] > max_instances_of_one_function)) {
+      diagnostics.error(instance.function->span,
+                        fmt::format("`{}` is needed for too many types, or too large ones", instance.function->name),
+                        "a generic function must not call itself with a larger type");
+      return {};
+    }
+    result_.module.functions.push_back(FunctionLowerer(*this, instance).run());
+  }
+  types.lay_out_all();
+  ir::finish(result_.module);
+  return std::move(result_);
+}
+
+ir::FunctionId ProgramLowerer::function_id(const Instance& instance) {
+  return intern(function_ids_, instance, instances_, instance);
+}
+
+std::uint32_t ProgramLowerer::type_index(const Type* type) {
+  return intern(type_indices_, type, result_.tables.types, type);
+}
+
+std::uint32_t ProgramLowerer::native_index(const Builtin& builtin, NativeCall call) {
+  const auto key = std::tuple(&builtin, call.parameters, call.result, call.caller);
+  const std::uint32_t index = intern(native_indices_, key, result_.tables.native_calls, std::move(call));
+  result_.tables.native_functions.resize(result_.tables.native_calls.size(), builtin.function);
+  return index;
+}
+
+std::uint32_t ProgramLowerer::place_index(Place place) {
+  result_.tables.places.push_back(std::move(place));
+  return static_cast<std::uint32_t>(result_.tables.places.size() - 1);
+}
+
+std::uint32_t ProgramLowerer::reserve_globals(const Type* type) {
+  return std::exchange(result_.global_slot_count, result_.global_slot_count + TypeTable::lay_out(type)->width());
+}
+
+std::uint32_t ProgramLowerer::preset(const tree::Literal& literal) {
+  if (const auto* text = std::get_if<std::string>(&literal.value))
+    if (const auto [entry, is_new] = string_offsets_.try_emplace(*text, result_.global_slot_count); !is_new)
+      return entry->second;
+  result_.presets.push_back({result_.global_slot_count, literal});
+  return result_.global_slot_count++;
+}
+
+std::uint32_t ProgramLowerer::long_literal(const Instance& instance, const Type* type) {
+  result_.initializers.push_back({nullptr, type, reserve_globals(type), function_id(instance)});
+  return result_.initializers.back().offset;
+}
+
+}  // namespace lowering
+
+LoweredProgram lower(const tree::Program& program, TypeTable& types, const Registry& registry,
+                     Diagnostics& diagnostics) {
+  return lowering::ProgramLowerer(types, registry).run(program, diagnostics);
+}
+
+}  // namespace pfl

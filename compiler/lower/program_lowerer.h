@@ -1,0 +1,55 @@
+// The tables and the work list that all functions of a program share.
+#pragma once
+
+#include <deque>
+
+#include "compiler/lower/lower.h"
+
+namespace pfl::lowering {
+
+/// Code to lower, with types for its type parameters.
+struct Instance {
+  const tree::Function* function;
+  std::vector<const Type*> type_arguments;
+  /// If set, the code is just this long literal within the function.
+  const tree::Expr* literal = nullptr;
+
+  auto operator<=>(const Instance&) const = default;
+};
+
+class ProgramLowerer {
+ public:
+  ProgramLowerer(TypeTable& type_table, const Registry& registry) : types(type_table), registry_(registry) {}
+
+  LoweredProgram run(const tree::Program& program, Diagnostics& diagnostics);
+
+  /// Each of these gives an index, and the same one if it is asked again.
+  ir::FunctionId function_id(const Instance& instance);
+  std::uint32_t type_index(const Type* type);
+  std::uint32_t native_index(const Builtin& builtin, NativeCall call);
+  std::uint32_t place_index(Place place);
+
+  /// These give offsets into the globals.
+  std::uint32_t global_offset(const tree::Global& global) const { return result_.tables.global_offsets[global.index]; }
+  std::uint32_t preset(const tree::Literal& literal);
+  std::uint32_t long_literal(const Instance& instance, const Type* type);
+
+  const Builtin& builtin(std::string_view name) const { return *registry_.find(name).at(0); }
+
+  TypeTable& types;
+
+ private:
+  std::uint32_t reserve_globals(const Type* type);
+
+  const Registry& registry_;
+  LoweredProgram result_;
+  /// By id.
+  std::deque<Instance> instances_;
+  std::map<Instance, ir::FunctionId> function_ids_;
+  std::map<const Type*, std::uint32_t> type_indices_;
+  std::map<std::tuple<const Builtin*, std::vector<const Type*>, const Type*, const SourceFile*>, std::uint32_t>
+      native_indices_;
+  std::map<std::string, std::uint32_t> string_offsets_;
+};
+
+}  // namespace pfl::lowering

@@ -1,0 +1,21 @@
+pfl_layer(program PUBLIC pfl_builtins pfl_io PRIVATE pfl_lower pfl_interp pfl_jit)
+
+# The standard library is part of the program. Configuring again when it changes needs no tool to embed it.
+set(stdlib ${PROJECT_SOURCE_DIR}/stdlib)
+file(GLOB_RECURSE library_files CONFIGURE_DEPENDS RELATIVE ${stdlib} ${stdlib}/*.pfl)
+set(entries "")
+foreach(name IN LISTS library_files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stdlib}/${name})
+  file(READ ${stdlib}/${name} text)
+  string(APPEND entries "{\"${name}\", R\"pfl(${text})pfl\"},\n")
+endforeach()
+set(embedded ${PROJECT_BINARY_DIR}/generated/library_files.cpp)
+file(CONFIGURE OUTPUT ${embedded} @ONLY CONTENT [[
+#include "compiler/program/library.h"
+
+std::span<const pfl::LibraryFile> pfl::library_files() {
+  static constexpr LibraryFile files[] = {@entries@};
+  return files;
+}
+]])
+target_sources(pfl_program PRIVATE ${embedded})

@@ -1,0 +1,200 @@
+#include "compiler/program/globals.h"
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/base/overloaded.h"
+#include "runtime/base/text.h"
+#include "runtime/builtins/text_input.h"
+#include "runtime/value/collections.h"
+#include "runtime/value/conversion.h"
+
+namespace pfl {
+namespace {
+
+using Kind = tree::Global::Kind;
+
+bool is_param(const Initializer& initializer) { return initializer.global && initializer.global->kind == Kind::Param; }
+
+void collect_defaults(const Type* type, std::set<const Type*>& seen, std::vector<std::size_t>& globals) {
+  if (!seen.insert(type).second) return;
+  for (const Type* part : type->parts) collect_defaults(part, seen, globals);
+  for (const Field& field : type->fields) {
+    if (field.default_global) globals.push_back(*field.default_global);
+    collect_defaults(field.type, seen, globals);
+  }
+}
+
+Slot preset_slot(Context& context, const tree::Literal& literal) {
+  Slot slot{};
+  std::visit(Overloaded{[](std::monostate) {}, [&](std::int64_t value) { slot.integer = value; },
+                        [&](double value) { slot.real = value; },
+                        [&](const std::string& text) {
+                          slot.cell =
+                              make_text(context.heap(), context.tables().all_types->basic(TypeKind::String), text);
+                          context.heap().freeze(slot.cell);
+                        }},
+             literal.value);
+  return slot;
+}
+
+void apply_setting(Context& context, const Type* type, const Setting& setting, Slot* value) {
+  const auto& [name, text] = setting;
+  if (find_invalid_utf8(text)) fail("--set {}: the value is not valid UTF-8", name);
+  if (const Type* part = find_unstorable(type))
+    fail("--set {}: a `{}` cannot be set from outside", name, part->spelling());
+  from_datum(context, type, datum_from_text(type, text, parse_float), value, [&] { return "--set " + setting.first; });
+}
+
+}  // namespace
+
+GlobalPlan::GlobalPlan(const LoweredProgram& program, Diagnostics& diagnostics)
+    : program_(program), visits_(program.initializers.size()), run_reasons_(program.initializers.size()) {
+  for (std::size_t index = 0; const Initializer& initializer : program.initializers) {
+    for (std::uint32_t slot = 0; slot < initializer.type->width(); ++slot) owners_[initializer.offset + slot] = index;
+    ++index;
+  }
+  for (std::size_t index = 0; index < visits_.size(); ++index) plan(index, diagnostics);
+  for (auto& [index, needs] : late_validations_)
+    steps_.push_back({&program.initializers[index], true, inherit_reason(needs)});
+}
+
+GlobalPlan::Needs GlobalPlan::find_needs(ir::FunctionId root) {
+  Needs needs;
+  for (const ir::FunctionId id : ir::reachable_from(program_.module, {root})) {
+    for (const ir::Block& block : program_.module.functions[id].blocks) {
+      for (const ir::Instruction& instruction : block.instructions) {
+        if (instruction.op == ir::Op::NewClosure) closures_.push_back(instruction.index);
+        if (instruction.op == ir::Op::CallNative) add_needs_of_native(instruction, needs);
+        if (instruction.op == ir::Op::LoadGlobal && owners_.contains(instruction.index))
+          needs.globals.push_back(owners_[instruction.index]);
+      }
+    }
+  }
+  return needs;
+}
+
+void GlobalPlan::add_needs_of_native(const ir::Instruction& call, Needs& needs) const {
+  const NativeCall& native = program_.tables.native_calls[call.index];
+  const Span& span = program_.tables.places[call.place].span;
+  if (native.needs_run && (!needs.run_reason || !needs.run_reason->place)) {
+    const bool is_users = span.file->kind() != SourceKind::Library;
+    needs.run_reason =
+        Note{"it uses the scene, a random draw or `print`", is_users ? std::optional(Excerpt(span)) : std::nullopt};
+  }
+  // Builtins that read data fill in defaults themselves. The first initializers are the globals, by index.
+  std::set<const Type*> seen;
+  if (native.name == "$attribute" || native.name.starts_with("read_"))
+    collect_defaults(native.result, seen, needs.globals);
+  if (native.name != "$attribute") return;
+  for (const ClassInfo& info : program_.tables.all_types->classes())
+    for (const auto& [attribute, global] : info.default_globals) needs.globals.push_back(global);
+}
+
+bool GlobalPlan::inherit_reason(Needs& needs) const {
+  for (const std::size_t needed : needs.globals)
+    if (!needs.run_reason) needs.run_reason = run_reasons_[needed];
+  return needs.run_reason.has_value();
+}
+
+void GlobalPlan::plan(std::size_t index, Diagnostics& diagnostics) {
+  const Initializer& initializer = program_.initializers[index];
+  const tree::Global* global = initializer.global;
+  if (visits_[index] == Visit::Open && global)
+    diagnostics.error(global->span, fmt::format("the value of `{}` depends on itself", global->name));
+  if (visits_[index] != Visit::New) return;
+
+  visits_[index] = Visit::Open;
+  Needs needs = find_needs(initializer.function);
+  const bool acts_by_itself = needs.run_reason.has_value();
+  // `--set` may give a struct that leaves fields to their defaults.
+  if (std::set<const Type*> seen; is_param(initializer)) collect_defaults(initializer.type, seen, needs.globals);
+  for (const std::size_t needed : needs.globals) plan(needed, diagnostics);
+  visits_[index] = Visit::Done;
+
+  const bool needs_run = inherit_reason(needs);
+  if (global && global->kind == Kind::Const && needs_run) {
+    diagnostics
+        .error(global->span, fmt::format("`{}` cannot be computed at compile time", global->name),
+               "make it a `param`, a `let` or a function")
+        .notes.push_back(*needs.run_reason);
+  } else if (global && global->kind == Kind::Default && acts_by_itself) {
+    diagnostics
+        .error(global->span,
+               fmt::format("the default of `{}` is computed just once, so it can use only constants and parameters",
+                           global->name))
+        .notes.push_back(*needs.run_reason);
+  } else {
+    run_reasons_[index] = is_param(initializer)
+                              ? Note{fmt::format("it uses the param `{}`", global->name), Excerpt(global->span)}
+                              : needs.run_reason;
+  }
+  steps_.push_back({&initializer, false, run_reasons_[index].has_value()});
+
+  if (!initializer.validator) return;
+  // At once if possible, so that nothing is computed from a value that is out of bounds. But two bounds may name each
+  // other.
+  Needs for_bounds = find_needs(*initializer.validator);
+  if (std::ranges::all_of(for_bounds.globals, [&](std::size_t needed) { return visits_[needed] == Visit::Done; })) {
+    steps_.push_back({&initializer, true, inherit_reason(for_bounds)});
+  } else {
+    late_validations_.emplace_back(index, std::move(for_bounds));
+  }
+}
+
+bool GlobalPlan::perform(Context& context, const Step& step, std::span<const Setting> settings,
+                         Diagnostics& diagnostics) {
+  const Initializer& initializer = *step.initializer;
+  Slot* value = context.globals + initializer.offset;
+  const Setting* last_given = nullptr;
+  for (const Setting& setting : settings)
+    if (is_param(initializer) && setting.first == initializer.global->name) last_given = &setting;
+
+  bool succeeded = false;
+  if (step.is_validation || !last_given) {
+    succeeded = context.engine->call(context, step.is_validation ? *initializer.validator : initializer.function,
+                                     nullptr, value);
+  } else {
+    succeeded = context.guard([&] { apply_setting(context, initializer.type, *last_given, value); });
+  }
+  if (!succeeded) {
+    context.report_failure(diagnostics, initializer.global ? initializer.global->span : Span{});
+    return false;
+  }
+  for (const std::uint32_t offset : initializer.type->ref_offsets) context.heap().freeze(value[offset].cell);
+  return true;
+}
+
+bool GlobalPlan::compute_constants(Context& context, Diagnostics& diagnostics) const {
+  for (const Preset& preset : program_.presets) context.globals[preset.offset] = preset_slot(context, preset.value);
+  return std::ranges::all_of(
+      steps_, [&](const Step& step) { return step.needs_run || perform(context, step, {}, diagnostics); });
+}
+
+bool GlobalPlan::compute_for_run(Context& context, std::span<const Setting> settings, Diagnostics& diagnostics) const {
+  std::vector<std::string> names;
+  for (const Initializer& initializer : program_.initializers)
+    if (is_param(initializer)) names.push_back(initializer.global->name);
+  for (const auto& [name, text] : settings) {
+    if (std::ranges::count(names, name) > 0) continue;
+    std::string hint = suggest(name, names);
+    if (hint.empty())
+      hint = names.empty() ? "it has none; a `param` declares one" : "it has " + list_in_words(names, "and");
+    diagnostics.error({}, fmt::format("--set {0}: the script has no param `{0}`", name), hint);
+    return false;
+  }
+  return std::ranges::all_of(
+      steps_, [&](const Step& step) { return !step.needs_run || perform(context, step, settings, diagnostics); });
+}
+
+std::map<std::uint32_t, std::int64_t> GlobalPlan::constant_slots(const Context& context) const {
+  std::map<std::uint32_t, std::int64_t> known;
+  for (const auto& [slot, index] : owners_) {
+    const Initializer& initializer = program_.initializers[index];
+    if (!run_reasons_[index] && initializer.type->slots[slot - initializer.offset] != SlotKind::Ref)
+      known[slot] = context.globals[slot].integer;
+  }
+  return known;
+}
+
+}  // namespace pfl

@@ -1,0 +1,25 @@
+// The text of stdlib/, which is embedded in the program.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace pfl {
+
+struct LibraryFile {
+  /// Within stdlib/.
+  std::string_view path;
+  std::string_view text;
+
+  /// What follows `std.` in an import.
+  std::string_view module_name() const;
+  /// Whether scripts see its exports without an import.
+  bool is_prelude() const { return path.starts_with("prelude/"); }
+  /// Found without parsing, from the lines that start with `pub`, so that a run parses only the files it needs.
+  std::vector<std::string_view> exported_names() const;
+};
+
+std::span<const LibraryFile> library_files();
+
+}  // namespace pfl

@@ -1,0 +1,144 @@
+#include "compiler/program/loader.h"
+
+#include <algorithm>
+
+#include "compiler/syntax/parse.h"
+#include "runtime/base/text.h"
+
+namespace pfl {
+namespace {
+
+/// It declares `Object`, and saved scenes can name any of its classes.
+constexpr std::string_view always_loaded = "classes";
+
+/// From `age(years = 60)` or `age` to `age(scene, years = 60)`.
+ast::NodePtr aim_at_scene(ast::NodePtr written, Diagnostics& diagnostics) {
+  const Span span = written->span;
+  if (written->as<ast::Reference>()) written = ast::make_node(span, ast::Call{std::move(written)});
+  auto* call = std::get_if<ast::Call>(&written->form);
+  if (!call || !call->callee->as<ast::Reference>()) {
+    diagnostics.error(span, "expected the name of a filter, or a call of one",
+                      "as in -f jitter, or -f 'jitter(angle = 8)'");
+    return written;
+  }
+  call->arguments.insert(call->arguments.begin(),
+                         {std::nullopt, ast::make_node(call->callee->span, ast::Reference{"scene"})});
+  return written;
+}
+
+}  // namespace
+
+const SourceFile& Loader::add_source(std::string name, std::string_view text, SourceKind kind) {
+  return sources_.emplace_back(std::move(name), text, kind);
+}
+
+void Loader::load_script(const Path& path, const std::optional<std::string>& text, Diagnostics& diagnostics) {
+  const SourceFile& file = add_source(path.string(), text ? *text : files_.read(path, budget_), SourceKind::User);
+  open_files_.emplace_back(files_.resolve(path), file.name());
+  main_ = &add_module(parse_script(file, diagnostics), diagnostics);
+  load_needed_prelude(diagnostics);
+}
+
+void Loader::load_calls(std::span<const std::string> calls, std::span<const Path> uses, Diagnostics& diagnostics) {
+  ast::Script script{.file = &add_source("-f", "", SourceKind::CommandLine)};
+  for (const Path& path : uses) script.imports.push_back({.target = path.string(), .is_file = true});
+  for (const std::string& call : calls) {
+    ast::Script one = parse_lone_expression(add_source("-f", call, SourceKind::CommandLine), diagnostics);
+    std::ranges::move(one.mentioned_names, std::back_inserter(script.mentioned_names));
+    if (!one.statements.empty()) script.statements.push_back(aim_at_scene(std::move(one.statements[0]), diagnostics));
+  }
+  std::ranges::sort(script.mentioned_names);
+  main_ = &add_module(std::move(script), diagnostics);
+  load_needed_prelude(diagnostics);
+}
+
+void Loader::load_whole_library(Diagnostics& diagnostics) {
+  has_whole_library_ = true;
+  for (const LibraryFile& file : library_files()) load_library(file, diagnostics);
+  load_calls({}, {}, diagnostics);
+}
+
+ParsedModule& Loader::add_module(ast::Script script, Diagnostics& diagnostics) {
+  ParsedModule& module = modules_.emplace_back(ParsedModule{std::move(script)});
+  for (const ast::Import& import : module.script.imports)
+    module.imports.push_back(import.is_file
+                                 ? import_file(module.script.file->folder() / import.target, import.span, diagnostics)
+                                 : import_library(import, diagnostics));
+  return module;
+}
+
+const ParsedModule* Loader::import_file(const Path& path, const Span& span, Diagnostics& diagnostics) {
+  const Path resolved = files_.resolve(path);
+  const auto open = std::ranges::find(open_files_, resolved, &decltype(open_files_)::value_type::first);
+  if (open != open_files_.end()) {
+    std::string chain;
+    for (auto next = open + 1; next != open_files_.end(); ++next) chain += next->second + ", which imports ";
+    diagnostics.error(span,
+                      fmt::format("imports go round in a circle: {} imports {}{}", open->second, chain, open->second),
+                      "move what both need into a file of its own");
+    return nullptr;
+  }
+  const auto [known, is_new] = by_path_.try_emplace(resolved);
+  if (!is_new) return known->second;
+  try {
+    const SourceFile& file = add_source(path.string(), files_.read(path, budget_), SourceKind::User);
+    open_files_.emplace_back(resolved, file.name());
+    known->second = &add_module(parse_script(file, diagnostics), diagnostics);
+    open_files_.pop_back();
+  } catch (const Error& error) {
+    diagnostics.error(span, error.what(),
+                      span.file ? "the path of an import starts from the importing file's folder" : error.hint());
+  }
+  return known->second;
+}
+
+const ParsedModule* Loader::import_library(const ast::Import& import, Diagnostics& diagnostics) {
+  std::vector<std::string> names;
+  for (const LibraryFile& file : library_files()) {
+    names.push_back(fmt::format("std.{}", file.module_name()));
+    if (names.back() == import.target) return &load_library(file, diagnostics);
+  }
+  diagnostics.error(import.span, fmt::format("there is no module `{}`", import.target),
+                    import.target.starts_with("std.")
+                        ? "the library has " + list_in_words(names, "and")
+                        : "a file is imported by its path in quotes, as in `import \"trees.pfl\";`");
+  return nullptr;
+}
+
+const ParsedModule& Loader::load_library(const LibraryFile& file, Diagnostics& diagnostics) {
+  const ParsedModule*& known = library_[file.path];
+  if (known) return *known;
+  const SourceFile& source = add_source(fmt::format("std.{}", file.module_name()), file.text, SourceKind::Library);
+  ParsedModule& module = add_module(parse_script(source, diagnostics), diagnostics);
+  module.is_prelude = file.is_prelude();
+  known = &module;
+  return module;
+}
+
+void Loader::load_needed_prelude(Diagnostics& diagnostics) {
+  // A file that is loaded here is searched in its turn, and loading moves the deque's iterators.
+  for (std::size_t i = 0; i < modules_.size(); ++i) {  // NOLINT(modernize-loop-convert)
+    const auto is_mentioned = [&](std::string_view name) {
+      return std::ranges::binary_search(modules_[i].script.mentioned_names, name, std::less());
+    };
+    for (const LibraryFile& file : library_files())
+      if (file.is_prelude() && !library_.contains(file.path) &&
+          (file.module_name() == always_loaded || std::ranges::any_of(file.exported_names(), is_mentioned)))
+        load_library(file, diagnostics);
+  }
+}
+
+CheckInput Loader::check_input() const {
+  CheckInput input{.registry = &standard_registry(), .checks_whole_library = has_whole_library_};
+  // The library comes first and in a fixed order, so that no overload or class index depends on what loaded it.
+  for (const auto& [path, module] : library_) input.modules.push_back(module);
+  for (const ParsedModule& module : modules_)
+    if (&module != main_ && module.script.file->kind() != SourceKind::Library) input.modules.push_back(&module);
+  input.modules.push_back(main_);
+  for (const LibraryFile& file : library_files())
+    if (file.is_prelude())
+      for (const std::string_view name : file.exported_names()) input.prelude_names.emplace_back(name);
+  return input;
+}
+
+}  // namespace pfl

@@ -1,0 +1,75 @@
+// Compile once, and run on any number of scenes. Nothing here throws: all that goes wrong is in the diagnostics.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "runtime/base/diagnostic.h"
+#include "runtime/scene/scene.h"
+
+namespace pfl {
+
+struct ScriptSource {
+  Path path;
+  /// If given, the file is not read, and its path only names it and places its imports.
+  std::optional<std::string> text;
+};
+
+/// Calls without their target, such as `jitter(angle = 8)`, to make on the whole scene.
+struct FilterCalls {
+  std::vector<std::string> calls;
+  /// Files whose exports the calls can use.
+  std::vector<Path> uses;
+};
+
+using Source = std::variant<ScriptSource, FilterCalls>;
+
+enum class EngineKind : std::uint8_t { Jit, Interpreter };
+
+struct CompileOptions {
+  EngineKind engine = EngineKind::Jit;
+  /// For machine code. Empty for no cache.
+  Path cache_folder;
+  const Files* files = &disk_files();
+};
+
+struct RunOptions {
+  std::uint64_t seed = 0;
+  /// The name of a `param`, and its value as text.
+  std::vector<std::pair<std::string, std::string>> settings;
+  /// Gets each line that the script prints, with its "\n". It may throw an Error to fail the run.
+  std::function<void(std::string_view)> print = [](std::string_view) {};
+};
+
+enum class Stage : std::uint8_t { Ast, Ir, Llvm };
+
+class Program {
+ public:
+  /// Null after an error. The budget bounds the computing of constants, and must outlive the program, which keeps them.
+  static std::unique_ptr<Program> compile(const Source& source, const CompileOptions& options, Budget& budget,
+                                          Diagnostics& diagnostics);
+  /// Goes only as far as that stage, and gives it as text. Nothing after an error.
+  static std::optional<std::string> dump(Stage stage, const Source& source, const CompileOptions& options,
+                                         Budget& budget, Diagnostics& diagnostics);
+
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
+
+  /// Within the scene's budget. Several threads may run one program, each on its own scene. After a failure, the scene
+  /// holds the changes made until then.
+  bool run(Scene& scene, const RunOptions& options, Diagnostics& diagnostics) const;
+
+ private:
+  struct Pipeline;
+
+  explicit Program(std::unique_ptr<Pipeline> pipeline);
+
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+/// `$PFL_CACHE`, or `pfl` in the user's cache folder.
+Path default_cache_folder();
+
+}  // namespace pfl

@@ -1,0 +1,122 @@
+#include "compiler/program/reference.h"
+
+#include <algorithm>
+
+#include "compiler/program/loader.h"
+#include "runtime/base/text.h"
+
+namespace pfl {
+namespace {
+
+std::string builtin_signature(const Builtin& builtin, TypeTable& types, const Registry& registry) {
+  const Signature signature = builtin.types(types);
+  const std::string_view name = builtin.name();
+  const auto type = [&](std::size_t index) { return signature.parameters[index]->spelling(); };
+  const std::string result = signature.result->spelling();
+  if (name.starts_with('.'))
+    return fmt::format("{}{}{}: {}", registry.find(std::string(name) + "=").empty() ? "" : "var ", type(0), name,
+                       result);
+  if (name[0] < 'A') return fmt::format("{} {} {} -> {}", type(0), name, type(1), result);
+  std::string parameters;
+  for (std::size_t i = 0; const auto& [parameter, default_text] : builtin.parameters()) {
+    const std::string_view lead = i > 0 ? ", " : signature.changes_first ? "var " : "";
+    parameters +=
+        fmt::format("{}{}: {}{}{}", lead, parameter, type(i++), default_text.empty() ? "" : " = ", default_text);
+  }
+  const bool has_result = !signature.result->is(TypeKind::Void) && !signature.result->is(TypeKind::Never);
+  return fmt::format("{}({}){}", name, parameters, has_result ? " -> " + result : "");
+}
+
+/// The text of a declaration's first line, without `pub`, `fn` and its body.
+std::string declared_signature(const ast::Declaration& declaration) {
+  const SourceFile& file = *declaration.name.span.file;
+  std::string_view text =
+      std::string_view(file.text()).substr(file.line_start(file.line_of(declaration.name.span.begin)));
+  const auto* function = std::get_if<ast::Function>(&declaration.form);
+  text = text.substr(0, function ? text.find(" {") : text.find('\n'));
+  for (const std::string_view keyword : {"pub ", "fn "})
+    if (text.starts_with(keyword)) text.remove_prefix(keyword.size());
+  if (text.ends_with(" {}")) text.remove_suffix(3);
+  if (text.ends_with(';')) text.remove_suffix(1);
+  std::string signature;
+  for (const char c : text)
+    if (c != '\n' && (c != ' ' || !signature.ends_with(' '))) signature += c;
+  return signature;
+}
+
+/// A doc comment's last line may be an example: `code` gives `output`.
+ReferenceEntry declared_entry(const std::string& topic, const ast::Declaration& declaration) {
+  constexpr std::string_view gives = "` gives `";
+  ReferenceEntry entry{topic, {}, declaration.doc};
+  const std::size_t last_line = entry.doc.rfind('\n') + 1;
+  if (const std::size_t middle = entry.doc.find(gives, last_line); middle != std::string::npos) {
+    entry.example = entry.doc.substr(last_line + 1, middle - last_line - 1);
+    entry.example_output = entry.doc.substr(middle + gives.size(), entry.doc.rfind('`') - middle - gives.size());
+    entry.doc.resize(last_line);
+  }
+  std::ranges::replace(entry.doc, '\n', ' ');
+  entry.doc = std::string(trim(entry.doc));
+  return entry;
+}
+
+std::string code_cell(std::string_view code) {
+  std::string cell = "`";
+  for (const char c : code) cell += c == '|' ? "\\|" : std::string{c};
+  return cell + "`";
+}
+
+}  // namespace
+
+std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
+  const Budget budget;
+  Loader loader(disk_files(), budget);
+  loader.load_whole_library(diagnostics);
+  TypeTable types;
+  const CheckInput input = loader.check_input();
+  if (diagnostics.error_count() == 0) check(input, types, diagnostics);
+
+  std::vector<ReferenceEntry> entries;
+  for (const Builtin& builtin : input.registry->all()) {
+    if (builtin.name().starts_with('$') || builtin.name().ends_with('=')) continue;
+    if (!builtin.doc.empty())
+      entries.push_back({std::string(builtin.topic),
+                         {},
+                         std::string(builtin.doc),
+                         std::string(builtin.example),
+                         std::string(builtin.example_output)});
+    entries.back().signatures.push_back(builtin_signature(builtin, types, *input.registry));
+  }
+  for (const ParsedModule* module : input.modules) {
+    // A file's first line is its topic: `# Lists: …`.
+    const std::string& text = module->script.file->text();
+    const std::string topic = text.empty() ? "" : text.substr(2, text.find_first_of(":.") - 2);
+    for (const ast::Declaration& declaration : module->script.declarations) {
+      if (!declaration.is_public) continue;
+      if (!declaration.doc.empty()) entries.push_back(declared_entry(topic, declaration));
+      entries.back().signatures.push_back(declared_signature(declaration));
+    }
+  }
+  std::map<std::string, std::size_t> ranks;
+  for (const ReferenceEntry& entry : entries) ranks.emplace(entry.topic, ranks.size());
+  std::ranges::stable_sort(entries, {}, [&](const ReferenceEntry& entry) { return ranks[entry.topic]; });
+  return entries;
+}
+
+std::string as_markdown(const std::vector<ReferenceEntry>& entries) {
+  std::string text =
+      "# The library\n\nEvery script can use all of this without an import. `x.f(y)` is `f(x, y)`, and a property "
+      "marked `var` can be "
+      "assigned.\n`pfl doc` writes this page from the definitions, and the tests run each example.\n";
+  for (std::string_view topic; const ReferenceEntry& entry : entries) {
+    if (std::exchange(topic, entry.topic) != entry.topic)
+      text += fmt::format("\n## {}\n\n| Name | What it is | Example |\n|---|---|---|\n", topic);
+    std::string names;
+    for (const std::string& signature : entry.signatures) names += (names.empty() ? "" : "<br>") + code_cell(signature);
+    const std::string example =
+        entry.example.empty() ? "" : code_cell(entry.example) + " → " + code_cell(entry.example_output);
+    text += fmt::format("| {} | {} | {} |\n", names, entry.doc, example);
+  }
+  return text;
+}
+
+}  // namespace pfl

@@ -1,0 +1,127 @@
+#include "compiler/syntax/lexemes.h"
+
+#include <PflLexer.h>
+#include <PflParser.h>
+
+#include "compiler/syntax/parse.h"
+#include "runtime/base/text.h"
+
+namespace pfl::syntax {
+namespace {
+
+using pfl_grammar::PflLexer;
+using pfl_grammar::PflParser;
+
+// NOLINTBEGIN(readability-identifier-naming): the names are ANTLR's.
+/// Gives ANTLR characters but counts in bytes, so that token positions are offsets into the file.
+class Utf8Stream final : public antlr4::CharStream {
+ public:
+  explicit Utf8Stream(const Span& span) : text_(span.file->text().data(), span.end), position_(span.begin) {}
+
+  void consume() override {
+    std::string_view rest = text_.substr(position_);
+    take_character(rest);
+    position_ = text_.size() - rest.size();
+  }
+  /// The lexer looks only one ahead.
+  std::size_t LA(ssize_t) override {
+    std::string_view rest = text_.substr(position_);
+    return rest.empty() ? antlr4::IntStream::EOF : take_character(rest);
+  }
+  ssize_t mark() override { return -1; }
+  void release(ssize_t) override {}
+  std::size_t index() override { return position_; }
+  void seek(std::size_t index) override { position_ = index; }
+  std::size_t size() override { return text_.size(); }
+  std::string getSourceName() const override { return {}; }
+  std::string getText(const antlr4::misc::Interval& range) override {
+    return std::string(text_.substr(static_cast<std::size_t>(range.a), range.length()));
+  }
+  std::string toString() const override { return std::string(text_); }
+
+ private:
+  std::string_view text_;
+  std::size_t position_;
+};
+// NOLINTEND(readability-identifier-naming)
+
+Span one_byte(const Span& text, std::size_t offset) {
+  const auto begin = static_cast<std::uint32_t>(text.begin + offset);
+  return {text.file, begin, begin + 1};
+}
+
+bool check_encoding(const Span& text, Diagnostics& diagnostics) {
+  const std::string_view bytes = text.text();
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    diagnostics.error(one_byte(text, 0), "this file is UTF-16, and scripts are UTF-8", "save it as UTF-8");
+    return false;
+  }
+  const auto bad = find_invalid_utf8(bytes);
+  if (bad) diagnostics.error(one_byte(text, *bad), "this byte is not valid UTF-8", "save the file as UTF-8");
+  return !bad;
+}
+
+void report_too_deep(const Span& span, Diagnostics& diagnostics) {
+  diagnostics.error(span, fmt::format("brackets are nested too deeply: the limit is {}", max_bracket_depth),
+                    "give some of the inner parts a name with `let`");
+}
+
+/// The lexer recurses into the holes of a string, and takes quadratic time over deep ones.
+bool check_hole_depth(const Span& text, Diagnostics& diagnostics) {
+  const std::string_view bytes = text.text();
+  std::size_t depth = 0;
+  bool is_after_quote = false;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    is_after_quote = bytes[i] != '\n' && (is_after_quote || bytes[i] == '"');
+    if (!is_after_quote) depth = 0;
+    if (bytes[i] == '}' && depth > 0) --depth;
+    if (bytes[i] == '{' && ++depth > max_bracket_depth) {
+      report_too_deep(one_byte(text, i), diagnostics);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool starts_statement(const std::vector<Lexeme>& before) {
+  return !before.empty() && (before.back().is(";") || before.back().is("{") || before.back().is("}"));
+}
+
+}  // namespace
+
+std::vector<Lexeme> lex(const Span& text, Diagnostics& diagnostics) {
+  if (!check_encoding(text, diagnostics) || !check_hole_depth(text, diagnostics)) return {};
+  Utf8Stream stream(text);
+  PflLexer lexer(&stream);
+  std::vector<Lexeme> lexemes;
+  Span doc{text.file};
+  std::size_t depth = 0;
+  for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
+    const Span span{text.file, static_cast<std::uint32_t>(token->getStartIndex()),
+                    static_cast<std::uint32_t>(token->getStopIndex() + 1)};
+    if (token->getType() == PflLexer::DOC_COMMENT) {
+      doc = doc.end == 0 ? span : doc.to(span);
+      continue;
+    }
+    Lexeme lexeme{token->getType(), span, std::exchange(doc, Span{text.file})};
+    if (starts_statement(lexemes)) mark_as_leading(lexeme);
+    if (lexeme.closes() && depth > 0) --depth;
+    if (lexeme.opens() && ++depth > max_bracket_depth) {
+      report_too_deep(span, diagnostics);
+      return {};
+    }
+    lexemes.push_back(lexeme);
+    // A quote that starts no string would start one at each later quote of its line, and each would fail as slowly.
+    if (lexeme.is("\"")) stream.seek(std::min<std::size_t>(text.file->text().find('\n', span.end), text.end));
+  }
+  const Span end = lexemes.empty() ? Span{text.file, text.begin, text.begin} : lexemes.back().span.just_after();
+  lexemes.push_back({antlr4::Token::EOF, end});
+  return lexemes;
+}
+
+void mark_as_leading(Lexeme& lexeme) {
+  if (lexeme.type == PflLexer::IF) lexeme.type = PflParser::LEADING_IF;
+  if (lexeme.type == PflLexer::MATCH) lexeme.type = PflParser::LEADING_MATCH;
+}
+
+}  // namespace pfl::syntax

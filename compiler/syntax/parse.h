@@ -1,0 +1,22 @@
+// From text to AST. No ANTLR type leaves this layer.
+#pragma once
+
+#include "compiler/syntax/ast.h"
+#include "runtime/base/diagnostic.h"
+
+namespace pfl {
+
+/// Brackets within brackets, and strings within strings.
+constexpr std::size_t max_bracket_depth = 256;
+/// Levels of the tree, of which a chain such as `a + b + c` or `else if` takes one for each link.
+constexpr std::size_t max_tree_depth = 5000;
+
+/// Reports as many errors as it can, and leaves out the statements that hold them.
+ast::Script parse_script(const SourceFile& file, Diagnostics& diagnostics);
+/// A file that is one expression, as a script with that one statement, or with none after an error.
+ast::Script parse_lone_expression(const SourceFile& file, Diagnostics& diagnostics);
+
+/// One node on a line, indented by depth.
+std::string dump(const ast::Script& script);
+
+}  // namespace pfl

@@ -1,0 +1,54 @@
+// Other files as parts of the scene.
+#include "runtime/scene/assets.h"
+
+#include "runtime/builtins/scene_marshal.h"
+#include "runtime/builtins/text_input.h"
+#include "runtime/builtins/topics.h"
+#include "runtime/io/scene_file.h"
+#include "runtime/scene/measures.h"
+
+namespace pfl {
+
+template <>
+struct OpaqueContent<Scene> {
+  static constexpr const char* name = "Asset";
+  /// A scene charges the budget itself.
+  static std::size_t byte_size(const Scene&) { return 0; }
+};
+
+using Asset = std::shared_ptr<const Scene>;
+
+void add_assets(Registry& registry) {
+  registry.start_topic("Assets");
+  registry.add_type<Asset>("Asset");
+  registry.add({"load(path)", "A glTF or OBJ file. It is read once, however often it is asked for.",
+                R"(load("stool.obj").size.y)", "0.5"},
+               [](RunContext& run, const NativeCall& call, std::string_view name) {
+                 const Path path = locate_data_file(run, call, name);
+                 Asset& asset = run.assets[run.files().resolve(path)];
+                 if (!asset)
+                   asset = std::make_shared<const Scene>(load_scene(run.files(), path, run.budget(), {}, run.warnings));
+                 return asset;
+               });
+  registry.add({".bounds(asset)", "Its `min` and `max` corners.", R"(load("stool.obj").bounds.min.y)", "0"},
+               [](const Asset& asset) { return world_bounds(*asset, Scene::root); });
+  registry.add({".size(asset)", "The size of its bounds.", R"(load("stool.obj").size.x)", "0.5"},
+               [](const Asset& asset) { return world_bounds(*asset, Scene::root).size(); });
+  registry.add({"instance(parent, class, asset, name = none, at = none)",
+                "Adds an object with a copy of the asset below it. All copies share their meshes and textures.",
+                R"(scene.instance(Chair, load("stool.obj"), at = vec3(0, 1, 0)).bounds.max.y)", "1.5"},
+               [](RunContext& run, Target parent, ClassValue kind, const Asset& asset,
+                  std::optional<std::string_view> name, const std::optional<Vec3>& at) {
+                 const Instance added = add_object(run, parent, kind.info, name, at);
+                 copy_asset(run.scene, added.id, *asset);
+                 return added;
+               });
+  registry.add(
+      {"swap_model(object, asset, stretch = false)",
+       "Replaces its mesh and all below it by the asset, standing where they stood and as large as fits their bounds. "
+       "With `stretch` it fills them.",
+       R"(let a = scene.add(Chair, box(1, 3, 1)); a.swap_model(load("stool.obj")); print(a.size.y);)", "1"},
+      [](Target object, const Asset& asset, bool stretch) { swap_model(object.scene, object.id, *asset, stretch); });
+}
+
+}  // namespace pfl

@@ -1,0 +1,122 @@
+// Making, measuring, moving and removing objects.
+#include "runtime/base/hash.h"
+#include "runtime/builtins/scene_marshal.h"
+#include "runtime/builtins/topics.h"
+#include "runtime/math/transform.h"
+#include "runtime/scene/measures.h"
+#include "runtime/scene/movement.h"
+
+namespace pfl {
+namespace {
+
+Vec3 position_of(Target object) { return object.scene.world_transform(object.id)[3]; }
+
+void scale(Target object, const Vec3& factors) {
+  if (factors.x == 0 || factors.y == 0 || factors.z == 0)
+    throw Error("an object cannot be scaled by 0", "`remove()` takes it away");
+  deform_object(object.scene, object.id, scaling_matrix(factors));
+}
+
+void aim(Target object, const Vec3& point) {
+  const Mat3 axes = object.scene.world_transform(object.id);
+  const Mat3 directions(glm::normalize(axes[0]), glm::normalize(axes[1]), glm::normalize(axes[2]));
+  Mat3 aimed = aiming_rotation(point - position_of(object));
+  if (glm::determinant(axes) < 0) aimed[0] = -aimed[0];
+  deform_object(object.scene, object.id, aimed * glm::inverse(directions));
+}
+
+void add_tree(Registry& registry) {
+  registry.add({"add(parent, class, shape = none, name = none, at = none, material = none)",
+                "Adds an object below `parent`, in whose frame `at` and the shape are. Without a shape it is a group.",
+                R"(scene.add(Table, box(2, 1, 1), name = "a"))", R"(Table "a")"},
+               [](RunContext& run, Target parent, ClassValue kind, const std::optional<Shape>& shape,
+                  std::optional<std::string_view> name, const std::optional<Vec3>& at,
+                  const std::optional<MaterialValue>& material) {
+                 const Instance added = add_object(run, parent, kind.info, name, at);
+                 const MaterialId look = material ? intern_material(run.scene, *material) : Scene::default_material;
+                 if (shape) run.scene.set_model(added.id, run.scene.intern(Model{.surfaces = {{*shape, look}}}));
+                 return added;
+               });
+  registry.add({"remove(object)", "Removes it and all below it.",
+                "let a = scene.add(Prop); a.remove(); print(a.is_removed);", "true"},
+               [](Target object) { object.scene.remove(object.id); });
+  registry.add(
+      {".is_removed(object)", "The one thing that can be asked of a removed object.", "scene.is_removed", "false"},
+      [](RunContext& run, Handle object) { return run.scene[object.id].is_removed; });
+  registry.add({".name(object)", "As in the file. Need not be unique.", "scene.add(Prop).name", "Prop"},
+               [](Target object) { return std::string_view(object->name); });
+  registry.add({".name=(object, name)"},
+               [](Target object, std::string_view name) { object.scene.set_name(object.id, std::string(name)); });
+  registry.add(
+      {".parent(object)", "What it hangs from; the scene has none.", "scene.add(Prop).parent", "scene"},
+      [](Target object) { return object->parent == no_id ? std::nullopt : std::optional(Handle{object->parent}); });
+  registry.add({".children(object)", "What hangs from it directly.", "len(scene.children)", "0"}, [](Target object) {
+    std::vector<Handle> children;
+    for (ObjectId id = object->first_child; id != no_id; id = object.scene[id].next_sibling) children.push_back({id});
+    return children;
+  });
+}
+
+void add_measures(Registry& registry) {
+  registry.add_type<Bounds>("Bounds");
+  registry.add({".position(object)", "Its origin, in world space.", "scene.add(Prop, at = vec3(1, 2, 3)).position",
+                "vec3(1, 2, 3)"},
+               [](Target object) { return position_of(object); });
+  registry.add({".position=(object, point)"}, [](Target object, const Vec3& point) {
+    translate_object(object.scene, object.id, point - position_of(object));
+  });
+  registry.add({".transform(object)", "From its frame to world space.", "scene.transform == mat4()", "true"},
+               [](Target object) { return object.scene.world_transform(object.id); });
+  registry.add({".bounds(object)", "The `min` and `max` corners around it and all below it, in world space.",
+                "scene.add(Prop, box(1, 2, 3)).bounds.max", "vec3(1, 2, 3)"},
+               [](Target object) { return world_bounds(object.scene, object.id); });
+  registry.add({".size(object)", "The size of its bounds.", "scene.add(Prop, sphere(1)).size.y", "2"},
+               [](Target object) { return world_bounds(object.scene, object.id).size(); });
+  registry.add({".area(object)", "Of it and all below it.", "scene.add(Prop, box(2, 1, 4)).area", "28"},
+               [](Target object) { return world_area(object.scene, object.id); });
+  registry.add({".volume(object)", "Of it and all below it; negative if the faces point inwards.",
+                "scene.add(Prop, box(2, 1, 4)).volume", "8"},
+               [](Target object) { return world_volume(object.scene, object.id); });
+}
+
+void add_moves(Registry& registry) {
+  registry.add({"translate(object, offset)", "Moves it in world space.",
+                "let a = scene.add(Prop); a.translate(vec3(0, 2, 0)); print(a.position.y);", "2"},
+               [](Target object, const Vec3& offset) { translate_object(object.scene, object.id, offset); });
+  registry.add(
+      {"rotate(object, degrees)",
+       "Turns it about its position: about the world's x, then y, then z; or about one axis.",
+       "let a = scene.add(Prop, box(2, 1, 4)); a.rotate(vec3(0, 90, 0)); print(a.size);", "vec3(4, 1, 2)"},
+      [](Target object, const Vec3& degrees) { deform_object(object.scene, object.id, euler_rotation(degrees)); });
+  registry.add({"rotate(object, axis, degrees)"}, [](Target object, const Vec3& axis, double degrees) {
+    deform_object(object.scene, object.id, axis_rotation(axis, degrees));
+  });
+  registry.add({"scale(object, factor)", "Scales it about its position, evenly or along the world's axes.",
+                "let a = scene.add(Prop, box(1, 1, 1)); a.scale(2); print(a.volume);", "8"},
+               [](Target object, double factor) { scale(object, Vec3(factor)); });
+  registry.add({"scale(object, factors)"}, [](Target object, const Vec3& factors) { scale(object, factors); });
+  registry.add({"aim_at(object, point)", "Turns its -z, along which cameras look and lights shine, towards the point.",
+                "let a = scene.add(Prop); a.aim_at(vec3(5, 0, 0)); print(a.transform.z.x);", "-1"},
+               [](Target object, const Vec3& point) { aim(object, point); });
+}
+
+}  // namespace
+
+Instance add_object(RunContext& run, Target parent, const ClassInfo& info, std::optional<std::string_view> name,
+                    const std::optional<Vec3>& at) {
+  Object object{.name = std::string(name.value_or(info.name)),
+                .transform = translation_matrix(at.value_or(Vec3(0))),
+                .class_id = run.scene_class(info)};
+  // Counted in the current stream, so that what another filter adds under the same name changes nothing here.
+  object.identity = run.streams.new_key(hash_combine(parent->identity, hash_text(object.name)));
+  return {run.scene.add(parent.id, std::move(object))};
+}
+
+void add_objects(Registry& registry) {
+  registry.start_topic("Objects");
+  add_tree(registry);
+  add_measures(registry);
+  add_moves(registry);
+}
+
+}  // namespace pfl

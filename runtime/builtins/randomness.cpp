@@ -1,0 +1,34 @@
+// Draws from the current stream. Other distributions are in stdlib/prelude/randomness.pfl.
+#include <cmath>
+
+#include "runtime/builtins/scene_marshal.h"
+#include "runtime/builtins/topics.h"
+
+namespace pfl {
+
+void add_randomness(Registry& registry) {
+  registry.start_topic("Randomness");
+  registry.add(
+      {"rand()", "From 0 up to 1, or from `low` up to `high`, which is never reached.", "rand(2, 3) < 3", "true"},
+      [](RunContext& run) { return run.streams.draw(); });
+  registry.add({"rand(low, high)"}, [](RunContext& run, double low, double high) {
+    const double value = low + (high - low) * run.streams.draw();
+    return value == high ? std::nextafter(high, low) : value;
+  });
+  registry.add({"chance(probability)", "True that often. What is true at one probability is true at any higher.",
+                "chance(1)", "true"},
+               [](RunContext& run, double probability) { return run.streams.draw() < probability; });
+
+  registry.add({"$enter(name)"},
+               [](RunContext& run, Int name) { run.streams.enter(static_cast<std::uint64_t>(name)); });
+  registry.add({"$leave()"}, [](RunContext& run) { run.streams.leave(); });
+  // False for an object that was removed before its turn.
+  registry.add({"$visit(object)"}, [](RunContext& run, Handle object) {
+    run.streams.visit(run.scene[object.id].identity);
+    return !run.scene[object.id].is_removed;
+  });
+  registry.add({"$revisit(object)"},
+               [](RunContext& run, Handle object) { run.streams.revisit(run.scene[object.id].identity); });
+}
+
+}  // namespace pfl

@@ -1,0 +1,44 @@
+#include "runtime/builtins/registry.h"
+
+#include "runtime/base/text.h"
+#include "runtime/builtins/topics.h"
+
+namespace pfl {
+
+std::vector<BuiltinParameter> Builtin::parameters() const {
+  std::vector<BuiltinParameter> result;
+  for (std::string_view rest = signature.substr(name().size() + 1); rest.size() > 1;) {
+    const std::string_view one = rest.substr(0, rest.find_first_of(",)"));
+    const std::size_t equals = one.find('=');
+    result.push_back({trim(one.substr(0, equals))});
+    if (equals != std::string_view::npos) result.back().default_text = trim(one.substr(equals + 1));
+    rest.remove_prefix(one.size() + 1);
+  }
+  return result;
+}
+
+Builtin& Registry::add_entry(const Entry& entry) {
+  Builtin& builtin = builtins_.emplace_back(Builtin{entry, topic_});
+  by_name_.emplace(builtin.name(), &builtin);
+  return builtin;
+}
+
+std::vector<const Builtin*> Registry::find(std::string_view name) const {
+  std::vector<const Builtin*> found;
+  for (auto [next, end] = by_name_.equal_range(name); next != end; ++next) found.push_back(next->second);
+  return found;
+}
+
+const Registry& standard_registry() {
+  static const Registry registry = [] {
+    Registry made;
+    for (const auto add_topic :
+         {add_basics, add_numbers, add_vectors, add_colors, add_strings, add_collections, add_tables, add_randomness,
+          add_objects, add_classes, add_shapes, add_materials, add_assets, add_lighting})
+      add_topic(made);
+    return made;
+  }();
+  return registry;
+}
+
+}  // namespace pfl

@@ -1,0 +1,49 @@
+#include "runtime/builtins/run_context.h"
+
+#include <algorithm>
+
+#include "runtime/value/formatting.h"
+
+namespace pfl {
+
+RunContext::RunContext(const Tables& tables, std::vector<Slot> initial_globals, const Files& files,
+                       std::size_t stack_bytes, Scene& run_scene, std::uint64_t seed, Printer printer)
+    : Context(tables, std::move(initial_globals), run_scene.budget(), files, stack_bytes),
+      scene(run_scene),
+      streams(seed),
+      print(std::move(printer)) {
+  Vocabulary& vocabulary = scene.vocabulary();
+  const auto& classes = tables.all_types->classes();
+  for (const ClassInfo& info : classes) scene_classes_.push_back(vocabulary.class_named(info.saved_name));
+  known_classes_.resize(vocabulary.class_count());
+  for (const ClassInfo& info : classes) {
+    known_classes_[scene_class(info)] = &info;
+    if (info.parent) vocabulary.set_parent(scene_class(info), scene_class(*info.parent));
+  }
+  for (const AttributeInfo& info : tables.all_types->attributes())
+    scene_attributes_.push_back(vocabulary.attribute_named(info.owner->saved_name + "." + info.name));
+}
+
+const ClassInfo& RunContext::known_class(ObjectId id) const {
+  ClassId next = scene[id].class_id;
+  while (next >= known_classes_.size() || !known_classes_[next]) next = scene.vocabulary().parent(next);
+  return *known_classes_[next];
+}
+
+std::string RunContext::describe_object(std::int64_t id) const {
+  if (id == Scene::root) return "scene";
+  const Object& object = scene[static_cast<ObjectId>(id)];
+  return fmt::format("{} {}", script_name(scene.vocabulary(), object.class_id), quote(object.name));
+}
+
+bool RunContext::is_instance(std::int64_t id, const Type* object_type) const {
+  const ClassInfo& own = known_class(static_cast<ObjectId>(id));
+  return std::ranges::any_of(object_type->classes, [&](const ClassInfo* wanted) { return own.descends_from(wanted); });
+}
+
+std::string_view script_name(const Vocabulary& vocabulary, ClassId id) {
+  const std::string_view saved = vocabulary.class_name(id);
+  return saved.starts_with("std.") ? saved.substr(4) : saved;
+}
+
+}  // namespace pfl

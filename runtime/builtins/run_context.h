@@ -1,0 +1,48 @@
+// A Context with a scene, random streams and somewhere to print.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "runtime/math/random.h"
+#include "runtime/scene/scene.h"
+#include "runtime/value/context.h"
+
+namespace pfl {
+
+/// Gets each line, with its "\n".
+using Printer = std::function<void(std::string_view)>;
+
+class RunContext final : public Context {
+ public:
+  /// Teaches the scene the program's classes and attributes.
+  RunContext(const Tables& tables, std::vector<Slot> initial_globals, const Files& files, std::size_t stack_bytes,
+             Scene& run_scene, std::uint64_t seed, Printer printer);
+
+  ClassId scene_class(const ClassInfo& info) const { return scene_classes_[info.index]; }
+  AttributeId scene_attribute(const AttributeInfo& info) const { return scene_attributes_[info.index]; }
+  /// The object's class, or its nearest ancestor that the program knows.
+  const ClassInfo& known_class(ObjectId id) const;
+
+  std::string describe_object(std::int64_t id) const override;
+  bool is_instance(std::int64_t id, const Type* object_type) const override;
+
+  Scene& scene;
+  RandomStreams streams;
+  Printer print;
+  /// By resolved path, so that a file is read once and its meshes are saved once.
+  std::map<Path, std::shared_ptr<const Scene>> assets;
+  std::vector<std::string> warnings;
+
+ private:
+  std::vector<ClassId> scene_classes_;
+  std::vector<AttributeId> scene_attributes_;
+  /// By ClassId.
+  std::vector<const ClassInfo*> known_classes_;
+};
+
+/// A class as scripts spell it.
+std::string_view script_name(const Vocabulary& vocabulary, ClassId id);
+
+}  // namespace pfl

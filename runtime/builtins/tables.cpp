@@ -1,0 +1,90 @@
+// Reading CSV and JSON into the type that the script asks for.
+#include <algorithm>
+
+#include "runtime/base/text.h"
+#include "runtime/builtins/binding.h"
+#include "runtime/builtins/text_input.h"
+#include "runtime/builtins/topics.h"
+#include "runtime/io/json.h"
+#include "runtime/io/table.h"
+#include "runtime/value/conversion.h"
+
+namespace pfl {
+namespace {
+
+void check_readable(const Type* type) {
+  if (const Type* part = find_unstorable(type)) fail("a file cannot hold a `{}`", part->spelling());
+}
+
+void check_columns(const Table& table, const Type* row, const std::string& file) {
+  for (const Field& field : row->fields) {
+    const auto is_its = [&](const std::string& column) { return same_name(column, field.name); };
+    if (field.default_global || field.type->is(TypeKind::Optional) || std::ranges::any_of(table.columns, is_its))
+      continue;
+    throw Error(fmt::format("{} has no column `{}`", file, field.name),
+                "its columns are " + list_in_words(table.columns, "and"));
+  }
+}
+
+/// The type that each column is read as, or null for one that no field wants.
+std::vector<const Type*> column_types(const Table& table, const Type* row) {
+  std::vector<const Type*> types;
+  for (const std::string& column : table.columns) {
+    const auto field = std::ranges::find_if(row->fields, [&](const Field& one) { return same_name(one.name, column); });
+    types.push_back(row->is(TypeKind::Map) ? row->item() : field == row->fields.end() ? nullptr : field->type);
+  }
+  return types;
+}
+
+List* read_csv(Context& context, const NativeCall& call, std::string_view name) {
+  const Type* row_type = call.result->item();
+  if (!row_type->is(TypeKind::Map) && row_type->fields.empty())
+    fail("a row of a table is a struct or a map, not `{}`", row_type->spelling());
+  check_readable(row_type);
+  const std::string file = locate_data_file(context, call, name).string();
+  const Table table = parse_table(context.files().read(file, context.budget()), file);
+  check_columns(table, row_type, file);
+  const std::vector<const Type*> types = column_types(table, row_type);
+  const NumberParser parse_number = [&](std::string_view cell) { return parse_table_number(cell, table); };
+
+  List* rows = context.heap().new_list(call.result, table.rows.size());
+  for (const TableRow& row : table.rows) {
+    context.budget().poll();
+    Datum::Record record;
+    for (std::size_t i = 0; i < types.size(); ++i)
+      if (types[i]) record.emplace_back(table.columns[i], datum_from_text(types[i], row.cells[i], parse_number));
+    from_datum(context, row_type, {std::move(record)}, rows->item(rows->length),
+               [&] { return fmt::format("{}, line {}", file, row.line); });
+    ++rows->length;
+  }
+  return rows;
+}
+
+}  // namespace
+
+void add_tables(Registry& registry) {
+  registry.start_topic("Tables");
+  registry
+      .add(
+          {"read_csv(path)",
+           "The rows of a table. Declare the result as a list of structs to get typed fields; otherwise each row maps "
+           "column names to text.",
+           R"(struct Tree { kind: string; height: float; } let trees: [Tree] = read_csv("trees.csv"); print(trees[0]);)",
+           R"(Tree(kind = "oak", height = 21.5))"},
+          [](Context& context, const NativeCall& call, std::string_view path) { return read_csv(context, call, path); })
+      .default_type_argument = [](TypeTable& types) {
+    return types.map(types.basic(TypeKind::String), types.basic(TypeKind::String));
+  };
+  registry.add({"read_json(path)", "A JSON file, as the type that the result is declared to have.",
+                R"(let heights: [string: float] = read_json("heights.json"); print(heights["oak"]);)", "21.5"},
+               [](Context& context, const NativeCall& call, std::string_view path) {
+                 check_readable(call.result);
+                 return Written{
+                     [&context, file = locate_data_file(context, call, path).string()](const Type* type, Slot* result) {
+                       from_datum(context, type, parse_json(context.files().read(file, context.budget()), file), result,
+                                  [&] { return file; });
+                     }};
+               });
+}
+
+}  // namespace pfl

@@ -1,0 +1,23 @@
+// One function for each file of builtins.
+#pragma once
+
+#include "runtime/builtins/registry.h"
+
+namespace pfl {
+
+void add_basics(Registry& registry);
+void add_numbers(Registry& registry);
+void add_vectors(Registry& registry);
+void add_colors(Registry& registry);
+void add_strings(Registry& registry);
+void add_collections(Registry& registry);
+void add_tables(Registry& registry);
+void add_randomness(Registry& registry);
+void add_objects(Registry& registry);
+void add_classes(Registry& registry);
+void add_shapes(Registry& registry);
+void add_materials(Registry& registry);
+void add_assets(Registry& registry);
+void add_lighting(Registry& registry);
+
+}  // namespace pfl

@@ -1,0 +1,1 @@
+pfl_layer(value PUBLIC pfl_math)
