@@ -15,3 +15,19 @@ foreach(layer IN LISTS PFL_LAYERS)
     add_test(NAME unit/${name} COMMAND test_${name})
   endif()
 endforeach()
+target_compile_definitions(test_program PRIVATE PFL_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/scripts/data")
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/*/*.pfl)
+foreach(script IN LISTS scripts)
+  add_test(NAME ${script} COMMAND Python3::Interpreter scripts/run_scripts.py $<TARGET_FILE:pfl> ${script}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/*_test.py)
+foreach(suite IN LISTS suites)
+  add_test(NAME cli/${suite} COMMAND Python3::Interpreter -B -m unittest ${suite}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli/${suite} PROPERTIES ENVIRONMENT PFL=$<TARGET_FILE:pfl>)
+endforeach()

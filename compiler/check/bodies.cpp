@@ -85,6 +85,7 @@ void BodyChecker::top_level() {
   session_.program.entry = &entry;
   frames_.push_back({&entry});
   std::vector<ExprPtr> statements;
+  statements.reserve(module_.parsed->script.statements.size());
   for (const ast::NodePtr& statement : module_.parsed->script.statements)
     statements.push_back(check_statement(*statement));
   entry.body = sequence(entry.span, std::move(statements));

@@ -95,7 +95,7 @@ class BodyChecker {
   ExprPtr check_path(const Path& path, const Type* expected);
   void report_unknown(const Path& path, Symbols::Wanted wanted);
   ExprPtr check_field(ExprPtr base, const ast::Name& name, const Span& span);
-  ExprPtr check_attribute(ExprPtr& base, const ast::Name& name, const Span& span);
+  static ExprPtr check_attribute(ExprPtr& base, const ast::Name& name, const Span& span);
   ExprPtr check_property(ExprPtr& base, const ast::Name& name, const Span& span);
   ExprPtr report_no_member(const Type* type, const ast::Name& name);
   ExprPtr check(const ast::Node& node, const ast::Reference& form, const Type* expected);

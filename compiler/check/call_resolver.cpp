@@ -198,8 +198,8 @@ void CallResolver::check_function_argument(std::size_t index, const Reading& rea
 }
 
 bool CallResolver::close_bindings(const tree::Function& function, Bindings& bindings) {
-  for (std::size_t i = 0; i < arguments_.size(); ++i)
-    if (arguments_[i].value->type->mentions(Invalid)) return false;
+  for (const Argument& argument : arguments_)
+    if (argument.value->type->mentions(Invalid)) return false;
   for (const Type*& bound : bindings.arguments()) {
     if (!bound && function.builtin && function.builtin->default_type_argument)
       bound = function.builtin->default_type_argument(types_);

@@ -20,7 +20,9 @@ void warn_if_unused(Session& session, const tree::Declared& declared) {
                                 "remove it, or export it with `pub`");
 }
 
-void warn_of_unused_names(Session& session) {
+void warn_of_what_is_unused(Session& session) {
+  for (const auto& [span, hint] : session.idle_statements)
+    session.diagnostics.warning(span, "this value is not used", hint);
   for (const Local& local : session.program.locals) {
     if (local.is_used || local.role == Local::Role::Temporary || local.role == Local::Role::LoopVariable) continue;
     const bool is_parameter = local.role == Local::Role::Parameter || local.role == Local::Role::VarParameter;
@@ -66,7 +68,7 @@ tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diag
     if (!session.unchecked.front()->body) checker::check_function(session, *session.unchecked.front());
 
   // After an error, a name may look unused only because its use was not understood.
-  if (diagnostics.error_count() == 0) warn_of_unused_names(session);
+  if (diagnostics.error_count() == 0) warn_of_what_is_unused(session);
   return std::move(session.program);
 }
 

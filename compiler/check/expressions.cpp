@@ -89,7 +89,7 @@ const Type* BodyChecker::unify(std::span<ExprPtr> values, const Type* expected, 
 }
 
 const Type* BodyChecker::type_for_variable(const ast::Name& name, const Type* type) {
-  if (type->is(Never) || !type->mentions(Never)) return type;
+  if (type->is(Never) || type->is(Function) || !type->mentions(Never)) return type;
   const std::string_view example = type->is(List) ? "[float]" : type->is(Map) ? "[string: float]" : "float?";
   return error(name.span, fmt::format("the type of `{}` cannot be told from `{}`", name.text, type->spelling()),
                fmt::format("write it out, as in `{}: {}`", name.text, example))

@@ -19,6 +19,8 @@ struct Session {
   std::deque<tree::Function*> unchecked;
   /// Globals whose values are being checked, to catch one that needs its own type.
   std::set<const tree::Global*> in_progress;
+  /// Statements that only compute a value, each with a hint. Beside an error they are mostly its echo.
+  std::vector<std::pair<Span, std::string>> idle_statements;
   /// Of the checker's recursion, which runs on through constants that name each other.
   std::size_t depth = 0;
 };

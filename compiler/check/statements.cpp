@@ -39,10 +39,9 @@ ExprPtr BodyChecker::check_statement(const ast::Node& node) {
   if (only_gives_value(node, *expr)) {
     const auto* binary = node.as<ast::Binary>();
     const bool compares = binary && binary->op == ast::Operator::Equal;
-    session_.diagnostics.warning(node.span, "this value is not used",
-                                 compares                   ? "to assign, write `=`"
-                                 : expr->type->is(Function) ? "call it, with `(…)`"
-                                                            : "computing it changes nothing");
+    session_.idle_statements.emplace_back(node.span, compares                   ? "to assign, write `=`"
+                                                     : expr->type->is(Function) ? "call it, with `(…)`"
+                                                                                : "computing it changes nothing");
   }
   return expr;
 }

@@ -200,7 +200,7 @@ class Interpreter final : public Engine {
         case opcode(StoreCapture): cell_in<Closure>(a())->captures()[step.index] = b(); break;
         case opcode(Retain): retain(a().cell); break;
         case opcode(Release):
-          if (Cell* cell = a().cell; cell && cell->count > 0 && --cell->count == 0) support::destroy(&context, cell);
+          if (drop_reference(a().cell)) support::destroy(&context, a().cell);
           break;
 
         case opcode(Call):

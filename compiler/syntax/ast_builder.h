@@ -48,7 +48,7 @@ class AstBuilder {
   ast::Declaration start_declaration(antlr4::ParserRuleContext* tree, P::NameContext* declared) const;
   void declaration(P::BracedDeclarationContext* tree, ast::Script& into);
   ast::Declaration global(P::GlobalDeclarationContext* tree);
-  ast::Import import(P::ImportDeclarationContext* tree);
+  std::optional<ast::Import> import(P::ImportDeclarationContext* tree);
   ast::Function function(P::FunctionContext* tree);
   std::vector<ast::Field> fields(P::FieldsContext* tree);
   std::optional<ast::Type> optional_type(P::TypeContext* tree);

@@ -59,17 +59,17 @@ ast::Declaration AstBuilder::global(P::GlobalDeclarationContext* tree) {
   return declared;
 }
 
-ast::Import AstBuilder::import(P::ImportDeclarationContext* tree) {
+std::optional<ast::Import> AstBuilder::import(P::ImportDeclarationContext* tree) {
   ast::Import result{.span = span(tree), .is_file = tree->STRING() != nullptr, .alias = optional_name(tree->alias)};
   for (auto* part : tree->path) result.target += (result.target.empty() ? "" : ".") + name(part).text;
   if (!result.is_file) return result;
   const ast::NodePtr path = read_string(span(tree->STRING()->getSymbol()), parse_);
   if (const auto* plain = path->as<ast::Literal>()) {
     result.target = std::get<std::string>(plain->value);
-  } else {
-    parse_.diagnostics.error(path->span, "the path of an import cannot be computed", "write `{{` for a brace");
+    return result;
   }
-  return result;
+  parse_.diagnostics.error(path->span, "the path of an import cannot be computed", "write `{{` for a brace");
+  return std::nullopt;
 }
 
 ast::Function AstBuilder::function(P::FunctionContext* tree) {

@@ -54,7 +54,7 @@ ast::NodePtr AstBuilder::statement(P::PlainStatementContext* tree, ast::Script* 
   if (!top_level) {
     report_nested_declaration(span(tree->start), parse_.diagnostics);
   } else if (tree->importDeclaration()) {
-    top_level->imports.push_back(import(tree->importDeclaration()));
+    if (auto read = import(tree->importDeclaration())) top_level->imports.push_back(std::move(*read));
   } else {
     top_level->declarations.push_back(global(tree->globalDeclaration()));
   }

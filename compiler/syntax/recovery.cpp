@@ -64,6 +64,7 @@ class Recovery {
 
   bool run() {
     if (found_.is("\"")) return report_broken_string();
+    if (report_swallowed_brace()) return false;
     if (lacks_semicolon()) return insert_semicolon();
     const auto opener = innermost_opener();
     if (is_at_end() && opener) {
@@ -87,7 +88,7 @@ class Recovery {
   bool is_at_end() const { return stop_.at + 1 == lexemes_.size(); }
   bool expects(const std::string& text) const { return stop_.expected.contains(text); }
   const Lexeme& previous() const { return lexemes_[std::max<std::size_t>(stop_.at, 1) - 1]; }
-  std::string_view text_from(const Lexeme& lexeme) const {
+  static std::string_view text_from(const Lexeme& lexeme) {
     return std::string_view(lexeme.span.file->text()).substr(lexeme.span.begin);
   }
 
@@ -98,6 +99,19 @@ class Recovery {
       if (lexemes_[i].opens() && closed-- == 0) return i;
     }
     return std::nullopt;
+  }
+
+  /// In a word, braces are symbols, so the parser reads on past the end of the block.
+  bool report_swallowed_brace() {
+    int depth = 0;
+    for (std::size_t i = stop_.statement; stop_.is_in_generator && i < stop_.at; ++i) {
+      depth += int{lexemes_[i].is("{")} - int{lexemes_[i].is("}")};
+      if (depth > 0 || !lexemes_[i].is("}")) continue;
+      diagnostics_.error(lexemes_[i - 1].span.just_after(), "expected `;` at the end of this production",
+                         "the last one needs it too: without it, the `}` is a symbol");
+      return true;
+    }
+    return false;
   }
 
   bool lacks_semicolon() const {
@@ -119,7 +133,7 @@ class Recovery {
     const std::string_view content = line.substr(0, line.find('"'));
     if (content.size() < line.size() && content.find("\\u") != std::string_view::npos) {
       diagnostics_.error(found_.span, "this string has a `\\u` without a character code in braces",
-                         "write `\\u{e9}` for a character, or `\\\\` for a backslash");
+                         R"(write `\u{e9}` for a character, or `\\` for a backslash)");
     } else if (std::ranges::count(line, '{') > std::ranges::count(line, '}')) {
       diagnostics_.error(found_.span, "this string has a `{` that is never closed", "write `{{` for a brace");
     } else {
@@ -160,12 +174,8 @@ class Recovery {
   }
 
   std::string hint() const {
-    if (stop_.is_in_generator) {
-      const bool has_swallowed_brace = std::any_of(&lexemes_[stop_.statement], &lexemes_[stop_.at],
-                                                   [](const Lexeme& lexeme) { return lexeme.is("}"); });
-      if (has_swallowed_brace) return "each production ends with `;`, the last one too: without it, `}` is a symbol";
+    if (stop_.is_in_generator)
       return "a production reads `left < Symbol(parameters) > right : condition -> successor : weight;`";
-    }
     for (const Lexeme* start : {&found_, &previous()})
       if (std::string foreign = hint_for_foreign_text(text_from(*start)); !foreign.empty()) return foreign;
     if (found_.is("=") && expects("{")) return "to compare, write `==`";

@@ -56,7 +56,6 @@ Shape parametric_surface(Context& context, Int columns, Int rows, const SurfaceF
   MeshLists lists{.smooth = true};
   for (Int row = 0; row <= rows; ++row) {
     for (Int column = 0; column <= columns; ++column) {
-      context.budget().poll();
       const Vec2 uv = Vec2(column, row) / Vec2(columns, rows);
       lists.uvs.push_back(uv);
       lists.points.push_back(point_at(uv));

@@ -18,7 +18,7 @@ struct Wide {
 
 constexpr Wide radians_per_degree = {0.017453292519943295, 2.9486522708701687e-19};
 constexpr Wide degrees_per_radian = {57.29577951308232, -1.9878495670576283e-15};
-constexpr Wide log_of_two = {0.6931471805599453, 2.3190468138462996e-17};  // NOLINT(modernize-use-std-numbers)
+constexpr Wide log_of_two = {0.6931471805599453, 2.3190468138462996e-17};
 /// atan(k / 8) in degrees.
 constexpr std::array<Wide, 9> eighth_arctangents = {{{0.0, 0.0},
                                                      {7.125016348901798, -1.2948639595014213e-16},

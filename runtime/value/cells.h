@@ -80,6 +80,12 @@ inline void retain(Cell* cell) {
   if (cell && cell->count > 0) ++cell->count;
 }
 
+/// Whether that was the last, so that the cell must be destroyed.
+inline bool drop_reference(Cell* cell) {
+  if (!cell || cell->count == 0) return false;
+  return --cell->count == 0;
+}
+
 /// Copies a value, as a new reference to what it holds.
 inline void copy_value(const Type* type, const Slot* from, Slot* to) {
   for (std::size_t i = 0; i < type->width(); ++i) to[i] = from[i];

@@ -32,6 +32,13 @@ void Context::check_progress() const {
   if (stack_position() < stack_limit) fail("this value is nested too deeply for the stack that --max-depth allows");
 }
 
+void Context::fail_too_deep() const {
+  throw Error(depth_left < 0
+                  ? fmt::format("calls are nested more than {} deep (--max-depth)", budget_.limits().max_depth)
+                  : "calls are nested too deeply for the stack that --max-depth allows",
+              "look for a recursion that never ends, or raise --max-depth");
+}
+
 std::string Context::describe_object(std::int64_t) const { return "scene"; }
 
 bool Context::is_instance(std::int64_t, const Type*) const { return false; }
@@ -86,10 +93,13 @@ Error as_error(const std::exception_ptr& thrown) {
 }
 
 void Callable::operator()(Slot* arguments, Slot* results) const {
+  if (--context_->depth_left < 0 || stack_position() < context_->stack_limit) context_->fail_too_deep();
+  context_->budget().poll();
   retain(closure_);
   arguments[0].cell = closure_;
   if (!context_->engine->call(*context_, static_cast<std::uint32_t>(closure_->function), arguments, results))
     throw Unwinding();
+  ++context_->depth_left;
 }
 
 }  // namespace pfl

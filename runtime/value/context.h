@@ -53,6 +53,8 @@ class Context : public Machine {
 
   /// Called at each step of a walk over a value, which can be deep, and through sharing far larger than the heap.
   void check_progress() const;
+  /// For a call that has found no depth or no stack left.
+  [[noreturn]] void fail_too_deep() const;
 
   virtual std::string describe_object(std::int64_t id) const;
   virtual bool is_instance(std::int64_t id, const Type* object_type) const;

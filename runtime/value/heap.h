@@ -29,7 +29,7 @@ class Heap {
   Opaque* new_opaque(const Type* type, std::shared_ptr<const void> content, std::size_t bytes);
 
   void release(Cell* cell) {
-    if (cell && cell->count > 0 && --cell->count == 0) destroy(cell);
+    if (drop_reference(cell)) destroy(cell);
   }
   void release_value(const Type* type, const Slot* value) {
     for (const std::uint32_t offset : type->ref_offsets) release(value[offset].cell);

@@ -23,11 +23,7 @@ void throw_fault(const Context& context, Fault fault, std::int64_t first, std::i
     case Fault::IndexOutOfRange: fail_index(first, second, "list", "item");
     case Fault::EmptyList: throw Error("the list is empty, so there is nothing to pop");
     case Fault::NotAnInt: fail("{} does not fit in an int", format_float(std::bit_cast<double>(first)));
-    case Fault::TooDeep:
-      throw Error(context.depth_left < 0 ? fmt::format("calls are nested more than {} deep (--max-depth)",
-                                                       context.budget().limits().max_depth)
-                                         : "calls are nested too deeply for the stack that --max-depth allows",
-                  "look for a recursion that never ends, or raise --max-depth");
+    case Fault::TooDeep: context.fail_too_deep();
     case Fault::Stopped: context.budget().poll();
   }
 }

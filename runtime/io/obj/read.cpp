@@ -178,14 +178,18 @@ class Reader {
 
   Json mesh_of(const Group& group, const Vec3& origin) {
     Json entry = Json::Object{{"name", group.name}};
-    for (const auto& [key, part] : group.parts) {
+    // In the order of the file, which is how the artist's program lists the materials.
+    std::map<std::size_t, std::pair<const std::string&, const Part&>> by_line;
+    for (const auto& [key, part] : group.parts) by_line.try_emplace(part.elements[0].line, key.first, part);
+    for (const auto& [line, material_and_part] : by_line) {
+      const auto& [material, part] = material_and_part;
       std::vector<Index> order;
       Mesh mesh = build_mesh(part, lists_, order, budget_);
       if (mesh.triangles.empty() && order.empty()) continue;
       for (Vec3& position : mesh.positions) position -= origin;
       Json primitive =
           within(name_, [&, mode = part.mode] { return gltf::write_primitive(draft_, mesh, 1, mode, order); });
-      primitive.set("material", materials_.entry_for(key.first, !mesh.uvs.empty()));
+      primitive.set("material", materials_.entry_for(material, !mesh.uvs.empty()));
       entry.edit("primitives").push(std::move(primitive));
     }
     return entry;

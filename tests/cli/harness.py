@@ -1,0 +1,57 @@
+"""Runs the program, named by $PFL, in a scratch folder with a cache of its own."""
+import base64
+import json
+import os
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PFL = os.path.abspath(os.environ["PFL"])
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def gltf_with(nodes):
+    """A file of top-level nodes that all show one triangle."""
+    data = base64.b64encode(struct.pack("<9f", 0, 0, 0, 0, 0, 1, 1, 0, 0)).decode()
+    return json.dumps({
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(range(len(nodes)))}],
+        "nodes": [{"name": name, "mesh": 0, "translation": [x, 0, 0]} for name, x in nodes],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+                       "min": [0, 0, 0], "max": [1, 0, 1]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64," + data}],
+    })
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder, self.cache = Path(scratch.name) / "work", Path(scratch.name) / "cache"
+        self.folder.mkdir()
+        self.launch = {"cwd": self.folder, "env": {**os.environ, "PFL_CACHE": str(self.cache)}, "encoding": "utf-8"}
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def glb_json(self, name):
+        data = self.read(name)
+        return json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
+
+    def pfl(self, *args, status=0, **options):
+        options.setdefault("stdout", subprocess.PIPE)
+        run = subprocess.run([PFL, *map(str, args)], stderr=subprocess.PIPE, timeout=120, **self.launch, **options)
+        self.assertEqual(run.returncode, status, run.stderr)
+        return run
+
+    def printed(self, script, *args):
+        return self.pfl("run", self.write("script.pfl", script), *args).stdout.splitlines()
