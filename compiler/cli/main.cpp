@@ -1,33 +1,15 @@
-#include <csignal>
 #include <cstdio>
 #include <future>
 
-#include <unistd.h>
-
 #include "compiler/cli/arguments.h"
 #include "compiler/cli/console.h"
+#include "compiler/cli/signals.h"
 #include "compiler/program/reference.h"
 #include "runtime/base/deadline.h"
 #include "runtime/value/context.h"
 
 namespace pfl::cli {
 namespace {
-
-std::atomic<Budget*> interruptible;
-
-/// The first Ctrl-C stops the run where it can say so. A second does not wait.
-void interrupt(int) {
-  Budget* budget = interruptible.exchange(nullptr);
-  if (!budget) ::_exit(exit_failure);
-  budget->request_stop(StopReason::Interrupted);
-}
-
-void handle_signals(Budget& budget) {
-  interruptible = &budget;
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, interrupt);
-  // A closed pipe and a file that is too large then show as failed writes.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-}
 
 void run_on_scene(const Arguments& arguments, Budget& budget, Console& console, Diagnostics& diagnostics) {
   if (arguments.output) check_output_format(*arguments.output);
@@ -46,6 +28,7 @@ void run_on_scene(const Arguments& arguments, Budget& budget, Console& console, 
   if (program->run(scene, options, diagnostics)) {
     // Whatever can still fail the run must do so before a file is replaced.
     Console::flush();
+    protect_saving();
     budget.poll();
     if (arguments.output) save_scene(scene, disk_files(), *arguments.output, arguments.save, warnings);
   }

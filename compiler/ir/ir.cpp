@@ -9,6 +9,13 @@ Reg Function::add_register(SlotKind kind, std::optional<std::int64_t> constant) 
   return static_cast<Reg>(registers.size() - 1);
 }
 
+std::vector<std::vector<BlockId>> predecessors(const Function& function) {
+  std::vector<std::vector<BlockId>> all(function.blocks.size());
+  for (BlockId block = 0; block < function.blocks.size(); ++block)
+    for (const BlockId successor : function.blocks[block].successors()) all[successor].push_back(block);
+  return all;
+}
+
 std::vector<FunctionId> reachable_from(const Module& module, std::vector<FunctionId> roots) {
   std::set<FunctionId> reached(roots.begin(), roots.end());
   while (!roots.empty()) {

@@ -104,7 +104,7 @@ struct Function {
   std::vector<Register> registers;
   std::uint32_t parameter_count = 0;
   std::vector<SlotKind> results;
-  /// The first is the entry, which nothing jumps to.
+  /// The first is the entry, which nothing jumps to. A register that is assigned once is read only in later code.
   std::vector<Block> blocks;
 
   Reg add_register(SlotKind kind, std::optional<std::int64_t> constant = {});
@@ -114,6 +114,9 @@ struct Module {
   std::vector<Function> functions;
   FunctionId entry = 0;
 };
+
+/// By block.
+std::vector<std::vector<BlockId>> predecessors(const Function& function);
 
 /// The functions that those can call or make closures of, with themselves, in order of id.
 std::vector<FunctionId> reachable_from(const Module& module, std::vector<FunctionId> roots);

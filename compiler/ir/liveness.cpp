@@ -7,11 +7,10 @@ namespace pfl::ir {
 // Each register is followed backwards from its uses on its own, so the cost is the sum of the live ranges.
 Liveness::Liveness(const Function& function) : function_(function), live_in_(function.blocks.size()) {
   const std::size_t count = function.registers.size();
-  std::vector<std::vector<BlockId>> predecessors(function.blocks.size());
+  const std::vector<std::vector<BlockId>> ways_in = predecessors(function);
   std::vector<std::vector<BlockId>> assigned_in(count);
   std::vector<std::vector<BlockId>> needed_by(count);
   for (BlockId block = 0; block < function.blocks.size(); ++block) {
-    for (const BlockId successor : function.blocks[block].successors()) predecessors[successor].push_back(block);
     const auto is_assigned_here = [&](Reg reg) {
       return !assigned_in[reg].empty() && assigned_in[reg].back() == block;
     };
@@ -30,7 +29,7 @@ Liveness::Liveness(const Function& function) : function_(function), live_in_(fun
       pending.pop_back();
       if (!live_in_[block].empty() && live_in_[block].back() == reg) continue;
       live_in_[block].push_back(reg);
-      for (const BlockId before : predecessors[block])
+      for (const BlockId before : ways_in[block])
         if (last_assigned[before] != reg) pending.push_back(before);
     }
   }

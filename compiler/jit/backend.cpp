@@ -1,5 +1,6 @@
 #include "compiler/jit/backend.h"
 
+#include <algorithm>
 #include <mutex>
 #include <set>
 
@@ -16,7 +17,7 @@
 namespace pfl::jit {
 namespace {
 
-std::unique_ptr<llvm::TargetMachine> host_machine() {
+std::unique_ptr<llvm::TargetMachine> host_machine(Effort effort) {
   static std::once_flag once;
   std::call_once(once, [] {
     llvm::InitializeNativeTarget();
@@ -24,6 +25,7 @@ std::unique_ptr<llvm::TargetMachine> host_machine() {
   });
   auto builder = value_or_throw(llvm::orc::JITTargetMachineBuilder::detectHost());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
+  builder.setCodeGenOptLevel(effort == Effort::Optimise ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
   // A fused multiply-add rounds differently from the interpreter, and from other CPUs.
   builder.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
   return value_or_throw(builder.createTargetMachine());
@@ -43,6 +45,24 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
 }
 
+std::string compile_part(const EffortPlan& plan, Effort effort, Output output) {
+  const auto machine = host_machine(effort);
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(output == Output::ObjectFile);
+  llvm::Module code(effort == Effort::Optimise ? "optimised" : "translated", context);
+  code.setTargetTriple(machine->getTargetTriple().str());
+  code.setDataLayout(machine->createDataLayout());
+  ModuleEmitter(plan, code).emit(effort);
+
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  if (llvm::verifyModule(code, &stream)) throw InternalError("the generated code is malformed: " + text);
+  if (effort == Effort::Optimise) optimise(code, *machine);
+  if (output == Output::ObjectFile) return value_or_throw(llvm::orc::SimpleCompiler(*machine)(code))->getBuffer().str();
+  code.print(stream, nullptr);
+  return text;
+}
+
 }  // namespace
 
 std::string describe_host() {
@@ -54,22 +74,12 @@ std::string describe_host() {
   return text;
 }
 
-std::string compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output) {
-  const auto machine = host_machine();
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(output == Output::ObjectFile);
-  llvm::Module code("pfl", context);
-  code.setTargetTriple(machine->getTargetTriple().str());
-  code.setDataLayout(machine->createDataLayout());
-  ModuleEmitter(module, code).emit(entries);
-
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  if (llvm::verifyModule(code, &stream)) throw InternalError("the generated code is malformed: " + text);
-  optimise(code, *machine);
-  if (output == Output::ObjectFile) return value_or_throw(llvm::orc::SimpleCompiler(*machine)(code))->getBuffer().str();
-  code.print(stream, nullptr);
-  return text;
+std::vector<std::string> compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output) {
+  const EffortPlan plan = plan_effort(module, entries);
+  std::vector<std::string> parts = {compile_part(plan, Effort::Optimise, output)};
+  if (std::ranges::count(plan.efforts, Effort::Translate) > 0)
+    parts.push_back(compile_part(plan, Effort::Translate, output));
+  return parts;
 }
 
 }  // namespace pfl::jit

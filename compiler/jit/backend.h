@@ -10,8 +10,9 @@ namespace pfl::jit {
 /// All that the machine code depends on.
 std::string describe_host();
 
-enum class Output : std::uint8_t { ObjectFile, OptimisedIr };
+enum class Output : std::uint8_t { ObjectFile, LlvmIr };
 
-std::string compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output);
+/// One part for the optimised code, and one for the rest if there is any: see effort.h.
+std::vector<std::string> compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output);
 
 }  // namespace pfl::jit

@@ -1,4 +1,4 @@
-// One IR function as LLVM IR. Each register is an alloca in the entry block, which LLVM promotes.
+// One IR function as LLVM IR. A register that is assigned more than once is an alloca in the entry block.
 #include <bit>
 
 #include <llvm/IR/MDBuilder.h>
@@ -21,7 +21,8 @@ class FunctionEmitter {
         target_(target),
         machine_(target->getArg(0)),
         code_(new_block("entry")),
-        variables_(source.registers.size()) {}
+        variables_(source.registers.size()),
+        values_(source.registers.size()) {}
 
   void run() {
     allocate();
@@ -50,14 +51,15 @@ class FunctionEmitter {
   }
 
   void allocate() {
-    const auto give_room = [&](ir::Reg reg) {
-      if (!variables_[reg]) variables_[reg] = code_.CreateAlloca(type_of(reg));
-    };
-    for (ir::Reg reg = 0; reg < source_.parameter_count; ++reg) give_room(reg);
+    std::vector<bool> is_assigned(source_.parameter_count, true);
+    is_assigned.resize(source_.registers.size());
     std::size_t most_passed = 1;
     for (const ir::Block& block : source_.blocks) {
       for (const ir::Instruction& instruction : block.instructions) {
-        for (const ir::Reg reg : instruction.results) give_room(reg);
+        for (const ir::Reg reg : instruction.results) {
+          if (is_assigned[reg] && !variables_[reg]) variables_[reg] = code_.CreateAlloca(type_of(reg));
+          is_assigned[reg] = true;
+        }
         if (instruction.op == Op::CallNative || instruction.op == Op::CallClosure)
           most_passed = std::max(most_passed, instruction.operands.size() + instruction.results.size());
       }
@@ -67,11 +69,14 @@ class FunctionEmitter {
 
   Value* read(ir::Reg reg) {
     const auto& [kind, constant] = source_.registers[reg];
-    if (!constant) return code_.CreateLoad(type_of(reg), variables_[reg]);
+    if (!constant) return variables_[reg] ? code_.CreateLoad(type_of(reg), variables_[reg]) : values_[reg];
     if (kind == SlotKind::Float) return llvm::ConstantFP::get(type_of(reg), std::bit_cast<double>(*constant));
     return kind == SlotKind::Int ? integer(*constant) : llvm::Constant::getNullValue(type_of(reg));
   }
-  void assign(ir::Reg reg, Value* value) { code_.CreateStore(value, variables_[reg]); }
+  void assign(ir::Reg reg, Value* value) {
+    values_[reg] = value;
+    if (variables_[reg]) code_.CreateStore(value, variables_[reg]);
+  }
   Value* operand(std::size_t index) { return operands_[index]; }
 
   // ---- Failure
@@ -83,7 +88,7 @@ class FunctionEmitter {
                        llvm::MDBuilder(target_->getContext()).createUnlikelyBranchWeights());
     code_.SetInsertPoint(failure);
     details.insert(details.begin(), {machine_, code_.getInt32(instruction_->place)});
-    code_.CreateCall(report, details);
+    if (report) code_.CreateCall(report, details);
     code_.CreateBr(failed_);
     code_.SetInsertPoint(success);
   }
@@ -218,7 +223,8 @@ class FunctionEmitter {
   void call_directly() {
     operands_.insert(operands_.begin(), machine_);
     Value* returned = code_.CreateCall(module_.function(instruction_->index), operands_);
-    pass_on_if_zero(code_.CreateExtractValue(returned, 0));
+    Value* succeeded = code_.CreateExtractValue(returned, 0);
+    fail_if(code_.CreateIsNull(succeeded), module_.was_loop(instruction_->index) ? nullptr : module_.add_to_trace, {});
     for (unsigned i = 0; i < instruction_->results.size(); ++i)
       assign(instruction_->results[i], code_.CreateExtractValue(returned, i + 1));
   }
@@ -353,8 +359,8 @@ class FunctionEmitter {
   llvm::Function* target_;
   Value* machine_;
   llvm::IRBuilder<> code_;
-  /// By register.
-  std::vector<Value*> variables_;
+  /// By register: its alloca, or else its one value.
+  std::vector<Value*> variables_, values_;
   std::vector<llvm::BasicBlock*> blocks_;
   llvm::BasicBlock* failed_ = nullptr;
   Value* passing_ = nullptr;

@@ -50,10 +50,11 @@ class Jit final : public Engine {
   Jit& operator=(const Jit&) = delete;
   ~Jit() override { llvm::consumeError(session_.endSession()); }
 
-  void link(std::string_view object) {
+  void link(const std::vector<std::string>& objects) {
     orc::JITDylib& library = session_.createBareJITDylib("script");
     jit::throw_if_failed(library.define(orc::absoluteSymbols(runtime_symbols(session_))));
-    jit::throw_if_failed(linker_.add(library, llvm::MemoryBuffer::getMemBufferCopy(object)));
+    for (const std::string& object : objects)
+      jit::throw_if_failed(linker_.add(library, llvm::MemoryBuffer::getMemBufferCopy(object)));
     entry_points_ = jit::value_or_throw(session_.lookup({&library}, jit::symbol::entry_points))
                         .getAddress()
                         .toPtr<const EntryPoint*>();
@@ -74,18 +75,21 @@ class Jit final : public Engine {
 std::unique_ptr<Engine> make_jit(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
                                  const Path& cache_folder) {
   const jit::CacheEntry cached(cache_folder, module, entries);
-  std::optional<std::string> object = cached.load();
-  if (!object) {
-    object = jit::compile(module, entries, jit::Output::ObjectFile);
-    cached.store(*object);
+  std::vector<std::string> objects = cached.load();
+  if (objects.empty()) {
+    objects = jit::compile(module, entries, jit::Output::ObjectFile);
+    cached.store(objects);
   }
   auto engine = std::make_unique<Jit>();
-  engine->link(*object);
+  engine->link(objects);
   return engine;
 }
 
 std::string dump_llvm(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
-  return jit::compile(module, entries, jit::Output::OptimisedIr);
+  std::string text;
+  for (const std::string& part : jit::compile(module, entries, jit::Output::LlvmIr))
+    text += (text.empty() ? "" : "\n") + part;
+  return text;
 }
 
 }  // namespace pfl

@@ -8,12 +8,12 @@
 
 namespace pfl {
 
-/// Compiles `entries` and all that they reach, as one module, or finds that in the cache. The engine can call those and
+/// Compiles `entries` and all that they reach, or finds that in the cache. The engine can call those and
 /// any closure that they make. An empty `cache_folder` turns the cache off; one that cannot be used is ignored.
 std::unique_ptr<Engine> make_jit(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
                                  const Path& cache_folder);
 
-/// The optimised LLVM IR that `make_jit` would compile.
+/// The LLVM IR that `make_jit` would compile, after optimisation.
 std::string dump_llvm(const ir::Module& module, const std::vector<ir::FunctionId>& entries);
 
 }  // namespace pfl

@@ -8,8 +8,8 @@
 
 namespace pfl::jit {
 
-ModuleEmitter::ModuleEmitter(const ir::Module& source, llvm::Module& target)
-    : source_(source), target_(target), context_(target.getContext()) {
+ModuleEmitter::ModuleEmitter(const EffortPlan& plan, llvm::Module& target)
+    : plan_(plan), source_(plan.module), target_(target), context_(target.getContext()) {
   llvm::MDBuilder metadata(context_);
   llvm::MDNode* root = metadata.createTBAARoot("pfl");
   for (const char* name : {"count", "size", "content", "depth", "passing", "unchanging"}) {
@@ -17,7 +17,7 @@ ModuleEmitter::ModuleEmitter(const ir::Module& source, llvm::Module& target)
     memory_tags_.push_back(metadata.createTBAAStructTagNode(kind, kind, 0));
   }
   declare_support();
-  auto* table = llvm::ArrayType::get(type_of(SlotKind::Ref), source.functions.size());
+  auto* table = llvm::ArrayType::get(type_of(SlotKind::Ref), source_.functions.size());
   entry_points = llvm::cast<llvm::GlobalVariable>(target.getOrInsertGlobal(symbol::entry_points, table));
   entry_points->setConstant(true);
 }
@@ -119,22 +119,36 @@ llvm::Function* ModuleEmitter::define_entry_point(ir::FunctionId id) {
   return entry;
 }
 
-void ModuleEmitter::emit(const std::vector<ir::FunctionId>& entries) {
-  std::set<ir::FunctionId> called_from_table(entries.begin(), entries.end());
-  for (const ir::FunctionId id : ir::reachable_from(source_, entries)) {
+void ModuleEmitter::emit(Effort effort) {
+  const std::vector<ir::FunctionId> reachable = ir::reachable_from(source_, plan_.entries);
+  std::set<ir::FunctionId> called_from_table(plan_.entries.begin(), plan_.entries.end());
+  // LLVM is freer with a function whose every caller it sees.
+  std::set<ir::FunctionId> called_by_translated;
+  for (const ir::FunctionId id : reachable) {
+    for (const ir::Block& block : source_.functions[id].blocks) {
+      for (const ir::Instruction& instruction : block.instructions) {
+        if (instruction.op == ir::Op::NewClosure) called_from_table.insert(instruction.index);
+        if (instruction.op == ir::Op::Call && plan_.efforts[id] == Effort::Translate)
+          called_by_translated.insert(instruction.index);
+      }
+    }
+  }
+  for (const ir::FunctionId id : reachable) {
     const ir::Function& source = source_.functions[id];
     std::vector<llvm::Type*> parameters = {type_of(SlotKind::Ref)};
     for (std::size_t i = 0; i < source.parameter_count; ++i) parameters.push_back(type_of(source.registers[i].kind));
     std::vector<llvm::Type*> results = {llvm::Type::getInt1Ty(context_)};
     for (const SlotKind kind : source.results) results.push_back(type_of(kind));
+    const bool is_internal =
+        effort == Effort::Optimise && plan_.efforts[id] == effort && !called_by_translated.contains(id);
     // With its id, a script's function can never be taken for one of the C library.
-    functions_[id] = declare(source.name + "." + std::to_string(id), llvm::StructType::get(context_, results),
-                             parameters, llvm::GlobalValue::InternalLinkage);
-    for (const ir::Block& block : source.blocks)
-      for (const ir::Instruction& instruction : block.instructions)
-        if (instruction.op == ir::Op::NewClosure) called_from_table.insert(instruction.index);
+    functions_[id] =
+        declare(source.name + "." + std::to_string(id), llvm::StructType::get(context_, results), parameters,
+                is_internal ? llvm::GlobalValue::InternalLinkage : llvm::GlobalValue::ExternalLinkage);
   }
-  for (const auto& [id, target] : functions_) emit_function(*this, source_.functions[id], target);
+  for (const auto& [id, target] : functions_)
+    if (plan_.efforts[id] == effort) emit_function(*this, source_.functions[id], target);
+  if (effort == Effort::Translate) return;
 
   std::vector<llvm::Constant*> table(source_.functions.size(), llvm::Constant::getNullValue(type_of(SlotKind::Ref)));
   for (const ir::FunctionId id : called_from_table) table[id] = define_entry_point(id);

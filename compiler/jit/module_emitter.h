@@ -8,7 +8,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/ir/ir.h"
+#include "compiler/jit/effort.h"
 
 namespace pfl::jit {
 
@@ -18,10 +18,12 @@ enum class Memory : std::uint8_t { Count, Size, Content, Depth, Passing, Unchang
 
 class ModuleEmitter {
  public:
-  ModuleEmitter(const ir::Module& source, llvm::Module& target);
+  ModuleEmitter(const EffortPlan& plan, llvm::Module& target);
 
-  void emit(const std::vector<ir::FunctionId>& entries);
+  /// Defines the functions that get this effort, and declares the others. The table goes with the optimised ones.
+  void emit(Effort effort);
 
+  bool was_loop(ir::FunctionId id) const { return id >= plan_.first_loop; }
   llvm::Type* type_of(SlotKind kind) const;
   llvm::Function* function(ir::FunctionId id) const { return functions_.at(id); }
   llvm::Value* load(llvm::IRBuilder<>& code, Memory memory, llvm::Type* type, llvm::Value* base,
@@ -43,6 +45,7 @@ class ModuleEmitter {
   llvm::Function* define_entry_point(ir::FunctionId id);
   void tag(llvm::Instruction* access, Memory memory) const;
 
+  const EffortPlan& plan_;
   const ir::Module& source_;
   llvm::Module& target_;
   llvm::LLVMContext& context_;

@@ -10,6 +10,7 @@
 
 #include "compiler/jit/backend.h"
 #include "runtime/base/error.h"
+#include "runtime/base/text.h"
 
 namespace pfl::jit {
 namespace {
@@ -94,24 +95,34 @@ CacheEntry::CacheEntry(const Path& folder, const ir::Module& module, const std::
           (digest(PFL_GENERATOR_HASH LLVM_VERSION_STRING + describe_host(), code.bytes()) + std::string(extension));
 }
 
-std::optional<std::string> CacheEntry::load() const {
-  if (path_.empty() || !disk_files().is_file(path_)) return std::nullopt;
+// A file is a checksum, and then each object after a line with its size.
+std::vector<std::string> CacheEntry::load() const {
+  if (path_.empty() || !disk_files().is_file(path_)) return {};
+  std::string file;
   try {
-    const std::string file = disk_files().read(path_, Budget());
-    std::string object = file.substr(std::min(checksum_size, file.size()));
-    // The name is in the checksum, so that a file under another's name is damage too.
-    if (file.starts_with(digest(path_.filename().string(), object))) return object;
-    return std::nullopt;
+    file = disk_files().read(path_, Budget());
   } catch (const Error&) {
-    return std::nullopt;
+    return {};
   }
+  std::string_view rest = std::string_view(file).substr(std::min(checksum_size, file.size()));
+  // The name is in the checksum, so that a file under another's name is damage too.
+  if (!file.starts_with(digest(path_.filename().string(), rest))) return {};
+  std::vector<std::string> objects;
+  while (!rest.empty()) {
+    const std::size_t start = rest.find('\n') + 1;
+    objects.emplace_back(rest.substr(start, static_cast<std::size_t>(parse_int(rest.substr(0, start)).value())));
+    rest.remove_prefix(start + objects.back().size());
+  }
+  return objects;
 }
 
-void CacheEntry::store(std::string_view object) const {
+void CacheEntry::store(const std::vector<std::string>& objects) const {
   if (path_.empty()) return;
-  const std::string checksum = digest(path_.filename().string(), object);
+  std::string content;
+  for (const std::string& object : objects) content += fmt::format("{}\n{}", object.size(), object);
+  const std::string checksum = digest(path_.filename().string(), content);
   try {
-    disk_files().write(std::vector<OutputFile>{{path_, {checksum, object}}});
+    disk_files().write(std::vector<OutputFile>{{path_, {checksum, content}}});
     // One store in sixteen, as listing a full cache takes longer than compiling a small script.
     if (checksum.starts_with('0')) drop_oldest_if_full(path_.parent_path());
   } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a full or read-only cache only costs time.

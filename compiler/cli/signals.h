@@ -1,0 +1,15 @@
+// Ctrl-C, the time limit and other signals. None may end the program other than with an exit status.
+#pragma once
+
+#include "runtime/base/limits.h"
+
+namespace pfl::cli {
+
+/// A run that is asked to stop says where it was. If it has not stopped a second later, because LLVM or another library
+/// is at work, the process ends without that. The budget must live as long as the process.
+void handle_signals(Budget& budget);
+
+/// From here on only the run itself stops, so that a set of files is never left half replaced.
+void protect_saving();
+
+}  // namespace pfl::cli

@@ -1,0 +1,56 @@
+#include "compiler/jit/effort.h"
+
+#include "compiler/ir/loops.h"
+
+namespace pfl::jit {
+namespace {
+
+/// In instructions: the largest code that is optimised as a whole, if it runs a few times and if it may run often.
+constexpr std::size_t largest_if_rare = 100;
+constexpr std::size_t largest_if_frequent = 1500;
+
+std::vector<bool> blocks_in_loops(const ir::Function& function) {
+  std::vector<bool> is_in_loop(function.blocks.size());
+  for (const ir::Loop& loop : ir::find_loops(function))
+    for (const ir::BlockId block : loop.blocks) is_in_loop[block] = true;
+  return is_in_loop;
+}
+
+/// By function: whether a loop, a closure or a recursion can lead to it.
+std::vector<bool> find_frequent(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
+  std::vector<ir::FunctionId> roots;
+  for (const ir::FunctionId id : entries)
+    if (id != module.entry) roots.push_back(id);
+  for (const ir::FunctionId id : ir::reachable_from(module, entries)) {
+    const ir::Function& function = module.functions[id];
+    const std::vector<bool> is_in_loop = blocks_in_loops(function);
+    for (ir::BlockId block = 0; block < function.blocks.size(); ++block) {
+      for (const ir::Instruction& one : function.blocks[block].instructions) {
+        // Ids are given in the order of first call, so each cycle has a call that goes no further up.
+        const bool may_repeat = one.op == ir::Op::Call && (is_in_loop[block] || (one.extra && one.index <= id));
+        if (may_repeat || one.op == ir::Op::NewClosure) roots.push_back(one.index);
+      }
+    }
+  }
+  std::vector<bool> is_frequent(module.functions.size());
+  for (const ir::FunctionId id : ir::reachable_from(module, roots)) is_frequent[id] = true;
+  return is_frequent;
+}
+
+}  // namespace
+
+EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
+  EffortPlan plan{module, {}, static_cast<ir::FunctionId>(module.functions.size()), entries};
+  const std::vector<bool> is_frequent = find_frequent(module, entries);
+  for (ir::FunctionId id = 0; id < plan.first_loop; ++id) {
+    std::size_t size = 0;
+    for (const ir::Block& block : module.functions[id].blocks) size += block.instructions.size();
+    const bool is_small = size <= (is_frequent[id] ? largest_if_frequent : largest_if_rare);
+    plan.efforts.push_back(is_small ? Effort::Optimise : Effort::Translate);
+    if (!is_small) ir::outline_loops(plan.module, id, largest_if_frequent);
+  }
+  plan.efforts.resize(plan.module.functions.size(), Effort::Optimise);
+  return plan;
+}
+
+}  // namespace pfl::jit
