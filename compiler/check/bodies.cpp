@@ -155,7 +155,7 @@ tree::Local* BodyChecker::use_local(std::string_view name, bool must_be_function
       if (local->name != name || (must_be_function && !local->type->is(Function) && !local->type->is(Invalid)))
         continue;
       local->is_used = true;
-      for (std::size_t inner = owner + 1; inner < frames_.size(); ++inner) {
+      for (std::size_t inner = owner + 1; inner < frames_.size() && !local->constant; ++inner) {
         auto& captures = frames_[inner].function->captures;
         if (std::ranges::count(captures, local) == 0) captures.push_back(local);
       }
@@ -165,9 +165,11 @@ tree::Local* BodyChecker::use_local(std::string_view name, bool must_be_function
   return nullptr;
 }
 
-bool BodyChecker::has_local(std::string_view name) const {
-  return std::ranges::any_of(
-      frames_, [&](const Frame& frame) { return std::ranges::count(frame.locals, name, &tree::Local::name) > 0; });
+tree::Local* BodyChecker::find_local(std::string_view name) const {
+  for (const Frame& frame : frames_ | std::views::reverse)
+    for (tree::Local* local : frame.locals | std::views::reverse)
+      if (local->name == name) return local;
+  return outside_ ? outside_->find_local(name) : nullptr;
 }
 
 ExprPtr BodyChecker::in_scope(const std::function<ExprPtr()>& work) {
@@ -178,6 +180,7 @@ ExprPtr BodyChecker::in_scope(const std::function<ExprPtr()>& work) {
 }
 
 ExprPtr BodyChecker::read(const tree::Local* local, const Span& span) {
+  if (local->constant) return tree::make(local->type, span, tree::GlobalRead{local->constant});
   return tree::make(local->type, span, tree::LocalRead{local});
 }
 

@@ -25,6 +25,12 @@ struct ExpectedFunction {
   const Type* result = nullptr;
 };
 
+inline std::string without_spaces(std::string_view text) {
+  std::string compact(text);
+  std::erase_if(compact, [](char c) { return c == ' ' || c == '\t' || c == '\n'; });
+  return compact;
+}
+
 class BodyChecker {
  public:
   BodyChecker(Session& session, tree::Module& module) : session_(session), types_(session.types), module_(module) {}
@@ -45,6 +51,8 @@ class BodyChecker {
     std::vector<tree::Local*> locals;
     /// For each loop around the present statement, whether it has a `break`.
     std::vector<bool> loops;
+    /// Of a closure whose result is still to be found: what its `return`s give.
+    std::vector<const Type*> returned;
   };
 
   /// A name, or `alias.name`.
@@ -63,7 +71,9 @@ class BodyChecker {
   tree::Local* declare(const ast::Name& name, const Type* type, Role role);
   /// Null if there is none. A local of an enclosing function is captured.
   tree::Local* use_local(std::string_view name, bool must_be_function = false);
-  bool has_local(std::string_view name) const;
+  /// Without using it. It may be one that a `const` in a block cannot use.
+  tree::Local* find_local(std::string_view name) const;
+  bool has_local(std::string_view name) const { return find_local(name) != nullptr; }
   /// Runs `work`, and then forgets the locals that it declared.
   ExprPtr in_scope(const std::function<ExprPtr()>& work);
   static ExprPtr read(const tree::Local* local, const Span& span);
@@ -132,6 +142,7 @@ class BodyChecker {
   ExprPtr check_statement(const ast::Node& node);
   /// Reports what cannot be changed. `action` is such as "assign to".
   void check_place(const tree::Expr& place, std::string_view action);
+  ExprPtr check_local_constant(const ast::Node& node, const ast::Let& form);
   ExprPtr check_return(const ast::Node& node, const ast::Jump& form);
   ExprPtr check(const ast::Node& node, const ast::Let& form, const Type* expected);
   ExprPtr check(const ast::Node& node, const ast::Assign& form, const Type* expected);
@@ -155,6 +166,8 @@ class BodyChecker {
   tree::Module& module_;
   std::vector<const Type*> type_parameters_;
   std::deque<Frame> frames_;
+  /// While the value of a `const` in a block is checked: the checker of that block.
+  const BodyChecker* outside_ = nullptr;
 };
 
 }  // namespace pfl::checker

@@ -18,8 +18,23 @@ bool is_wildcard(const ast::Node& pattern) {
   return reference && reference->name == "_";
 }
 
+constexpr std::int64_t none_case = INT64_MIN;
+
+std::optional<std::int64_t> named_case(const tree::Expr& pattern) {
+  if (const auto* conversion = pattern.as<tree::Convert>()) return named_case(*conversion->operand);
+  const auto* literal = pattern.as<tree::Literal>();
+  if (literal && literal->value.index() == 0) return none_case;
+  const auto* integer = literal ? std::get_if<std::int64_t>(&literal->value) : nullptr;
+  return integer ? std::optional(*integer) : std::nullopt;
+}
+
 /// The values that no arm names, as far as they can be listed.
 std::vector<std::string> missing_cases(const Type* type, const std::set<std::int64_t>& covered) {
+  if (type->is(Optional)) {
+    std::vector<std::string> missing = missing_cases(type->item(), covered);
+    if (!covered.contains(none_case)) missing.emplace_back("`none`");
+    return missing;
+  }
   if (!type->is(Enum) && !type->is(Bool)) return {"other values"};
   const std::vector<std::string> names = type->is(Enum) ? type->cases : std::vector<std::string>{"false", "true"};
   std::vector<std::string> missing;
@@ -88,9 +103,8 @@ ExprPtr BodyChecker::check_pattern(const ast::Node& pattern, const tree::Local* 
   if (value->type->is(Class) && subject->type->is(Object))
     return call_builtin("is_a", basic(Bool), span, tree::expressions(read(subject, span), std::move(value)));
   if (!value->type->is_number() || !subject->type->is_number()) value = coerce(std::move(value), subject->type);
-  if (const auto* literal = value->as<tree::Literal>())
-    if (const auto* known = std::get_if<std::int64_t>(&literal->value); known && !covered.insert(*known).second)
-      session_.diagnostics.warning(span, "an earlier arm takes this value already", "remove it here");
+  if (const auto known = named_case(*value); known && !value->type->is(Invalid) && !covered.insert(*known).second)
+    session_.diagnostics.warning(span, "an earlier arm takes this value already", "remove it here");
   return operate(Operator::Equal, span, read(subject, span), std::move(value));
 }
 

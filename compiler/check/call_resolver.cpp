@@ -174,7 +174,9 @@ ExprPtr CallResolver::report_no_overload(const std::vector<Candidate>& candidate
       std::ranges::any_of(arguments_, [](const Argument& one) { return one.value && one.value->type->is(Optional); });
   Diagnostic& error = checker_.session_.diagnostics.error(
       name_.span, fmt::format("no function `{}` takes ({})", name_.text, given),
-      has_optional ? "an argument may be `none`: add `?? fallback`, or unwrap it with `if let`" : "");
+      has_optional             ? "an argument may be `none`: add `?? fallback`, or unwrap it with `if let`"
+      : name_.text == "length" ? "`len` counts items and characters"
+                               : "");
   for (const Candidate& candidate : candidates)
     error.add_note(fmt::format("there is `{}`", candidate.function->spelling()), {});
   return checker_.invalid(span_);
@@ -246,8 +248,10 @@ ExprPtr CallResolver::build(const Reading& reading) {
     const std::string context = fmt::format(" for `{}`", function.parameters[reading.parameters[i]].local->name);
     if (!type) {
       if (!value->type->mentions(Invalid))
-        checker_.error(value->span, fmt::format("expected `{}`{}, but found `{}`", reading.pattern(i)->spelling(),
-                                                context, value->type->spelling()));
+        checker_.error(value->span,
+                       fmt::format("expected `{}`{}, but found `{}`", reading.pattern(i)->spelling(), context,
+                                   value->type->spelling()),
+                       reading.pattern(i)->is(Class) ? "name a class here, such as `Prop`" : "");
     } else if (!function.changes_first || reading.parameters[i] != 0) {
       value = checker_.coerce(std::move(value), type, context);
     } else if (value->type == type || value->type->mentions(Invalid)) {

@@ -8,6 +8,17 @@ namespace pfl::checker {
 
 using enum TypeKind;
 
+namespace {
+
+/// As far as is known before the arguments are checked. A closure shadows only the overloads that it stands in for.
+bool may_take(const Type* function, const std::vector<Argument>& arguments) {
+  if (!function->is(Function)) return true;
+  if (function->parameters().size() != arguments.size()) return false;
+  return arguments.empty() || !arguments[0].value || conversion_cost(*arguments[0].value, function->parameters()[0]);
+}
+
+}  // namespace
+
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::Call& form, const Type* expected) {
   std::vector<Argument> arguments;
   arguments.reserve(form.arguments.size() + 1);
@@ -35,9 +46,10 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Call& form, const T
 ExprPtr BodyChecker::call_named(const Path& path, std::vector<Argument> arguments, const Span& span,
                                 const Type* expected) {
   const auto& [lookup, name] = path;
-  if (const tree::Local* local = lookup.inside ? nullptr : use_local(name.text, true))
-    return call_value(read(local, name.span), std::move(arguments), span);
   const std::vector<Candidate> candidates = session_.symbols.find_functions(lookup, name.text);
+  if (const tree::Local* local = lookup.inside ? nullptr : use_local(name.text, true))
+    if (candidates.empty() || may_take(local->type, arguments))
+      return call_value(read(local, name.span), std::move(arguments), span);
   tree::Global* global = session_.symbols.find_global(lookup, name);
   if (global && !global->type && !session_.in_progress.contains(global)) check_global(session_, *global);
   const bool global_is_function = global && global->type && global->type->is(Function);
@@ -103,8 +115,22 @@ ExprPtr BodyChecker::make_closure(const Span& span, const Type* result,
   closure.kind = tree::Function::Kind::Closure;
   frames_.push_back({&closure});
   ExprPtr body = check_body(closure);
+  const std::vector<const Type*> returned = std::move(frames_.back().returned);
   frames_.pop_back();
-  if (!closure.result) closure.result = body->type;
+  if (!closure.result) {
+    closure.result = returned.empty() ? body->type : returned[0];
+    const auto widen = [&](const Type* type) {
+      if (const Type* wider = join(types_, closure.result, type)) closure.result = wider;
+    };
+    std::ranges::for_each(returned, widen);
+    widen(body->type);
+    // Once more, now that each `return` can be converted.
+    if (std::ranges::count(returned, closure.result) < std::ssize(returned))
+      return make_closure(span, closure.result, check_body);
+  }
+  if (closure.result->is(Int) && body->type->is(Float))
+    body = error(body->span, "expected `int` as the result, but found `float`",
+                 "for floats, start a `fold` from `0.0`; or make this whole with `round`");
   if (body->type->is(Void) && !closure.result->is(Void) && !closure.result->is(Invalid))
     body = error(
         span,

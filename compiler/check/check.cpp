@@ -60,7 +60,9 @@ tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diag
     if (function.syntax && (input.checks_whole_library || !function.module->is_library()))
       session.unchecked.push_back(&function);
 
-  for (tree::Global& global : session.program.globals) checker::check_global(session, global);
+  // By index, as a `const` in a block adds one.
+  for (std::size_t i = 0, count = session.program.globals.size(); i < count; ++i)
+    checker::check_global(session, session.program.globals[i]);
   for (tree::Module& module : session.symbols.modules())
     &module == &session.symbols.modules().back() ? checker::check_entry(session, module)
                                                  : check_that_only_declares(session, module);

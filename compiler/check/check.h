@@ -9,6 +9,9 @@ namespace pfl {
 /// Slots in one value, which lives in registers.
 constexpr std::size_t max_value_width = 1024;
 
+/// See `Type::size`. Generic functions can double it with each call.
+constexpr std::size_t max_type_size = 1000;
+
 struct ParsedModule {
   ast::Script script;
   /// In step with `script.imports`.

@@ -14,6 +14,16 @@ using tree::Module;
 
 constexpr std::size_t max_ancestors = 100;
 
+/// Whether a value could not do without an object, were that removed from the scene.
+bool needs_an_object(const Type* type, std::set<const Type*>& seen) {
+  if (type->is(TypeKind::Object)) return true;
+  if (!seen.insert(type).second) return false;
+  return std::ranges::any_of(
+             type->parts,
+             [&](const Type* part) { return !part->is(TypeKind::Object) && needs_an_object(part, seen); }) ||
+         std::ranges::any_of(type->fields, [&](const Field& field) { return needs_an_object(field.type, seen); });
+}
+
 template <typename Made, typename Syntax>
 struct Pending {
   Module* module;
@@ -35,7 +45,7 @@ class Declarer {
     for (const auto& one : classes_) resolve_parent(one);
     for (const auto& one : structs_) resolve_fields(one);
     for (const auto& one : structs_) measure(one.made, 0);
-    std::ranges::stable_sort(classes_, {}, [](const auto& one) { return count_ancestors(one.made); });
+    std::ranges::stable_sort(classes_, {}, [](const auto& one) { return one.made->ancestor_count(); });
     for (const auto& one : classes_) resolve_attributes(one);
     for (Module& module : session_.symbols.modules()) {
       for (const ast::Declaration& declaration : module.parsed->script.declarations) {
@@ -50,10 +60,6 @@ class Declarer {
  private:
   static tree::Declared heading(Module& module, const ast::Declaration& declaration) {
     return {declaration.name.text, declaration.name.span, declaration.doc, &module, declaration.is_public};
-  }
-
-  static std::size_t count_ancestors(const ClassInfo* info) {
-    return info->parent ? 1 + count_ancestors(info->parent) : 0;
   }
 
   void report_twice(const ast::Name& name, const Span& first, std::string hint = "rename one of them") {
@@ -119,7 +125,7 @@ class Declarer {
     if (parent->is(TypeKind::Invalid)) return;
     if (parent->classes[0]->descends_from(one.made)) {
       diagnostics_.error(written->span, fmt::format("`{}` would descend from itself", one.made->name));
-    } else if (count_ancestors(parent->classes[0]) >= max_ancestors) {
+    } else if (parent->classes[0]->ancestor_count() >= max_ancestors) {
       diagnostics_.error(written->span, fmt::format("a class can have only {} ancestors", max_ancestors));
     } else {
       one.made->parent = parent->classes[0];
@@ -202,7 +208,11 @@ class Declarer {
       if (const Type* part = find_unstorable(attribute->type))
         diagnostics_.error(field.name.span, fmt::format("an attribute cannot hold a `{}`", part->spelling()),
                            "attributes are saved in the scene's file, so they hold only data and objects");
-      if (!field.default_value && !attribute->type->is(TypeKind::Optional) && !attribute->type->is(TypeKind::Invalid))
+      if (std::set<const Type*> seen; needs_an_object(attribute->type, seen))
+        diagnostics_.error(field.name.span, "an object in an attribute must be optional, or an item of a list or map",
+                           "it may be removed from the scene; write its class with a `?`");
+      else if (!field.default_value && !attribute->type->is(TypeKind::Optional) &&
+               !attribute->type->is(TypeKind::Invalid))
         diagnostics_.error(field.name.span, fmt::format("the attribute `{}` needs a default", field.name.text),
                            "objects that do not set it take that; add `= value`, or make its type optional");
       one.made->default_globals[attribute->index] = add_default(*one.module, field, attribute->type);

@@ -23,7 +23,11 @@ std::string conversion_hint(const Type* from, const Type* to) {
   if (to->is(String) && !from->is(Function)) return R"(put it in a string, as in `"{x}"`)";
   if (from->is(String) && to->is_number()) return fmt::format("`parse_{}` reads a number from text", to->name);
   if (from->is(String) && to->name == "color") return R"(write `color("#rrggbb")`)";
-  if (from->is_number() && to->is(Vector)) return fmt::format("`{}(x)` has x in each part", to->name);
+  if (from->is_number() && to->name == "vec3")
+    return "`vec3(0, n, 0)` goes along or about the upright, and `vec3(n)` has n in each part";
+  if (from->is_number() && to->is(Vector)) return fmt::format("`{}(n)` has n in each part", to->name);
+  if (from->spelling() == to->spelling())
+    return "these are two types with one name, from two files or from the library; rename yours";
   if (from->is(Object) && to->is(Object))
     return fmt::format("`if let x = object.as_a({})` tests its class", to->classes[0]->name);
   if (from->is(Class) && to->is(Object)) return "this is a class, not an object; a query finds the objects of a class";
@@ -45,6 +49,9 @@ ExprPtr BodyChecker::check(const ast::Node& node, const Type* expected) {
   ++session_.depth;
   ExprPtr expr = std::visit([&](const auto& form) { return check(node, form, expected); }, node.form);
   --session_.depth;
+  if (expr->type->size > max_type_size)
+    return error(node.span, fmt::format("the type of this has more than {} parts", max_type_size),
+                 "name a part of it with a struct");
   return expr;
 }
 

@@ -130,17 +130,18 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Query& form, const 
                    form.body ? fmt::format("to loop over a list, leave out the type: `for {} in …`", form.variable.text)
                              : "`.filter(|x| …)` picks from a list");
   }
-  target = coerce(std::move(target), types_.any_object());
+  const tree::Local* top = temporary(types_.any_object());
+  ExprPtr bind_top = let(top, coerce(std::move(target), top->type));
   const Type* classes = resolve_classes(session_, module_, form.classes);
   ExprPtr matches =
-      call_builtin("$find", types_.list(classes), form.target->span, tree::expressions(std::move(target)));
+      call_builtin("$find", types_.list(classes), form.target->span, tree::expressions(read(top, form.target->span)));
 
   return in_scope([&] {
     const tree::Local* object = declare(form.variable, classes, Role::LoopVariable);
     const auto visit_matches = [&](std::string keyword, ExprPtr body) {
       return tree::make(basic(Void), node.span,
                         tree::ForEach{nullptr, object, std::move(matches), std::move(body), Streams::ForEachMatch,
-                                      stream_name(std::move(keyword), classes)});
+                                      stream_name(std::move(keyword), classes), top});
     };
     if (form.condition) {
       std::vector<bool> outer_loops = std::exchange(frames_.back().loops, {});
@@ -152,7 +153,9 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Query& form, const 
             tree::make(basic(Void), node.span, tree::If{std::move(condition), push(read(object, node.span))}));
       });
     }
-    return form.body ? visit_matches("for", check_loop_body(*form.body)) : std::move(matches);
+    if (!form.body) return sequence(node.span, tree::expressions(std::move(bind_top)), std::move(matches));
+    return sequence(node.span,
+                    tree::expressions(std::move(bind_top), visit_matches("for", check_loop_body(*form.body))));
   });
 }
 

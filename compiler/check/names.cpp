@@ -22,7 +22,15 @@ std::vector<std::size_t> swizzle(const Type* type, std::string_view name) {
   return indices;
 }
 
-std::size_t count_ancestors(const ClassInfo* info) { return info->parent ? 1 + count_ancestors(info->parent) : 0; }
+/// For what objects have in other tools.
+std::string object_member_hint(std::string_view name) {
+  if (name == "color" || name == "roughness" || name == "metallic") return fmt::format("write `.material.{}`", name);
+  if (name == "rotation") return "`.rotate(degrees)` turns it, and `.transform` holds its axes";
+  if (name == "scale") return "`.scale(factor)` scales it, and `.size` measures it";
+  if (name == "height" || name == "width" || name == "depth")
+    return "`.size` has its width, height and depth as x, y and z";
+  return name == "location" || name == "translation" ? "did you mean `position`?" : "";
+}
 
 }  // namespace
 
@@ -38,6 +46,14 @@ std::optional<BodyChecker::Path> BodyChecker::as_path(const ast::Node& node) {
 ExprPtr BodyChecker::check_path(const Path& path, const Type* expected) {
   const auto& [lookup, name] = path;
   if (const tree::Local* local = lookup.inside ? nullptr : use_local(name.text)) return read(local, name.span);
+  if (tree::Local* outer = lookup.inside ? nullptr : find_local(name.text)) {
+    outer->is_used = true;
+    return outer->constant
+               ? read(outer, name.span)
+               : error(name.span,
+                       fmt::format("a `const` cannot use `{}`, which has its value only at run time", name.text),
+                       "use `let` instead");
+  }
   if (tree::Global* global = session_.symbols.find_global(lookup, name)) {
     if (!global->type) check_global(session_, *global);
     return tree::make(global->type, name.span, tree::GlobalRead{global});
@@ -95,6 +111,9 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Reference&, const T
 
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::Member& form, const Type* expected) {
   if (const auto path = as_path(node)) return check_path(*path, expected);
+  const auto stands_for_each = [](const tree::Function* one) { return !one->builtin->stands_for_each_of.empty(); };
+  if (std::ranges::any_of(session_.symbols.builtins("." + form.name.text), stands_for_each))
+    if (const tree::Local* each = use_local(without_spaces(node.span.text()))) return read(each, node.span);
   const auto base = as_path(*form.base);
   const bool may_be_type = base && (base->lookup.inside || !has_local(base->name.text)) &&
                            !session_.symbols.find_global(base->lookup, base->name);
@@ -134,7 +153,7 @@ ExprPtr BodyChecker::check_attribute(ExprPtr& base, const ast::Name& name, const
   }
   if (declarations.empty()) return nullptr;
   std::ranges::stable_sort(declarations, std::greater(),
-                           [](const AttributeInfo* one) { return count_ancestors(one->owner); });
+                           [](const AttributeInfo* one) { return one->owner->ancestor_count(); });
   const Type* type = declarations[0]->type;
   return tree::make(type, span, tree::Attribute{std::move(base), std::move(declarations)});
 }
@@ -170,6 +189,8 @@ ExprPtr BodyChecker::report_no_member(const Type* type, const ast::Name& name) {
   if (!owners.empty()) {
     hint = fmt::format("it is an attribute of {}{}", list_in_words(owners, "and"),
                        type->classes.size() > 1 ? "; a union has only what all its members have, with one type" : "");
+  } else if (type->is(Object) && !object_member_hint(name.text).empty()) {
+    hint = object_member_hint(name.text);
   } else if (type->is(Optional)) {
     hint = "it may be `none`: unwrap it with `if let`, or add `?? fallback`";
   } else if ((type->is(List) || type->is(Map) || type->is(String)) &&

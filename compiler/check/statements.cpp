@@ -22,6 +22,14 @@ bool only_gives_value(const ast::Node& node, const tree::Expr& expr) {
   return call->function->module->is_library() && std::ranges::none_of(call->arguments, may_act);
 }
 
+/// The property that a place is a field of, if that stands for each of several items.
+const tree::Expr* enclosing_each(const tree::Expr& place) {
+  const auto* fields = place.as<tree::Fields>();
+  if (!fields) return nullptr;
+  const auto* property = fields->base->as<tree::Property>();
+  return property && property->each_getter ? fields->base.get() : enclosing_each(*fields->base);
+}
+
 std::string reason_it_is_fixed(const tree::Local& local) {
   switch (local.role) {
     case tree::Local::Role::Let:
@@ -46,7 +54,22 @@ ExprPtr BodyChecker::check_statement(const ast::Node& node) {
   return expr;
 }
 
-ExprPtr BodyChecker::check(const ast::Node&, const ast::Let& form, const Type*) {
+ExprPtr BodyChecker::check_local_constant(const ast::Node& node, const ast::Let& form) {
+  auto& globals = session_.program.globals;
+  const tree::Declared heading{form.name.text, form.name.span, {}, &module_, false, true};
+  tree::Global& global = globals.emplace_back(
+      tree::Global{heading, tree::Global::Kind::Const, static_cast<std::uint32_t>(globals.size())});
+  global.type = form.type ? resolve_type(session_, module_, *form.type) : nullptr;
+  global.value_syntax = form.value.get();
+  BodyChecker apart(session_, module_);
+  apart.outside_ = this;
+  apart.global_value(global);
+  declare(form.name, global.type, Role::Let)->constant = &global;
+  return sequence(node.span, {});
+}
+
+ExprPtr BodyChecker::check(const ast::Node& node, const ast::Let& form, const Type*) {
+  if (form.is_const) return check_local_constant(node, form);
   const Type* type = form.type ? resolve(*form.type) : nullptr;
   ExprPtr value = type ? check_as(*form.value, type) : check_value(*form.value);
   if (!type) type = type_for_variable(form.name, value->type);
@@ -88,9 +111,18 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Assign& form, const
                                                                         : check_value(*form.target);
   check_place(*place, "assign to");
   const Type* type = place->type;
-  if (!form.op) return tree::make(basic(Void), node.span, tree::Assign{std::move(place), check_as(*form.value, type)});
 
-  ExprPtr operand = check_value(*form.value, type->is(List) ? type : nullptr);
+  // So that `o.material.color = o.material.color * k` means what `*=` does, the property is a local while the value is
+  // checked. Its name is its text, which no other local can have.
+  const tree::Local* each = nullptr;
+  ExprPtr operand = in_scope([&] {
+    if (const tree::Expr* property = enclosing_each(*place))
+      each = declare({without_spaces(property->span.text()), {}}, property->type, Role::LoopVariable);
+    return form.op ? check_value(*form.value, type->is(List) ? type : nullptr) : check_as(*form.value, type);
+  });
+  if (each && !each->is_used) each = nullptr;
+  if (!form.op) return tree::make(basic(Void), node.span, tree::Assign{std::move(place), std::move(operand), each});
+
   const tree::Local* old = temporary(type);
   const tree::Local* given = temporary(operand->type);
   ExprPtr value = operate(*form.op, form.op_span, read(old, form.target->span), read(given, form.value->span));
@@ -98,8 +130,9 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Assign& form, const
   if (type->is(Int) && value->type->is(Float))
     return error(node.span, fmt::format("`{}` is an `int`, but this makes a `float`", form.target->span.text()),
                  *form.op == ast::Operator::Divide ? "`div(a, b)` divides ints" : "start it as a float, such as `0.0`");
-  return tree::make(basic(Void), node.span,
-                    tree::Update{std::move(place), {given, std::move(operand)}, old, coerce(std::move(value), type)});
+  return tree::make(
+      basic(Void), node.span,
+      tree::Update{std::move(place), {given, std::move(operand)}, old, coerce(std::move(value), type), each});
 }
 
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::Jump& form, const Type*) {
@@ -123,7 +156,7 @@ ExprPtr BodyChecker::check_return(const ast::Node& node, const ast::Jump& form) 
     return error(node.span, "`return` belongs in a function");
   if (!function.result) {
     ExprPtr value = form.value ? check_value(*form.value) : nullptr;
-    function.result = value ? value->type : basic(Void);
+    frames_.back().returned.push_back(value ? value->type : basic(Void));
     return value;
   }
   if (!function.result->is(Void))

@@ -231,7 +231,11 @@ void Symbols::report_unknown(const Lookup& lookup, const ast::Name& name, Wanted
   const bool is_command = name.span.file->kind() == SourceKind::CommandLine;
   std::string_view what = wanted == Wanted::Value ? "name" : is_command ? "filter or function" : "function";
   if (wanted == Wanted::Type) what = is_capitalised(name.text) ? "class or type" : "type";
-  if (hint.empty() && is_command) hint = "a filter of your own needs `--use FILE`";
+  const std::string_view after = trim(std::string_view(name.span.file->text()).substr(name.span.end, 8));
+  if (hint.empty() && wanted == Wanted::Value && after.starts_with('=') && !after.starts_with("==") &&
+      !after.starts_with("=>"))
+    hint = fmt::format("to make a variable, write `let {0} = …` or `var {0} = …`", name.text);
+  if (hint.empty() && is_command) hint = "`pfl doc` lists the standard filters, and one of your own needs `--use FILE`";
   diagnostics_.error(name.span,
                      lookup.inside ? fmt::format("{} exports no {} `{}`", lookup.inside->file().name(), what, name.text)
                                    : fmt::format("unknown {} `{}`", what, name.text),

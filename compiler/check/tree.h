@@ -13,6 +13,7 @@ namespace pfl::tree {
 struct Expr;
 using ExprPtr = std::unique_ptr<Expr>;
 struct Function;
+struct Global;
 struct Module;
 
 struct Local {
@@ -23,6 +24,8 @@ struct Local {
   const Type* type = nullptr;
   Role role = Role::Temporary;
   bool is_used = false;
+  /// Of a `const` in a block, which is a global that only the block can name.
+  const Global* constant = nullptr;
 };
 
 /// What stands at the top level of a module.
@@ -188,6 +191,9 @@ struct Let {
 /// `place` is a LocalRead, an Attribute or a Property, or Fields and Items of one.
 struct Assign {
   ExprPtr place, value;
+  /// If set, the place lies in a property that stands for each of several items, and the value reads that property too.
+  /// It is then evaluated for each item, which this holds.
+  const Local* each = nullptr;
 };
 
 /// `place op= operand`: evaluates `operand`, and then `value`, in which `old` is what the place held.
@@ -196,6 +202,8 @@ struct Update {
   Let operand;
   const Local* old;
   ExprPtr value;
+  /// As in Assign, for the operand.
+  const Local* each = nullptr;
 };
 
 struct While {
@@ -223,6 +231,8 @@ struct ForEach {
   ExprPtr list, body;
   Streams streams = Streams::None;
   std::string stream_name;
+  /// Of a query.
+  const Local* target = nullptr;
 };
 
 struct Jump {

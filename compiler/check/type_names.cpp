@@ -26,7 +26,11 @@ const Type* resolve_name(Session& session, tree::Module& module, const ast::Type
     return invalid;
   }
   if (syntax.parts.empty()) return type;
-  if (type->is(TypeKind::Class)) return session.types.class_value(resolve_classes(session, module, syntax.parts[0]));
+  if (type->is(TypeKind::Class)) {
+    const auto generic = std::ranges::find(type_parameters, syntax.parts[0].span.text(), &Type::name);
+    return session.types.class_value(
+        generic != type_parameters.end() ? *generic : resolve_classes(session, module, syntax.parts[0]));
+  }
   session.diagnostics.error(syntax.span, fmt::format("`{}` takes no type in `< >`", syntax.name.text),
                             "a list is written `[T]`, and a map `[K: V]`");
   return invalid;

@@ -83,19 +83,8 @@ class Parser {
         ->type_name("");
     add_value(run, "-i,--input", "FILE", "The scene to start from: .glb, .gltf or .obj",
               [this](Text path) { arguments_.input = path; });
-    run.add_option("--set", settings_, "Give a param a value; may be repeated")
-        ->type_name("NAME=VALUE")
-        ->allow_extra_args(false);
     add_scene_options(run);
-    run.callback([this] {
-      arguments_.sources = {ScriptSource{scripts_.front()}};
-      for (Text setting : settings_) {
-        const std::size_t equals = setting.find('=');
-        if (equals == std::string::npos)
-          throw CLI::ValidationError(fmt::format("--set takes NAME=VALUE, not `{}`", setting));
-        arguments_.run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
-      }
-    });
+    run.callback([this] { arguments_.sources = {ScriptSource{scripts_.front()}}; });
   }
 
   void add_apply() {
@@ -127,9 +116,33 @@ class Parser {
     });
   }
 
+  void set_output(Text path) {
+    try {
+      check_output_format(path);
+    } catch (const Error& error) {
+      throw CLI::ValidationError(error.hint().empty() ? error.what()
+                                                      : fmt::format("{}; {}", error.what(), error.hint()));
+    }
+    arguments_.output = path;
+  }
+
+  void add_settings(const std::vector<std::string>& settings) {
+    for (Text setting : settings) {
+      const std::size_t equals = setting.find('=');
+      if (equals == std::string::npos)
+        throw CLI::ValidationError(fmt::format("--set takes NAME=VALUE, not `{}`", setting));
+      arguments_.run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
+    }
+  }
+
   void add_scene_options(CLI::App& command) {
     add_value(command, "-o,--output", "FILE", "Where to save the scene: .glb, .gltf or .obj",
-              [this](Text path) { arguments_.output = path; });
+              [this](Text path) { set_output(path); });
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--set", [this](const auto& all) { add_settings(all); }, "Give a param a value; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
     add_value(command, "--seed", "N", "Chooses the random draws (default 0)", [this](Text text) {
       arguments_.run.seed = static_cast<std::uint64_t>(whole_number(text, INT64_MIN, INT64_MAX));
     });
@@ -188,7 +201,7 @@ class Parser {
 
   CLI::App app_{"PFL, the Procedural Filter Language: scripts that make and change 3D scenes.", "pfl"};
   Arguments arguments_;
-  std::vector<std::string> scripts_, settings_, calls_;
+  std::vector<std::string> scripts_, calls_;
 };
 
 }  // namespace

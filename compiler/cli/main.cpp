@@ -12,7 +12,6 @@ namespace pfl::cli {
 namespace {
 
 void run_on_scene(const Arguments& arguments, Budget& budget, Console& console, Diagnostics& diagnostics) {
-  if (arguments.output) check_output_format(*arguments.output);
   Warnings warnings;
   const bool loads_meanwhile = arguments.input && arguments.threads > 1;
   std::future<Scene> loading = std::async(loads_meanwhile ? std::launch::async : std::launch::deferred, [&] {

@@ -1,6 +1,7 @@
 // Branches, loops and jumps, and the random streams that follow them.
 #include "compiler/lower/function_lowerer.h"
 #include "runtime/base/hash.h"
+#include "runtime/scene/scene.h"
 
 namespace pfl::lowering {
 
@@ -110,7 +111,9 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::ForRange& form) {
 
 Value FunctionLowerer::lower(const Expr& expr, const tree::ForEach& form) {
   const Reg list = lower(*form.list)[0];
-  if (form.streams != Streams::None) enter_stream(form.stream_name, expr.span);
+  if (form.streams != Streams::None)
+    enter_stream(form.stream_name, form.target ? variables_.at(form.target).value[0] : code_.integer(Scene::root),
+                 expr.span);
   count(code_.integer(0), compute(Op::Length, SlotKind::Int, {list}), false, expr.span, [&](Reg index) {
     Typed item{concrete(form.item->type)};
     item.value = load_item(Op::LoadItem, list, index, item.type);
@@ -137,8 +140,10 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::Jump& form) {
   return {};
 }
 
-void FunctionLowerer::enter_stream(const std::string& name, const Span& span) {
-  call_native("$enter", {{basic(TypeKind::Int), {code_.integer(static_cast<std::int64_t>(hash_text(name)))}}},
+void FunctionLowerer::enter_stream(const std::string& name, Reg target, const Span& span) {
+  call_native("$enter",
+              {{basic(TypeKind::Int), {code_.integer(static_cast<std::int64_t>(hash_text(name)))}},
+               {concrete(program_.types.any_object()), {target}}},
               basic(TypeKind::Void), span);
   ++open_streams_;
 }

@@ -36,7 +36,8 @@ ir::Function FunctionLowerer::run() {
     variables_[captured] = {value, false};
   }
 
-  if (function_.kind == Kind::Filter) enter_stream(function_.name, function_.span);
+  if (function_.kind == Kind::Filter)
+    enter_stream(function_.name, variables_.at(function_.parameters[0].local).value[0], function_.span);
   Value result = lower(*function_.body);
   if (function_.result->is(TypeKind::Void)) {
     leave_function({}, function_.span);

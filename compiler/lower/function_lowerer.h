@@ -102,7 +102,7 @@ class FunctionLowerer {
   // control.cpp
   void branch_on(const Expr& condition, ir::Label yes, ir::Label no);
   void open_choice(const tree::If& form, ir::Label yes, ir::Label no);
-  void enter_stream(const std::string& name, const Span& span);
+  void enter_stream(const std::string& name, Reg target, const Span& span);
   void leave_stream(const Span& span);
   void count(Reg low, Reg high, bool includes_high, const Span& span, const std::function<void(Reg counter)>& body);
   Value lower(const Expr& expr, const tree::If& form);
@@ -118,6 +118,8 @@ class FunctionLowerer {
   ir::Builder code_;
   std::unordered_map<const tree::Local*, Variable> variables_;
   std::unordered_map<const Expr*, Typed> prepared_;
+  /// The item that the innermost change of a property's items is at.
+  Value each_item_;
   std::vector<Loop> loops_;
   /// The random streams that a `return` from here must leave.
   std::size_t open_streams_ = 0;

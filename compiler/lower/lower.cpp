@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "compiler/check/check.h"
 #include "compiler/ir/passes.h"
 #include "compiler/lower/function_lowerer.h"
 
@@ -8,13 +9,7 @@ namespace lowering {
 namespace {
 
 /// A generic function that calls itself with ever larger types would have no end of instances.
-constexpr std::size_t max_type_argument_size = 256;
 constexpr std::size_t max_instances_of_one_function = 1000;
-
-bool is_within(const Type* type, std::size_t& size_left) {
-  if (size_left-- == 0) return false;
-  return std::ranges::all_of(type->parts, [&](const Type* part) { return is_within(part, size_left); });
-}
 
 template <typename Key, typename Items>
 std::uint32_t intern(std::map<Key, std::uint32_t>& indices, const Key& key, Items& items,
@@ -27,6 +22,7 @@ std::uint32_t intern(std::map<Key, std::uint32_t>& indices, const Key& key, Item
 }  // namespace
 
 LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& diagnostics) {
+  result_.script = program.entry->span.file;
   result_.tables.all_types = &types;
   result_.module.entry = function_id({program.entry});
   for (const tree::Global& global : program.globals) {
@@ -38,8 +34,7 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& di
   std::map<const tree::Function*, std::size_t> instance_counts;
   while (result_.module.functions.size() < instances_.size()) {
     const Instance& instance = instances_[result_.module.functions.size()];
-    std::size_t size_left = max_type_argument_size;
-    if (!std::ranges::all_of(instance.type_arguments, [&](const Type* type) { return is_within(type, size_left); }) ||
+    if (!std::ranges::all_of(instance.type_arguments, [](const Type* type) { return type->size <= max_type_size; }) ||
         (!instance.literal && ++instance_counts[instance.function] > max_instances_of_one_function)) {
       diagnostics.error(instance.function->span,
                         fmt::format("`{}` is needed for too many types, or too large ones", instance.function->name),

@@ -24,6 +24,7 @@ struct Initializer {
 };
 
 struct LoweredProgram {
+  const SourceFile* script = nullptr;
   ir::Module module;
   Tables tables;
   std::uint32_t global_slot_count = 0;

@@ -85,7 +85,10 @@ void FunctionLowerer::change_property(const Expr& target, const tree::Property& 
   const ir::Label done = code_.new_label();
   code_.start(again);
   code_.assign({index}, {compute(Op::AddWrapping, SlotKind::Int, {index, code_.integer(-1)})});
-  code_.assign(list.value, {change_item(list.value[0], index, type, target.span, changer)});
+  code_.assign(list.value, {change_item(list.value[0], index, type, target.span, [&](const Value& item) {
+                 each_item_ = item;
+                 return changer(item);
+               })});
   code_.branch(compare(ast::Operator::Equal, index, code_.integer(0)), done, again);
   code_.start(done);
   call_native(*form.each_setter->builtin, {base, list}, nothing, target.span);
@@ -98,15 +101,23 @@ Value FunctionLowerer::lower(const Expr&, const tree::Let& form) {
 
 Value FunctionLowerer::lower(const Expr&, const tree::Assign& form) {
   prepare(*form.place);
-  const Value value = lower(*form.value);
-  change(*form.place, Change::Replace, [&](const Value&) { return Value(value); });
+  const Value once = form.each ? Value{} : lower(*form.value);
+  change(*form.place, Change::Replace, [&](const Value&) {
+    if (!form.each) return Value(once);
+    bind(form.each, each_item_);
+    return lower(*form.value);
+  });
   return {};
 }
 
 Value FunctionLowerer::lower(const Expr& expr, const tree::Update& form) {
   prepare(*form.place);
-  lower(expr, form.operand);
+  if (!form.each) lower(expr, form.operand);
   change(*form.place, Change::Update, [&](const Value& old) {
+    if (form.each) {
+      bind(form.each, each_item_);
+      lower(expr, form.operand);
+    }
     variables_[form.old] = {old, false};
     return lower(*form.value);
   });

@@ -65,7 +65,8 @@ GlobalPlan::Needs GlobalPlan::find_needs(ir::FunctionId root) {
     for (const ir::Block& block : program_.module.functions[id].blocks) {
       for (const ir::Instruction& instruction : block.instructions) {
         if (instruction.op == ir::Op::NewClosure) closures_.push_back(instruction.index);
-        if (instruction.op == ir::Op::CallNative) add_needs_of_native(instruction, needs);
+        if (instruction.op == ir::Op::CallNative)
+          add_needs_of_native(program_.module.functions[id], instruction, needs);
         if (instruction.op == ir::Op::LoadGlobal && owners_.contains(instruction.index))
           needs.globals.push_back(owners_[instruction.index]);
       }
@@ -74,7 +75,7 @@ GlobalPlan::Needs GlobalPlan::find_needs(ir::FunctionId root) {
   return needs;
 }
 
-void GlobalPlan::add_needs_of_native(const ir::Instruction& call, Needs& needs) const {
+void GlobalPlan::add_needs_of_native(const ir::Function& caller, const ir::Instruction& call, Needs& needs) const {
   const NativeCall& native = program_.tables.native_calls[call.index];
   const Span& span = program_.tables.places[call.place].span;
   if (native.needs_run && (!needs.run_reason || !needs.run_reason->place)) {
@@ -87,8 +88,10 @@ void GlobalPlan::add_needs_of_native(const ir::Instruction& call, Needs& needs) 
   if (native.name == "$attribute" || native.name.starts_with("read_"))
     collect_defaults(native.result, seen, needs.globals);
   if (native.name != "$attribute") return;
+  const std::optional<std::int64_t> read = caller.registers[call.operands.back()].constant;
   for (const ClassInfo& info : program_.tables.all_types->classes())
-    for (const auto& [attribute, global] : info.default_globals) needs.globals.push_back(global);
+    for (const auto& [attribute, global] : info.default_globals)
+      if (!read || *read == attribute) needs.globals.push_back(global);
 }
 
 bool GlobalPlan::inherit_reason(Needs& needs) const {
@@ -142,13 +145,11 @@ void GlobalPlan::plan(std::size_t index, Diagnostics& diagnostics) {
   }
 }
 
-bool GlobalPlan::perform(Context& context, const Step& step, std::span<const Setting> settings,
-                         Diagnostics& diagnostics) {
+bool GlobalPlan::perform(Context& context, const Step& step, const Assigned& settings, Diagnostics& diagnostics) {
   const Initializer& initializer = *step.initializer;
   Slot* value = context.globals + initializer.offset;
-  const Setting* last_given = nullptr;
-  for (const Setting& setting : settings)
-    if (is_param(initializer) && setting.first == initializer.global->name) last_given = &setting;
+  const auto given = settings.find(&initializer);
+  const Setting* last_given = given == settings.end() ? nullptr : given->second;
 
   bool succeeded = false;
   if (step.is_validation || !last_given) {
@@ -172,10 +173,24 @@ bool GlobalPlan::compute_constants(Context& context, Diagnostics& diagnostics) c
 }
 
 bool GlobalPlan::compute_for_run(Context& context, std::span<const Setting> settings, Diagnostics& diagnostics) const {
+  // The script's own params, and those that its imports export under other names.
+  const SourceFile* script = program_.script;
+  std::vector<const Initializer*> settable;
   std::vector<std::string> names;
-  for (const Initializer& initializer : program_.initializers)
-    if (is_param(initializer)) names.push_back(initializer.global->name);
-  for (const auto& [name, text] : settings) {
+  for (const bool is_own : {true, false}) {
+    const std::vector<std::string> taken = names;
+    for (const Initializer& one : program_.initializers) {
+      if (!is_param(one) || (one.global->span.file == script) != is_own) continue;
+      if (!is_own && (!one.global->is_public || std::ranges::count(taken, one.global->name) > 0)) continue;
+      settable.push_back(&one);
+      names.push_back(one.global->name);
+    }
+  }
+  Assigned assigned;
+  for (const Setting& setting : settings) {
+    const std::string& name = setting.first;
+    for (const Initializer* one : settable)
+      if (one->global->name == name) assigned[one] = &setting;
     if (std::ranges::count(names, name) > 0) continue;
     std::string hint = suggest(name, names);
     if (hint.empty())
@@ -184,7 +199,7 @@ bool GlobalPlan::compute_for_run(Context& context, std::span<const Setting> sett
     return false;
   }
   return std::ranges::all_of(
-      steps_, [&](const Step& step) { return !step.needs_run || perform(context, step, settings, diagnostics); });
+      steps_, [&](const Step& step) { return !step.needs_run || perform(context, step, assigned, diagnostics); });
 }
 
 std::map<std::uint32_t, std::int64_t> GlobalPlan::constant_slots(const Context& context) const {

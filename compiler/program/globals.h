@@ -35,13 +35,14 @@ class GlobalPlan {
     const Initializer* initializer;
     bool is_validation, needs_run;
   };
+  using Assigned = std::map<const Initializer*, const Setting*>;
   enum class Visit : std::uint8_t { New, Open, Done };
 
   Needs find_needs(ir::FunctionId root);
-  void add_needs_of_native(const ir::Instruction& call, Needs& needs) const;
+  void add_needs_of_native(const ir::Function& caller, const ir::Instruction& call, Needs& needs) const;
   void plan(std::size_t index, Diagnostics& diagnostics);
   bool inherit_reason(Needs& needs) const;
-  static bool perform(Context& context, const Step& step, std::span<const Setting> settings, Diagnostics& diagnostics);
+  static bool perform(Context& context, const Step& step, const Assigned& settings, Diagnostics& diagnostics);
 
   const LoweredProgram& program_;
   /// From a slot to the initializer that fills it.

@@ -33,6 +33,10 @@ const SourceFile& Loader::add_source(std::string name, std::string_view text, So
 }
 
 void Loader::load_script(const Path& path, const std::optional<std::string>& text, Diagnostics& diagnostics) {
+  const std::string extension = ascii_lower(path.extension().string());
+  if (extension == ".glb" || extension == ".gltf" || extension == ".obj")
+    throw Error(fmt::format("{} is a scene, not a script", path.string()),
+                "give a scene to `pfl apply`, or to `pfl run SCRIPT -i`");
   const SourceFile& file = add_source(path.string(), text ? *text : files_.read(path, budget_), SourceKind::User);
   open_files_.emplace_back(files_.resolve(path), file.name());
   main_ = &add_module(parse_script(file, diagnostics), diagnostics);

@@ -65,6 +65,7 @@ struct Program::Pipeline {
                       stack_bytes(budget.limits()));
     constants->engine = interpreter.get();
     if (!globals->compute_constants(*constants, diagnostics)) return false;
+    for (const std::string& warning : constants->warnings) diagnostics.warning({}, warning);
     ir::inline_globals(lowered.module, globals->constant_slots(*constants));
     return true;
   }
@@ -82,6 +83,7 @@ struct Program::Pipeline {
     if (!globals->compute_for_run(context, run_options.settings, diagnostics)) return false;
     if (jit) context.engine = jit.get();
     const bool succeeded = context.engine->call(context, lowered.module.entry, nullptr, nullptr);
+    if (succeeded) context.finish();
     for (const std::string& warning : context.warnings) diagnostics.warning({}, warning);
     if (!succeeded) context.report_failure(diagnostics);
     // Free to check, and it makes every run a test of the reference counts.

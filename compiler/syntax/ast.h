@@ -149,6 +149,7 @@ struct Let {
   bool is_var = false;
   std::optional<Type> type;
   NodePtr value;
+  bool is_const = false;
 };
 
 struct Assign {

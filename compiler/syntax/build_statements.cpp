@@ -51,6 +51,10 @@ ast::NodePtr AstBuilder::statement(P::PlainStatementContext* tree, ast::Script* 
   if (auto* binding = tree->binding())
     return ast::make_node(span(tree), ast::Let{name(binding->name()), binding->VAR() != nullptr,
                                                optional_type(binding->type()), expression(binding->expression())});
+  if (auto* constant = tree->globalDeclaration();
+      !top_level && constant && tree->start->getType() == P::CONST && !constant->operation())
+    return ast::make_node(span(tree), ast::Let{name(constant->name()), false, optional_type(constant->type()),
+                                               expression(constant->expression()), true});
   if (!top_level) {
     report_nested_declaration(span(tree->start), parse_.diagnostics);
   } else if (tree->importDeclaration()) {

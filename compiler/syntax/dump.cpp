@@ -73,7 +73,7 @@ class Dumper {
     entry(n.binding ? "if let " + n.binding->text : "if", n.condition, n.then, n.otherwise);
   }
   void write(const ast::Node&, const ast::Let& n) {
-    entry((n.is_var ? "var " : "let ") + n.name.text + annotation(n.type), n.value);
+    entry((n.is_var ? "var " : n.is_const ? "const " : "let ") + n.name.text + annotation(n.type), n.value);
   }
   void write(const ast::Node&, const ast::For& n) {
     entry("for " + (n.key ? n.key->text + ", " : "") + n.item.text, n.source, n.body);

@@ -83,6 +83,20 @@ bool check_hole_depth(const Span& text, Diagnostics& diagnostics) {
   return true;
 }
 
+/// `= #ff0000;` is a comment, and the statement would quietly go on in the next line.
+void check_for_bare_color(const Lexeme& before, Diagnostics& diagnostics) {
+  if (!before.is("=") && !before.is("(") && !before.is(",")) return;
+  const std::string_view text = before.span.file->text();
+  const std::size_t mark = text.find_first_not_of(' ', before.span.end);
+  if (mark == std::string_view::npos || text[mark] != '#') return;
+  const std::size_t end = text.find_first_not_of("0123456789abcdefABCDEF", mark + 1);
+  if (end == std::string_view::npos || end - mark < 4 ||
+      std::string_view(";),").find(text[end]) == std::string_view::npos)
+    return;
+  const Span code{before.span.file, static_cast<std::uint32_t>(mark), static_cast<std::uint32_t>(end)};
+  diagnostics.error(code, "`#` starts a comment, not a colour", fmt::format("write `color(\"{}\")`", code.text()));
+}
+
 bool starts_statement(const std::vector<Lexeme>& before) {
   return !before.empty() && (before.back().is(";") || before.back().is("{") || before.back().is("}"));
 }
@@ -111,6 +125,7 @@ std::vector<Lexeme> lex(const Span& text, Diagnostics& diagnostics) {
       return {};
     }
     lexemes.push_back(lexeme);
+    check_for_bare_color(lexeme, diagnostics);
     // A quote that starts no string would start one at each later quote of its line, and each would fail as slowly.
     if (lexeme.is("\"")) stream.seek(std::min<std::size_t>(text.file->text().find('\n', span.end), text.end));
   }

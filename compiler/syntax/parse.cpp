@@ -148,7 +148,7 @@ ast::Script parse_file(const SourceFile& file, Diagnostics& diagnostics, const P
     parse_text(Span{&file, 0, static_cast<std::uint32_t>(file.text().size())}, parse, script);
   } catch (const TooDeep& too_deep) {
     diagnostics.error(too_deep.span, fmt::format("this is nested too deeply: the limit is {} levels", max_tree_depth),
-                      "each link of a chain is a level; split it up with `let`");
+                      "each link of a chain, and each arm of a `match`, is a level; split it up, or use a map");
   }
   script.mentioned_names.assign(parse.names.begin(), parse.names.end());
   return script;

@@ -38,6 +38,7 @@ std::string hint_for_foreign_text(std::string_view text) {
       {"”", "a string stands in straight double quotes"},
       {"−", "write a plain minus sign, `-`"},
       {"::", "write `.`"},
+      {"?.", "unwrap an optional with `if let`, or give it a fallback with `??`"},
       {"??", ""},
       {"?", "a choice is written `if condition { a } else { b }`"},
   });
@@ -173,11 +174,30 @@ class Recovery {
                             : fmt::format("expected {}, but found {}", expected, found);
   }
 
+  std::string hint_for_foreign_form() const {
+    const bool follows_value = expects("or");
+    if (follows_value && found_.is("if") && expects("where")) return "the condition of a query follows `where`";
+    if (follows_value && found_.is("is")) return "write `object.is_a(Class)`";
+    if (follows_value && found_.is("in")) return "write `items.contains(item)`";
+    if (follows_value && found_.is("step")) return "a range has no step; multiply its counter instead";
+    if (follows_value && found_.is("=>")) return "a closure is written `|x| x * 2`";
+    if (follows_value && found_.is(",") && expects(")"))
+      return "there are no tuples; write `vec3(x, y, z)`, or a list in `[ ]`";
+    if (found_.is(";") && expects(",") && expects("}")) return "an arm of a `match` ends with `,`";
+    if (found_.is("{") && stop_.expects_value && !stop_.expects_statement)
+      return R"(a map is written `["key": value]`)";
+    if (found_.is("fn") && stop_.is_in_fields)
+      return "declare it outside, with the object as its first parameter: `x.f()` calls `f(x)`";
+    if (found_.is("(") && previous().is("for")) return "write `for i in 0..n { … }`";
+    return previous().is("mut") ? "a variable that can change is declared with `var`" : "";
+  }
+
   std::string hint() const {
     if (stop_.is_in_generator)
       return "a production reads `left < Symbol(parameters) > right : condition -> successor : weight;`";
     for (const Lexeme* start : {&found_, &previous()})
       if (std::string foreign = hint_for_foreign_text(text_from(*start)); !foreign.empty()) return foreign;
+    if (std::string habit = hint_for_foreign_form(); !habit.empty()) return habit;
     if (found_.is("=") && expects("{")) return "to compare, write `==`";
     if (found_.is("{") && expects(";") && previous().type == PflLexer::NAME && stop_.at > stop_.statement + 1)
       return "a struct is made with a call, as in `Pot(height = 2)`";

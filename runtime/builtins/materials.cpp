@@ -29,7 +29,8 @@ std::vector<MaterialValue> materials_or_default(Target object) {
   return materials;
 }
 
-void set_materials(Target object, const std::vector<MaterialValue>& materials) {
+void set_materials(RunContext& run, Target object, const std::vector<MaterialValue>& materials) {
+  run.painted.insert(object.id);
   Model model = object->model == no_id ? Model{} : object.scene.model(object->model);
   if (materials.size() != model.surfaces.size())
     fail("`{}` has {}, so it cannot be given {}", object->name, counted(model.surfaces.size(), "material"),
@@ -81,17 +82,21 @@ void add_materials(Registry& registry) {
            [](Target object) { return materials_or_default(object)[0]; })
       .stands_for_each_of = "$each_material";
   registry.add({"$each_material(object)"}, [](Target object) { return materials_or_default(object); });
-  registry.add({"$each_material=(object, materials)"}, [](Target object, const std::vector<MaterialValue>& materials) {
-    if (!materials_of(object).empty()) set_materials(object, materials);
-  });
-  registry.add({".material=(object, material)"}, [](Target object, const MaterialValue& material) {
-    set_materials(object, std::vector(materials_of(object).size(), material));
+  registry.add({"$each_material=(object, materials)"},
+               [](RunContext& run, Target object, std::vector<MaterialValue> materials) {
+                 materials.resize(materials_of(object).size());
+                 set_materials(run, object, materials);
+               });
+  registry.add({".material=(object, material)"}, [](RunContext& run, Target object, const MaterialValue& material) {
+    set_materials(run, object, std::vector(materials_of(object).size(), material));
   });
   registry.add(
       {".materials(object)", "One for each part of its own mesh.", "len(scene.add(Prop, box(1, 1, 1)).materials)", "1"},
       [](Target object) { return materials_of(object); });
   registry.add({".materials=(object, materials)"},
-               [](Target object, const std::vector<MaterialValue>& materials) { set_materials(object, materials); });
+               [](RunContext& run, Target object, const std::vector<MaterialValue>& materials) {
+                 set_materials(run, object, materials);
+               });
 }
 
 }  // namespace pfl

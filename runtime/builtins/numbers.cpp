@@ -19,9 +19,12 @@ void add_arithmetic(Registry& registry) {
   registry.add_intrinsic<Int(Int, Int)>({"div(a, b)", "Divides, and rounds down.", "div(-7, 2)", "-4"}, FloorDivide);
   registry.add_intrinsic<double(double, double)>({"div(a, b)"}, FloorDivide);
   registry.add_intrinsic<Int(double)>({"floor(x)", "Rounds down.", "floor(-2.5)", "-3"}, Floor);
+  registry.add_intrinsic<Int(Int)>({"floor(x)"}, Assemble);
   registry.add_intrinsic<Int(double)>({"ceil(x)", "Rounds up.", "ceil(2.1)", "3"}, Ceil);
+  registry.add_intrinsic<Int(Int)>({"ceil(x)"}, Assemble);
   registry.add_intrinsic<Int(double)>({"round(x)", "The nearest int; halves go away from 0.", "round(2.5)", "3"},
                                       Round);
+  registry.add_intrinsic<Int(Int)>({"round(x)"}, Assemble);
   registry.add_intrinsic<Int(double)>({"int(x)", "Rounds towards 0. `true` is 1.", "int(-2.7)", "-2"}, Truncate);
   registry.add_intrinsic<Int(Int)>({"int(x)"}, Assemble);
   registry.add_intrinsic<Int(bool)>({"int(x)"}, Assemble);
@@ -41,7 +44,9 @@ void add_arithmetic(Registry& registry) {
   registry.add({"$power(base, exponent)"}, [](double base, double exponent) { return portable::pow(base, exponent); });
   registry.add({"$remainder(a, b)"}, [](double a, double b) {
     const double rest = std::fmod(a, b);
-    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest + 0.0;
+    if (rest == 0 || (rest < 0) == (b < 0)) return rest + 0.0;
+    // Rounding must not carry it up to the divisor, or it would be no index.
+    return rest + b == b ? std::nextafter(b, 0.0) : rest + b;
   });
 }
 

@@ -19,10 +19,11 @@ void scale(Target object, const Vec3& factors) {
 
 void aim(Target object, const Vec3& point) {
   const Mat3 axes = object.scene.world_transform(object.id);
-  const Mat3 directions(glm::normalize(axes[0]), glm::normalize(axes[1]), glm::normalize(axes[2]));
-  Mat3 aimed = aiming_rotation(point - position_of(object));
-  if (glm::determinant(axes) < 0) aimed[0] = -aimed[0];
-  deform_object(object.scene, object.id, aimed * glm::inverse(directions));
+  // At right angles even if the object is sheared, so that the change is only a turn.
+  const Vec3 back = glm::normalize(axes[2]);
+  const Vec3 right = glm::normalize(glm::cross(axes[1], back));
+  const Mat3 facing(right, glm::cross(back, right), back);
+  deform_object(object.scene, object.id, aiming_rotation(point - position_of(object)) * glm::transpose(facing));
 }
 
 void add_tree(Registry& registry) {
@@ -32,6 +33,7 @@ void add_tree(Registry& registry) {
                [](RunContext& run, Target parent, ClassValue kind, const std::optional<Shape>& shape,
                   std::optional<std::string_view> name, const std::optional<Vec3>& at,
                   const std::optional<MaterialValue>& material) {
+                 if (material && !shape) fail("a material needs a shape to go on");
                  const Instance added = add_object(run, parent, kind.info, name, at);
                  const MaterialId look = material ? intern_material(run.scene, *material) : Scene::default_material;
                  if (shape) run.scene.set_model(added.id, run.scene.intern(Model{.surfaces = {{*shape, look}}}));
@@ -62,9 +64,8 @@ void add_measures(Registry& registry) {
   registry.add({".position(object)", "Its origin, in world space.", "scene.add(Prop, at = vec3(1, 2, 3)).position",
                 "vec3(1, 2, 3)"},
                [](Target object) { return position_of(object); });
-  registry.add({".position=(object, point)"}, [](Target object, const Vec3& point) {
-    translate_object(object.scene, object.id, point - position_of(object));
-  });
+  registry.add({".position=(object, point)"},
+               [](Target object, const Vec3& point) { place_object(object.scene, object.id, point); });
   registry.add({".transform(object)", "From its frame to world space.", "scene.transform == mat4()", "true"},
                [](Target object) { return object.scene.world_transform(object.id); });
   registry.add({".bounds(object)", "The `min` and `max` corners around it and all below it, in world space.",

@@ -1,6 +1,7 @@
 // Draws from the current stream. Other distributions are in stdlib/prelude/randomness.pfl.
 #include <cmath>
 
+#include "runtime/base/hash.h"
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/topics.h"
 
@@ -19,8 +20,9 @@ void add_randomness(Registry& registry) {
                 "chance(1)", "true"},
                [](RunContext& run, double probability) { return run.streams.draw() < probability; });
 
-  registry.add({"$enter(name)"},
-               [](RunContext& run, Int name) { run.streams.enter(static_cast<std::uint64_t>(name)); });
+  registry.add({"$enter(name, target)"}, [](RunContext& run, Int name, Handle target) {
+    run.streams.enter(hash_combine(static_cast<std::uint64_t>(name), run.scene[target.id].identity));
+  });
   registry.add({"$leave()"}, [](RunContext& run) { run.streams.leave(); });
   // False for an object that was removed before its turn.
   registry.add({"$visit(object)"}, [](RunContext& run, Handle object) {

@@ -38,7 +38,28 @@ std::string RunContext::describe_object(std::int64_t id) const {
 
 bool RunContext::is_instance(std::int64_t id, const Type* object_type) const {
   const ClassInfo& own = known_class(static_cast<ObjectId>(id));
-  return std::ranges::any_of(object_type->classes, [&](const ClassInfo* wanted) { return own.descends_from(wanted); });
+  return !scene[static_cast<ObjectId>(id)].is_removed &&
+         std::ranges::any_of(object_type->classes, [&](const ClassInfo* wanted) { return own.descends_from(wanted); });
+}
+
+void RunContext::finish() {
+  if (merged)
+    warnings.push_back(
+        fmt::format("{} had several materials, and its new shape has only the first", describe_object(*merged)));
+  // A query that paints every object also meets groups, and that is no mistake.
+  const auto was_in_vain = [this](ObjectId group) {
+    bool has_mesh_below = false;
+    for (ObjectId id = group; id != no_id && !scene[id].is_removed; id = scene.next_in(group, id)) {
+      if (scene[id].model != no_id && painted.contains(id)) return false;
+      has_mesh_below |= scene[id].model != no_id;
+    }
+    return has_mesh_below;
+  };
+  if (const auto group = std::ranges::find_if(painted, was_in_vain); group != painted.end())
+    warnings.push_back(
+        fmt::format("{} has no mesh of its own, so its material was not changed; `for part: Object in …` reaches the "
+                    "meshes below it",
+                    describe_object(*group)));
 }
 
 std::string_view script_name(const Vocabulary& vocabulary, ClassId id) {

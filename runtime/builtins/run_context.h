@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "runtime/math/random.h"
 #include "runtime/scene/scene.h"
@@ -28,12 +29,17 @@ class RunContext final : public Context {
   std::string describe_object(std::int64_t id) const override;
   bool is_instance(std::int64_t id, const Type* object_type) const override;
 
+  /// Adds the warnings that only the whole run shows.
+  void finish();
+
   Scene& scene;
   RandomStreams streams;
   Printer print;
   /// By resolved path, so that a file is read once and its meshes are saved once.
   std::map<Path, std::shared_ptr<const Scene>> assets;
-  std::vector<std::string> warnings;
+  /// The objects whose materials were assigned, and the first whose materials a new shape has merged.
+  std::set<ObjectId> painted;
+  std::optional<ObjectId> merged;
 
  private:
   std::vector<ClassId> scene_classes_;

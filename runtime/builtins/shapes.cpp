@@ -78,13 +78,14 @@ std::optional<Shape> own_shape(Target object) {
   return shape_of(std::move(whole));
 }
 
-void set_own_shape(Target object, const std::optional<Shape>& shape) {
+void set_own_shape(RunContext& run, Target object, const std::optional<Shape>& shape) {
   if (object.id == Scene::root)
     throw Error("the scene as a whole cannot have a shape", "`scene.add` adds an object that has one");
   Scene& scene = object.scene;
   const bool has_surface = object->model != no_id && !scene.model(object->model).surfaces.empty();
   const Surface old = has_surface ? scene.model(object->model).surfaces[0] : Surface{};
   if (shape == old.geometry && !scene.placements.contains(object.id)) return;
+  if (shape && has_surface && scene.model(object->model).surfaces.size() > 1 && !run.merged) run.merged = object.id;
   scene.placements.erase(object.id);
   scene.set_model(object.id, shape ? scene.intern(Model{.surfaces = {{*shape, old.material}}}) : no_id);
 }
@@ -196,8 +197,9 @@ void add_shapes(Registry& registry) {
   registry.add({".shape(object)", "Its own mesh, in its own frame. A new one takes its first material.",
                 "let a = scene.add(Prop); a.shape = box(1, 2, 1); print(a.volume);", "2"},
                [](Target object) { return own_shape(object); });
-  registry.add({".shape=(object, shape)"},
-               [](Target object, const std::optional<Shape>& shape) { set_own_shape(object, shape); });
+  registry.add({".shape=(object, shape)"}, [](RunContext& run, Target object, const std::optional<Shape>& shape) {
+    set_own_shape(run, object, shape);
+  });
   registry.add({".has_mesh(object)", "Whether it has a mesh of its own.", "scene.has_mesh", "false"},
                [](Target object) { return object->model != no_id; });
 }

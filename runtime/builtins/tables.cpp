@@ -16,13 +16,20 @@ void check_readable(const Type* type) {
   if (const Type* part = find_unstorable(type)) fail("a file cannot hold a `{}`", part->spelling());
 }
 
-void check_columns(const Table& table, const Type* row, const std::string& file) {
+void check_columns(Context& context, const Table& table, const std::vector<const Type*>& types, const Type* row,
+                   const std::string& file) {
+  std::vector<std::string> unwanted;
+  for (std::size_t i = 0; i < types.size(); ++i)
+    if (!types[i]) unwanted.push_back(table.columns[i]);
   for (const Field& field : row->fields) {
-    const auto is_its = [&](const std::string& column) { return same_name(column, field.name); };
-    if (field.default_global || field.type->is(TypeKind::Optional) || std::ranges::any_of(table.columns, is_its))
+    if (std::ranges::any_of(table.columns, [&](const std::string& column) { return same_name(column, field.name); }))
       continue;
-    throw Error(fmt::format("{} has no column `{}`", file, field.name),
-                "its columns are " + list_in_words(table.columns, "and"));
+    const std::string problem = fmt::format("{} has no column `{}`", file, field.name);
+    if (!field.default_global && !field.type->is(TypeKind::Optional))
+      throw Error(problem, "its columns are " + list_in_words(table.columns, "and"));
+    const std::string guess = suggest(field.name, unwanted);
+    const std::string warning = fmt::format("{}, so every row has the default; {}", problem, guess);
+    if (!guess.empty() && std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
   }
 }
 
@@ -43,8 +50,8 @@ List* read_csv(Context& context, const NativeCall& call, std::string_view name) 
   check_readable(row_type);
   const std::string file = locate_data_file(context, call, name).string();
   const Table table = parse_table(context.files().read(file, context.budget()), file);
-  check_columns(table, row_type, file);
   const std::vector<const Type*> types = column_types(table, row_type);
+  check_columns(context, table, types, row_type, file);
   const NumberParser parse_number = [&](std::string_view cell) { return parse_table_number(cell, table); };
 
   List* rows = context.heap().new_list(call.result, table.rows.size());

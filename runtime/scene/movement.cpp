@@ -22,6 +22,14 @@ void translate_object(Scene& scene, ObjectId id, const Vec3& offset) {
   scene.set_transform(id, transform);
 }
 
+void place_object(Scene& scene, ObjectId id, const Vec3& position) {
+  const Mat4 parent = id == Scene::root ? Mat4(1) : scene.world_transform(scene[id].parent);
+  if (is_collapsed(parent) || position == Vec3(scene.world_transform(id)[3])) return;
+  Mat4 transform = scene[id].transform;
+  transform[3] = Vec4(glm::inverse(Mat3(parent)) * (position - Vec3(parent[3])), 1);
+  scene.set_transform(id, transform);
+}
+
 void deform_object(Scene& scene, ObjectId id, const Mat3& change) {
   const Mat3 axes = parent_axes(scene, id);
   if (change == Mat3(1) || is_collapsed(axes)) return;

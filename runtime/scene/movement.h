@@ -6,6 +6,7 @@
 namespace pfl {
 
 void translate_object(Scene& scene, ObjectId id, const Vec3& offset);
+void place_object(Scene& scene, ObjectId id, const Vec3& position);
 /// Applies a rotation or scaling about the object's own position.
 void deform_object(Scene& scene, ObjectId id, const Mat3& change);
 

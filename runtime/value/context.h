@@ -77,6 +77,7 @@ class Context : public Machine {
   void report_failure(Diagnostics& diagnostics, const Span& fallback = {}) const;
 
   const Engine* engine = nullptr;
+  std::vector<std::string> warnings;
 
  private:
   struct TraceStep {

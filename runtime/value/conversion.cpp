@@ -91,7 +91,7 @@ std::string describe(const Datum& datum) {
                         [](std::int64_t value) { return std::to_string(value); },
                         [](double value) { return format_float(value); },
                         [](const std::string& text) { return quote(text.substr(0, 80)); },
-                        [](Datum::ObjectLink) -> std::string { return "an object of another class"; },
+                        [](Datum::ObjectLink) -> std::string { return "an object"; },
                         [](const Datum::List& list) { return "a list of " + counted(list.size(), "item"); },
                         [](const Datum::Record&) -> std::string { return "a record"; },
                     },
@@ -134,6 +134,12 @@ class Decoder {
     return true;
   }
 
+  /// A link to an object that has been removed, or is no longer of that class.
+  bool is_gone(const Type* type, const Datum& datum) const {
+    const auto* link = datum.as<Datum::ObjectLink>();
+    return type->is(TypeKind::Object) && (datum.is_null() || (link && !context_.is_instance(link->id, type)));
+  }
+
   bool try_decode(const Type* type, const Datum& datum, Slot* value) {
     switch (type->kind) {
       case TypeKind::Bool: return with<bool>(datum, [&](bool flag) { return store_integer(value, flag); });
@@ -151,8 +157,9 @@ class Decoder {
             datum, [&](auto link) { return context_.is_instance(link.id, type) && store_integer(value, link.id); });
       case TypeKind::Optional:
         std::fill_n(value, type->width(), Slot{});
-        if (!datum.is_null()) decode(type->item(), datum, value + 1);
-        return store_integer(value, !datum.is_null());
+        if (datum.is_null() || is_gone(type->item(), datum)) return true;
+        decode(type->item(), datum, value + 1);
+        return store_integer(value, 1);
       case TypeKind::List:
         return with<Datum::List>(datum, [&](const auto& items) { return decode_list(type, items, value); });
       case TypeKind::Map: return decode_map(type, datum, value);
@@ -203,6 +210,7 @@ class Decoder {
   bool decode_list(const Type* type, const Datum::List& items, Slot* value) {
     List* list = context_.heap().new_list(type, items.size());
     for (const Datum& item : items) {
+      if (is_gone(type->item(), item)) continue;
       decode_part(fmt::format("[{}]", list->length), type->item(), item, list->item(list->length));
       ++list->length;
     }
@@ -215,6 +223,7 @@ class Decoder {
     std::vector<Slot> entry(map->entry_width());
     Slot* item_slots = entry.data() + type->key()->width();
     const auto put = [&](const Datum& key, const Datum& item) {
+      if (is_gone(type->key(), key) || is_gone(type->item(), item)) return;
       const std::string step = fmt::format("[{}]", describe(key));
       decode_part(step, type->key(), key, entry.data());
       decode_part(step, type->item(), item, item_slots);

@@ -82,8 +82,10 @@ const Type* TypeTable::parameter(std::uint32_t index, const std::string& name) {
 
 const Type* TypeTable::compose(TypeKind kind, std::vector<const Type*> parts) {
   const Type*& known = composed_[{kind, parts}];
-  if (!known) known = &types_.emplace_back(Type{.kind = kind, .parts = std::move(parts)});
-  return known;
+  if (known) return known;
+  Type& made = types_.emplace_back(Type{.kind = kind, .parts = std::move(parts)});
+  for (const Type* part : made.parts) made.size += part->size;
+  return known = &made;
 }
 
 const Type* TypeTable::function(std::vector<const Type*> parameters, const Type* result) {

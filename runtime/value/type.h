@@ -67,6 +67,7 @@ struct ClassInfo {
   std::map<std::uint32_t, std::uint32_t> default_globals;
 
   bool descends_from(const ClassInfo* ancestor) const;
+  std::size_t ancestor_count() const { return parent ? 1 + parent->ancestor_count() : 0; }
   /// The nearest declaration, or null.
   const AttributeInfo* find_attribute(std::string_view attribute) const;
 };
@@ -86,6 +87,8 @@ struct Type {
   /// In order of index. None descends from another.
   std::vector<const ClassInfo*> classes;
   std::uint32_t parameter_index = 0;
+  /// The types in its spelling, itself included.
+  std::size_t size = 1;
 
   /// Set by `TypeTable::lay_out`.
   mutable std::vector<SlotKind> slots;

@@ -51,6 +51,16 @@ class Usage(ProgramTest):
             "messages": [{"severity": "error", "message": "assertion failed", "hint": "", "notes": [],
                           "file": "a.pfl", "line": 2, "column": 1}]})
 
+    def test_apply_sets_the_exported_params_of_a_used_file(self):
+        self.write("in.gltf", gltf_with([("a", 0)]))
+        self.write("lib.pfl", "pub param n = 1; param own = 2; pub filter show(_target: Object) { print(n + own); }")
+        call = ("apply", "in.gltf", "--use", "lib.pfl", "-f", "show", "-o", "x.glb", "--set")
+        self.assertEqual(self.pfl(*call, "n=40").stdout, "42\n")
+        self.assertIn("no param `own`", self.pfl(*call, "own=3", status=1).stderr)
+
+    def test_a_scene_is_no_script(self):
+        self.assertIn("is a scene, not a script", self.pfl("run", self.write("a.glb", "glTF"), status=1).stderr)
+
     def test_a_mistake_in_a_filter_call(self):
         self.write("in.gltf", gltf_with([("a", 0)]))
         self.write("lib.pfl", "filter secret(_target: Object) {}")
@@ -96,7 +106,8 @@ class Failures(ProgramTest):
         self.assertEqual([path.name for path in self.folder.iterdir() if path.suffix == ".tmp"], [])
 
     def test_of_the_script(self):
-        self.pfl("run", self.write("a.pfl", "scene.remove(); assert(false);"), "-i", "in.gltf", "-o", "out.glb", status=1)
+        self.write("a.pfl", "scene.remove(); assert(false);")
+        self.pfl("run", "a.pfl", "-i", "in.gltf", "-o", "out.glb", status=1)
 
     def test_of_the_input(self):
         self.write("cut.gltf", self.read("in.gltf")[:-20])
@@ -104,7 +115,7 @@ class Failures(ProgramTest):
             self.assertIn(name, self.pfl("apply", name, "-o", "out.glb", status=1).stderr)
 
     def test_of_the_format_before_any_work(self):
-        run = self.pfl("run", "big.pfl", "-o", "out.fbx", status=1)
+        run = self.pfl("run", "big.pfl", "-o", "out.fbx", status=2)
         self.assertEqual(run.stdout, "")
         self.assertIn("out.fbx", run.stderr)
 
@@ -131,6 +142,10 @@ class Failures(ProgramTest):
                 process.send_signal(signal.SIGINT)
                 self.assertIn("a.pfl:2:1: error: interrupted", process.communicate(timeout=60)[1])
             self.assertEqual(process.returncode, 1)
+
+    def test_by_the_time_limit_inside_a_builtin(self):
+        self.write("a.pfl", 'print("a".repeat(3000000).matches("*" + "a".repeat(1000000) + "b"));')
+        self.assertIn("--max-seconds", self.pfl("run", "a.pfl", "--max-seconds", 1, "-o", "out.glb", status=1).stderr)
 
     def test_by_a_closed_pipe(self):
         with self.endless("jit") as process:

@@ -62,6 +62,12 @@ class OtherDrawsStay(ProgramTest):
         after = self.draws(ROLL + edits + cans + "roll(scene);")
         self.assertEqual(sorted(line.split()[0] for line in before ^ after), ["cup", "lamp"])
 
+    def test_when_a_filter_is_called_on_one_more_object(self):
+        script = ROLL + 'for name in NAMES { let o = scene.add(Prop, name = name); roll(o);\n' \
+                        '  for p: Prop in o { print("{name} {rand()}"); } }'
+        before, after = (self.draws(script.replace("NAMES", names)) for names in ('["a", "b"]', '["z", "a", "b"]'))
+        self.assertEqual([line.split()[0] for line in before ^ after], ["z", "z"])
+
     def test_when_a_chance_is_raised(self):
         script = 'for i in 0..200 { scene.add(Prop, name = "{i}"); }\n' \
                  'for p: Prop in scene where chance(P) { print("{p.name} {rand()}"); }'

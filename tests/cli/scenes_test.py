@@ -50,6 +50,12 @@ class SavedClasses(ProgramTest):
         self.assertEqual(self.printed(stranger, "-i", "a.glb", "-o", "a.glb", "--prune"), ['Mailbox "mail"'])
         self.assertEqual(self.printed(SHOW, "-i", "a.glb"), SHOWN)
 
+    def test_a_link_to_a_removed_object_is_gone_after_loading(self):
+        plan = "class Plan { walls: [Wall] = []; }"
+        self.printed(plan + "scene.add(Plan).walls = [scene.add(Wall), scene.add(Wall)]; scene.children[1].remove();",
+                     "-o", "a.glb")
+        self.assertEqual(self.printed(plan + "for p: Plan in scene { print(len(p.walls)); }", "-i", "a.glb"), ["1"])
+
     def test_come_along_with_an_asset(self):
         self.printed(TAG, "-i", "in.gltf", "-o", "a.glb")
         self.assertEqual(self.printed('scene.instance(Object, load("a.glb"));' + SHOW), SHOWN)

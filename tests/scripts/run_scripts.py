@@ -6,6 +6,7 @@ A line `# --- TITLE` starts a script of its own, so one file can hold many. Comm
   # error: TEXT     an error at this line, with TEXT in its message, hint or notes; ` … ` separates several such parts
   # warning: TEXT   likewise
   # fails: TEXT     an error in another file, or in none
+  # warns: TEXT     likewise
   # args: ARGS      more arguments
 A script runs in a copy of data/, which holds what it may import and read.
 """
@@ -20,8 +21,9 @@ import tempfile
 from pathlib import Path
 from typing import Any, Iterator
 
-DIRECTIVE = re.compile(r"# (expect|error|warning|fails|args): ?(.*)$")
+DIRECTIVE = re.compile(r"# (expect|error|warning|fails|warns|args): ?(.*)$")
 NAME = "script.pfl"
+PLACELESS = {"fails": "error", "warns": "warning"}
 
 
 def sections(path: Path) -> Iterator[tuple[str, list[str]]]:
@@ -36,7 +38,8 @@ def fits(message: dict[str, Any], kind: str, line: int, parts: str) -> bool:
     notes = [f"{note['message']} at line {note.get('line')}" for note in message["notes"]]
     text = "\n".join([message["message"], message["hint"], *notes])
     place = message["line"] if message.get("file") == NAME else None
-    return (message["severity"] == kind.replace("fails", "error") and place == (None if kind == "fails" else line)
+    severity, wanted = (PLACELESS[kind], None) if kind in PLACELESS else (kind, line)
+    return (message["severity"] == severity and place == wanted
             and all(part in text for part in parts.split(" … ")))
 
 
