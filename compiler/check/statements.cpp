@@ -104,11 +104,10 @@ void BodyChecker::check_place(const tree::Expr& place, std::string_view action) 
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::Assign& form, const Type*) {
   // Being assigned is no use of a variable, unless its caller will see the change.
   const auto* name = form.op ? nullptr : form.target->as<ast::Reference>();
-  const auto& locals = frames_.back().locals;
-  const auto found = std::find_if(locals.rbegin(), locals.rend(),
-                                  [&](const tree::Local* one) { return name && one->name == name->name; });
-  ExprPtr place = found != locals.rend() && (*found)->role == Role::Var ? read(*found, form.target->span)
-                                                                        : check_value(*form.target);
+  const tree::Local* variable = name ? find_local(name->name) : nullptr;
+  const bool is_own_var =
+      variable && variable->role == Role::Var && std::ranges::count(frames_.back().locals, variable) > 0;
+  ExprPtr place = is_own_var ? read(variable, form.target->span) : check_value(*form.target);
   check_place(*place, "assign to");
   const Type* type = place->type;
 

@@ -80,8 +80,8 @@ const Type* join(TypeTable& types, const Type* a, const Type* b) {
     classes.insert(classes.end(), b->classes.begin(), b->classes.end());
     return types.object(std::move(classes));
   }
-  std::vector<const Type*> parts;
-  for (std::size_t i = 0; i < a->parts.size(); ++i) parts.push_back(join(types, a->parts[i], b->parts[i]));
+  std::vector<const Type*> parts = a->parts;
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = join(types, parts[i], b->parts[i]);
   return parts.empty() || std::ranges::count(parts, nullptr) > 0 ? nullptr : types.compose(a->kind, std::move(parts));
 }
 

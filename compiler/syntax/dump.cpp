@@ -30,10 +30,10 @@ class Dumper {
 
   template <typename T>
   void write(const std::vector<T>& items) {
-    for (const T& item : items) write(item);
+    for (const T& item : items) this->write(item);
   }
   void write(const ast::NodePtr& node) {
-    if (node) std::visit([&](const auto& form) { write(*node, form); }, node->form);
+    if (node) std::visit([&](const auto& form) { this->write(*node, form); }, node->form);
   }
   void write(const ast::Name& name) { entry(name.text); }
   void write(const ast::Argument& a) { a.name ? entry(a.name->text + " =", a.value) : write(a.value); }

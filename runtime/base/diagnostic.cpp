@@ -87,7 +87,7 @@ std::vector<Diagnostic> Diagnostics::in_reading_order() const {
   const auto is_repeat = [&](const Diagnostic& a, const Diagnostic& b) {
     return order(a) == order(b) && a.message == b.message;
   };
-  sorted.erase(std::unique(sorted.begin(), sorted.end(), is_repeat), sorted.end());
+  sorted.erase(std::ranges::unique(sorted, is_repeat).begin(), sorted.end());
   return sorted;
 }
 

@@ -95,7 +95,7 @@ const Type* TypeTable::function(std::vector<const Type*> parameters, const Type*
 
 const Type* TypeTable::object(std::vector<const ClassInfo*> classes) {
   std::ranges::sort(classes, {}, &ClassInfo::index);
-  classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
+  classes.erase(std::ranges::unique(classes).begin(), classes.end());
   const std::vector<const ClassInfo*> all = classes;
   std::erase_if(classes, [&](const ClassInfo* one) {
     return std::ranges::any_of(all,
