@@ -63,6 +63,7 @@ set(PFL_LAYERS
     runtime/spatial
     runtime/classify
     runtime/direction
+    runtime/derive
     runtime/render
     runtime/builtins
     compiler/syntax

@@ -59,6 +59,8 @@ void Command::declare_common(Options& options) {
             [=, this](Text text) { limits.max_depth = static_cast<std::int64_t>(count(text)); });
   add_limit("--max-objects", "N", fmt::format("Objects in the scene (default {})", limits.max_objects),
             [=, this](Text text) { limits.max_objects = count(text); });
+  add_limit("--max-symbols", "N", fmt::format("Symbols in one derivation (default {})", limits.max_symbols),
+            [=, this](Text text) { limits.max_symbols = count(text); });
 }
 
 }  // namespace pfl::cli

@@ -7,7 +7,7 @@ Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typ
                                    const Span& span, bool blames_caller) {
   ir::Instruction instruction{
       .op = Op::CallNative, .extra = builtin.changes_first, .place = place(span, blames_caller)};
-  NativeCall call{.name = builtin.name(), .needs_run = builtin.needs_run, .result = result, .caller = span.file};
+  NativeCall call{builtin.name(), builtin.needs_run, builtin.effects, {}, result, span.file};
   for (const Typed& argument : arguments) {
     call.parameters.push_back(argument.type);
     append(instruction.operands, argument.value);

@@ -15,6 +15,8 @@ struct Limits {
   std::size_t max_memory_mib = 4096;
   std::int64_t max_depth = 10'000;
   std::size_t max_objects = 10'000'000;
+  /// In one word of an L-system, or derived by the grammars of one `spawn`.
+  std::size_t max_symbols = 100'000'000;
   /// 0 for one on each core.
   unsigned threads = 0;
 };

@@ -9,15 +9,6 @@
 
 namespace pfl {
 
-template <>
-struct OpaqueContent<Scene> {
-  static constexpr const char* name = "Asset";
-  /// A scene charges the budget itself.
-  static std::size_t byte_size(const Scene&) { return 0; }
-};
-
-using Asset = std::shared_ptr<const Scene>;
-
 void add_assets(Registry& registry) {
   registry.start_topic("Assets");
   registry.add_type<Asset>("Asset");
@@ -25,7 +16,7 @@ void add_assets(Registry& registry) {
                 R"(load("stool.obj").size.y)", "0.5"},
                [](RunContext& run, const NativeCall& call, std::string_view name) {
                  const Path path = locate_data_file(run, call, name);
-                 Asset& asset = run.assets[run.files().resolve(path)];
+                 Asset& asset = run.shared.assets[run.files().resolve(path)];
                  if (!asset)
                    asset = std::make_shared<const Scene>(load_scene(run.files(), path, run.budget(), {}, run.warnings));
                  return asset;
@@ -51,6 +42,7 @@ void add_assets(Registry& registry) {
       [](RunContext& run, Target object, const Asset& asset, bool stretch) {
         if (run.director.allows(Change::Reshape, object.id)) swap_model(object.scene, object.id, *asset, stretch);
       });
+  registry.having(Effects::ChangesScene, {"instance", "swap_model"});
   registry.needing(Insight::Scale, {"instance", "swap_model"});
 }
 

@@ -114,6 +114,7 @@ Builtin& Registry::add(const Entry& entry, Body) {
   builtin.types = &Binder::types;
   builtin.function = &Binder::template call<Body>;
   builtin.needs_run = Binder::uses_run;
+  if (builtin.needs_run) builtin.effects = builtin.name().ends_with('=') ? Effects::ChangesScene : usual_effects_;
   builtin.changes_first = Binder::changes_first;
   return builtin;
 }

@@ -94,6 +94,7 @@ void add_classes(Registry& registry) {
     run.scene.set_attribute(object.id, run.scene_attribute(attribute_at(run, index)),
                             to_datum(run, value.type, value.slots));
   });
+  registry.having(Effects::ChangesScene, {"set_class", "$set_attribute"});
   registry.needing(Insight::Classes, {".class_name", "is_a", "as_a", "$find"});
 }
 

@@ -5,7 +5,7 @@
 namespace pfl {
 
 void add_direction(Registry& registry) {
-  registry.start_topic("Art direction");
+  registry.start_topic("Art direction", Effects::None);
   registry.add({"strength(object)",
                 "How strongly a [map](maps.md#strengths) wants the running filter to act on the object. A filter that "
                 "asks is left to apply that by itself.",

@@ -178,6 +178,21 @@ struct Record<Bounds> {
   static constexpr std::tuple members{Member{"min", &Bounds::min}, Member{"max", &Bounds::max}};
 };
 
+// ---- Enums
+
+/// Specialise with a `name`, and `cases` as an array in their order, to make a C++ enum an enum of the language.
+template <typename T>
+struct Enumeration;
+
+template <typename T>
+  requires requires { Enumeration<T>::cases; }
+struct Marshal<T> : InOneInteger<T> {
+  static const Type* type(TypeTable& types) {
+    const auto& cases = Enumeration<T>::cases;
+    return types.builtin({.kind = TypeKind::Enum, .name = Enumeration<T>::name, .cases = {cases.begin(), cases.end()}});
+  }
+};
+
 // ---- Generic values
 
 /// A borrowed value of the builtin's first or second type parameter.

@@ -68,7 +68,7 @@ void paint(RunContext& run, Target object, const std::vector<Coat>& coats, const
 
 }  // namespace
 
-MaterialId intern_material(Scene& scene, const MaterialValue& value) {
+Material material_of(const Scene& scene, const MaterialValue& value) {
   Material material = scene.material(static_cast<MaterialId>(value.source));
   // Clamped rather than refused, as `roughness += 0.3` should not fail on what was rough already.
   const auto assign = [](double& stored, double given, std::string_view field, double highest = 1) {
@@ -83,7 +83,7 @@ MaterialId intern_material(Scene& scene, const MaterialValue& value) {
   assign(material.roughness, value.roughness, "roughness");
   material.name = value.name;
   material.double_sided = value.double_sided;
-  return scene.intern(material);
+  return material;
 }
 
 void add_materials(Registry& registry) {

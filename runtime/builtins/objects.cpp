@@ -184,6 +184,7 @@ void add_objects(Registry& registry) {
   add_parts_and_groups(registry);
   add_measures(registry);
   add_moves(registry);
+  registry.having(Effects::ChangesScene, {"add", "remove", "translate", "rotate", "scale", "aim_at"});
   registry.needing(Insight::Classes, {".parts", ".is_part", ".members", ".group", ".is_group"});
   registry.needing(Insight::Scale, {"add", ".position", ".position=", ".transform", ".bounds", ".size", ".area",
                                     ".volume", "translate", "aim_at"});

@@ -7,7 +7,7 @@
 namespace pfl {
 
 void add_randomness(Registry& registry) {
-  registry.start_topic("Randomness");
+  registry.start_topic("Randomness", Effects::Draws);
   registry.add(
       {"rand()", "From 0 up to 1, or from `low` up to `high`, which is never reached.", "rand(2, 3) < 3", "true"},
       [](RunContext& run) { return run.streams.draw(); });

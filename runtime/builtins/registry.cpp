@@ -24,13 +24,25 @@ Builtin& Registry::add_entry(const Entry& entry) {
   return builtin;
 }
 
+std::vector<Builtin*> Registry::needing_run(std::string_view name) {
+  if (!by_name_.contains(name)) throw InternalError(fmt::format("there is no builtin `{}`", name));
+  std::vector<Builtin*> found;
+  // Overloads for shapes and assets have nothing to do with the scene.
+  for (auto [next, end] = by_name_.equal_range(name); next != end; ++next)
+    if (next->second->needs_run) found.push_back(next->second);
+  return found;
+}
+
 void Registry::needing(Insight insight, std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    if (!by_name_.contains(name)) throw InternalError(fmt::format("there is no builtin `{}`", name));
-    // Overloads for shapes and assets have nothing to do with the scene.
-    for (auto [next, end] = by_name_.equal_range(name); next != end; ++next)
-      if (next->second->needs_run) next->second->needs = insight;
-  }
+  for (const std::string_view name : names)
+    for (Builtin* builtin : needing_run(name))
+      if (builtin->topic == topic_) builtin->needs = insight;
+}
+
+void Registry::having(Effects effects, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names)
+    for (Builtin* builtin : needing_run(name))
+      if (builtin->topic == topic_) builtin->effects = effects;
 }
 
 std::vector<const Builtin*> Registry::find(std::string_view name) const {
@@ -42,9 +54,11 @@ std::vector<const Builtin*> Registry::find(std::string_view name) const {
 const Registry& standard_registry() {
   static const Registry registry = [] {
     Registry made;
-    for (const auto add_topic : {add_basics, add_numbers, add_vectors, add_colors, add_strings, add_collections,
-                                 add_tables, add_randomness, add_objects, add_classes, add_facts, add_shapes,
-                                 add_materials, add_assets, add_lighting, add_spatial, add_direction})
+    for (const auto add_topic :
+         {add_basics,    add_numbers,    add_vectors,    add_colors,     add_strings,   add_collections,
+          add_tables,    add_randomness, add_objects,    add_classes,    add_facts,     add_shapes,
+          add_materials, add_assets,     add_lighting,   add_spatial,    add_direction, add_generators,
+          add_spawning,  add_successors, add_operations, add_neighbours, add_figures})
       add_topic(made);
     return made;
   }();

@@ -55,6 +55,8 @@ struct Builtin : Entry {
   NativeFunction function = nullptr;
   Intrinsic intrinsic = Intrinsic::None;
   bool needs_run = false, changes_first = false;
+  /// See `Registry::start_topic` and `Registry::having`.
+  Effects effects = Effects::None;
   /// What must be known of a loaded scene before a program that can call this runs. See `Registry::needing`.
   Insight needs = Insight::None;
   /// For a `T` that the call leaves open.
@@ -74,10 +76,16 @@ class Registry {
   template <typename T>
   void add_type(std::string_view name);
 
-  /// Heads the entries that follow, in the reference.
-  void start_topic(std::string_view topic) { topic_ = topic; }
+  /// Heads the entries that follow, in the reference. Those that need a run have the `usual` effects, and the setters
+  /// among them change the scene.
+  void start_topic(std::string_view topic, Effects usual = Effects::UsesScene) {
+    topic_ = topic;
+    usual_effects_ = usual;
+  }
+  /// Sets `effects` for each overload of those names in this topic that needs a run.
+  void having(Effects effects, std::initializer_list<std::string_view> names);
 
-  /// Sets `needs` for each overload of those names. All that takes or gives lengths in the scene needs its scale.
+  /// Likewise sets `needs`. All that takes or gives lengths in the scene needs its scale.
   void needing(Insight insight, std::initializer_list<std::string_view> names);
 
   const std::deque<Builtin>& all() const { return builtins_; }
@@ -86,8 +94,10 @@ class Registry {
 
  private:
   Builtin& add_entry(const Entry& entry);
+  std::vector<Builtin*> needing_run(std::string_view name);
 
   std::string_view topic_;
+  Effects usual_effects_ = Effects::None;
   std::deque<Builtin> builtins_;
   std::multimap<std::string_view, Builtin*> by_name_;
   std::map<std::string_view, TypeMaker> types_;

@@ -4,6 +4,7 @@
 
 #include "runtime/classify/lexicon.h"
 #include "runtime/scene/groups.h"
+#include "runtime/spatial/scene_index.h"
 #include "runtime/value/formatting.h"
 
 namespace pfl {
@@ -12,36 +13,55 @@ RunContext::RunContext(const Tables& tables, std::vector<Slot> initial_globals, 
                        std::size_t stack_bytes, Scene& run_scene, std::uint64_t seed, Printer printer,
                        Directions directions, std::function<Catalog()> make_catalog)
     : Context(tables, std::move(initial_globals), run_scene.budget(), files, stack_bytes),
+      own_state_(std::make_unique<SharedState>()),
+      shared(*own_state_),
       scene(run_scene),
       streams(seed),
       director(scene, streams, std::move(directions)),
-      print(std::move(printer)),
-      make_catalog_(std::move(make_catalog)) {
+      print(std::move(printer)) {
+  shared.make_catalog = std::move(make_catalog);
   Vocabulary& vocabulary = scene.vocabulary();
   const auto& classes = tables.all_types->classes();
-  for (const ClassInfo& info : classes) scene_classes_.push_back(vocabulary.class_named(info.saved_name));
-  known_classes_.resize(vocabulary.class_count());
+  for (const ClassInfo& info : classes) shared.scene_classes.push_back(vocabulary.class_named(info.saved_name));
+  shared.known_classes.resize(vocabulary.class_count());
   for (const ClassInfo& info : classes) {
-    known_classes_[scene_class(info)] = &info;
+    shared.known_classes[scene_class(info)] = &info;
     if (info.parent) vocabulary.set_parent(scene_class(info), scene_class(*info.parent));
   }
   for (const AttributeInfo& info : tables.all_types->attributes())
-    scene_attributes_.push_back(vocabulary.attribute_named(info.owner->saved_name + "." + info.name));
+    shared.scene_attributes.push_back(vocabulary.attribute_named(info.owner->saved_name + "." + info.name));
+}
+
+RunContext::RunContext(RunContext& parent, Printer printer)
+    : Context(parent.tables(), parent.global_slots(), parent.budget(), parent.files(), parent.stack_bytes()),
+      shared(parent.shared),
+      scene(parent.scene),
+      streams(0),
+      director(scene, streams, {}),
+      print(std::move(printer)) {
+  engine = parent.engine;
+  depth_left = parent.depth_left;
 }
 
 const ClassInfo& RunContext::nearest_known(ClassId id) const {
-  while (id >= known_classes_.size() || !known_classes_[id]) id = scene.vocabulary().parent(id);
-  return *known_classes_[id];
+  while (id >= shared.known_classes.size() || !shared.known_classes[id]) id = scene.vocabulary().parent(id);
+  return *shared.known_classes[id];
 }
 
 const Catalog& RunContext::catalog() {
-  if (!catalog_) catalog_.emplace(make_catalog_()).teach(scene.vocabulary());
-  return *catalog_;
+  if (!shared.catalog) shared.catalog.emplace(shared.make_catalog()).teach(scene.vocabulary());
+  return *shared.catalog;
 }
 
 const Lexicon& RunContext::lexicon() {
-  if (!lexicon_) lexicon_ = std::make_shared<Lexicon>(catalog(), scene.vocabulary());
-  return *lexicon_;
+  if (!shared.lexicon) shared.lexicon = std::make_shared<Lexicon>(catalog(), scene.vocabulary());
+  return *shared.lexicon;
+}
+
+const SceneIndex& RunContext::index() {
+  if (!shared.scene_index) shared.scene_index = std::make_shared<SceneIndex>(scene);
+  shared.scene_index->update();
+  return *shared.scene_index;
 }
 
 std::string RunContext::describe_object(std::int64_t id) const {

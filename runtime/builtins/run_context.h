@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 
 #include "runtime/direction/director.h"
@@ -16,9 +17,33 @@ namespace pfl {
 
 class Lexicon;
 class SceneIndex;
+class ThreadPool;
+class Worker;
 
 /// Gets each line, with its "\n".
 using Printer = std::function<void(std::string_view)>;
+
+/// What a run has once, however many threads it has.
+struct SharedState {
+  /// Held by a production's call of a builtin that uses the scene or any of the below.
+  std::mutex turn;
+  /// By resolved path, so that a file is read once and its meshes are saved once.
+  std::map<Path, std::shared_ptr<const Scene>> assets;
+
+  /// By the index of a class or attribute of the program.
+  std::vector<ClassId> scene_classes;
+  std::vector<AttributeId> scene_attributes;
+  /// By ClassId.
+  std::vector<const ClassInfo*> known_classes;
+
+  /// Each of these is made when it is first needed.
+  std::function<Catalog()> make_catalog;
+  std::optional<Catalog> catalog;
+  std::shared_ptr<const Lexicon> lexicon;
+  std::shared_ptr<SceneIndex> scene_index;
+  std::shared_ptr<ThreadPool> threads;
+  std::vector<NativeFunction> natives_for_productions;
+};
 
 class RunContext final : public Context {
  public:
@@ -26,15 +51,19 @@ class RunContext final : public Context {
   RunContext(const Tables& tables, std::vector<Slot> initial_globals, const Files& files, std::size_t stack_bytes,
              Scene& run_scene, std::uint64_t seed, Printer printer, Directions directions,
              std::function<Catalog()> make_catalog);
+  /// For the productions that one thread runs on behalf of `parent`. It has its own heap and streams.
+  RunContext(RunContext& parent, Printer printer);
 
-  ClassId scene_class(const ClassInfo& info) const { return scene_classes_[info.index]; }
-  AttributeId scene_attribute(const AttributeInfo& info) const { return scene_attributes_[info.index]; }
+  ClassId scene_class(const ClassInfo& info) const { return shared.scene_classes[info.index]; }
+  AttributeId scene_attribute(const AttributeInfo& info) const { return shared.scene_attributes[info.index]; }
   /// The object's class, or its nearest ancestor that the program knows.
   const ClassInfo& known_class(ObjectId id) const { return nearest_known(scene[id].class_id); }
   const ClassInfo& nearest_known(ClassId id) const;
-  /// Each is made when first asked for. The scene is taught the catalog.
+  /// The scene is taught the catalog.
   const Catalog& catalog();
   const Lexicon& lexicon();
+  /// Up to date with the scene.
+  const SceneIndex& index();
 
   std::string describe_object(std::int64_t id) const override;
   bool is_instance(std::int64_t id, const Type* object_type) const override;
@@ -42,28 +71,22 @@ class RunContext final : public Context {
   /// Adds the warnings that only the whole run shows.
   void finish();
 
+ private:
+  std::unique_ptr<SharedState> own_state_;
+
+ public:
+  SharedState& shared;
   Scene& scene;
   RandomStreams streams;
   /// Ask it before changing an object.
   Director director;
   Printer print;
-  /// By resolved path, so that a file is read once and its meshes are saved once.
-  std::map<Path, std::shared_ptr<const Scene>> assets;
+  /// Null unless this context runs productions.
+  Worker* worker = nullptr;
   /// The objects whose meshes were given materials, and those that were given some but have no mesh.
   std::set<ObjectId> painted, painted_in_vain;
   /// The first whose materials a new shape has merged.
   std::optional<ObjectId> merged;
-  /// Made by the first spatial query.
-  std::shared_ptr<SceneIndex> scene_index;
-
- private:
-  std::vector<ClassId> scene_classes_;
-  std::vector<AttributeId> scene_attributes_;
-  /// By ClassId.
-  std::vector<const ClassInfo*> known_classes_;
-  std::function<Catalog()> make_catalog_;
-  std::optional<Catalog> catalog_;
-  std::shared_ptr<const Lexicon> lexicon_;
 };
 
 /// A class as scripts spell it.

@@ -69,6 +69,15 @@ struct OpaqueContent<Geometry> {
   static std::size_t byte_size(const Geometry& geometry) { return geometry.mesh().byte_size(); }
 };
 
+using Asset = std::shared_ptr<const Scene>;
+
+template <>
+struct OpaqueContent<Scene> {
+  static constexpr const char* name = "Asset";
+  /// A scene charges the budget itself.
+  static std::size_t byte_size(const Scene&) { return 0; }
+};
+
 /// The language's `Material`.
 struct MaterialValue {
   std::string name;
@@ -95,7 +104,12 @@ inline bool is_any_object(const Type* type) {
   return std::ranges::any_of(type->classes, [](const ClassInfo* info) { return !info->parent; });
 }
 
-MaterialId intern_material(Scene& scene, const MaterialValue& value);
+Material material_of(const Scene& scene, const MaterialValue& value);
+inline MaterialId intern_material(Scene& scene, const MaterialValue& value) {
+  return scene.intern(material_of(scene, value));
+}
+/// Throws if a point is too far out to be saved.
+Shape shape_of(Mesh mesh);
 /// Adds an object with no model. Without a name it takes its class's.
 Instance add_object(RunContext& run, Target parent, const ClassInfo& info, std::optional<std::string_view> name,
                     const std::optional<Vec3>& at);

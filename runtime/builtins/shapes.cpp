@@ -38,14 +38,6 @@ namespace {
 template <typename T>
 using OptionalList = std::optional<std::vector<T>>;
 
-Shape shape_of(Mesh mesh) {
-  // glTF stores positions in 32 bits.
-  for (const Vec3& position : mesh.positions)
-    if (!is_finite(Vec3(glm::vec3(position))))
-      fail("this shape would have a point that is not finite, or too far out for glTF");
-  return std::make_shared<const MadeGeometry>(std::move(mesh));
-}
-
 void append_checked(const Budget& budget, Mesh& whole, const Mesh& part, const Mat4& transform) {
   budget.check_room(whole.byte_size() + part.byte_size(), 2, "this shape");
   append_mesh(whole, part, transform);
@@ -197,6 +189,14 @@ void add_reading(Registry& registry) {
 }
 
 }  // namespace
+
+Shape shape_of(Mesh mesh) {
+  // glTF stores positions in 32 bits.
+  for (const Vec3& position : mesh.positions)
+    if (!is_finite(Vec3(glm::vec3(position))))
+      fail("this shape would have a point that is not finite, or too far out for glTF");
+  return std::make_shared<const MadeGeometry>(std::move(mesh));
+}
 
 void add_shapes(Registry& registry) {
   registry.start_topic("Shapes");

@@ -31,12 +31,6 @@ namespace {
 
 using Limit = std::optional<double>;
 
-const SceneIndex& index_of(RunContext& run) {
-  if (!run.scene_index) run.scene_index = std::make_shared<SceneIndex>(run.scene);
-  run.scene_index->update();
-  return *run.scene_index;
-}
-
 Vec3 finite(const Vec3& v, std::string_view name) {
   if (!is_finite(v)) throw Error(fmt::format("`{}` is not finite", name), "look for a division by zero");
   return v;
@@ -50,11 +44,9 @@ double length_of(const Limit& length, std::string_view name) {
 ObjectId id_of(Target object) { return object.id; }
 ObjectId id_of(const Vec3&) { return no_id; }
 
-Body body_of(RunContext& run, Target object, ObjectId except = no_id) {
-  return index_of(run).body_of(object.id, except);
-}
+Body body_of(RunContext& run, Target object, ObjectId except = no_id) { return run.index().body_of(object.id, except); }
 Body body_of(RunContext& run, const Vec3& point, ObjectId = no_id) {
-  return index_of(run).body_at(finite(point, "point"));
+  return run.index().body_at(finite(point, "point"));
 }
 
 /// Of two things of which one holds the other, the outer is taken without the inner.
@@ -99,7 +91,7 @@ std::optional<Hit> cast_ray(RunContext& run, Target target, const ClassTest& tes
   const auto is_met = [&](const PatchHit& hit) {
     return hit.distance > hair || glm::dot(hit.normal(), ray.direction) < 0;
   };
-  const SceneIndex& index = index_of(run);
+  const SceneIndex& index = run.index();
   const std::optional<PatchHit> hit =
       is_drawn(target->role)
           ? index.cast(ray, counts, is_met)
@@ -164,13 +156,13 @@ constexpr auto is_near = [](RunContext& run, Target object, Other other, double 
 template <typename Subject>
 constexpr auto nearest = [](RunContext& run, Subject subject, ClassValue kind, Limit within) {
   return found(
-      nearest_object(index_of(run), body_of(run, subject), test_for(run, kind), length_of(within, "within") + hair));
+      nearest_object(run.index(), body_of(run, subject), test_for(run, kind), length_of(within, "within") + hair));
 };
 
 template <typename Subject>
 constexpr auto nearby = [](RunContext& run, Subject subject, ClassValue kind, double within) {
   return found(
-      objects_within(index_of(run), body_of(run, subject), test_for(run, kind), length_of(within, "within") + hair));
+      objects_within(run.index(), body_of(run, subject), test_for(run, kind), length_of(within, "within") + hair));
 };
 
 template <typename Subject>
@@ -183,13 +175,13 @@ template <typename Other>
 constexpr auto facing = [](RunContext& run, Target object, Other other, double degrees) {
   if (std::isnan(degrees) || degrees < 0 || degrees > 180) fail("`degrees` must be from 0 to 180, not {}", degrees);
   const auto [a, b] = bodies_of(run, object, other);
-  return a.object != b.object && is_facing(index_of(run), a, b, degrees);
+  return a.object != b.object && is_facing(run.index(), a, b, degrees);
 };
 
 template <typename Subject, typename Viewer>
 constexpr auto visible = [](RunContext& run, Subject subject, Viewer viewer) {
   const auto [body, eye] = bodies_of(run, subject, viewer);
-  return visible_share(index_of(run), body, eye);
+  return visible_share(run.index(), body, eye);
 };
 
 template <typename Subject, typename Viewer>
@@ -197,10 +189,10 @@ constexpr auto is_visible =
     [](RunContext& run, Subject subject, Viewer viewer) { return visible<Subject, Viewer>(run, subject, viewer) > 0; };
 
 template <typename Subject>
-constexpr auto open = [](RunContext& run, Subject subject) { return open_share(index_of(run), body_of(run, subject)); };
+constexpr auto open = [](RunContext& run, Subject subject) { return open_share(run.index(), body_of(run, subject)); };
 
 template <typename Subject>
-constexpr auto sky = [](RunContext& run, Subject subject) { return sky_view(index_of(run), body_of(run, subject)); };
+constexpr auto sky = [](RunContext& run, Subject subject) { return sky_view(run.index(), body_of(run, subject)); };
 
 void add_distances(Registry& registry) {
   registry.add({"distance_to(object, other)", "From its surface to that of another object, or to a point.",
@@ -239,7 +231,7 @@ void add_contacts(Registry& registry) {
       {"overlapping(object, class, tolerance = 0.001)", "The other objects of that class that it overlaps.",
        "scene.add(Wall, box(1, 1, 1)); print(scene.add(Prop, sphere(0.5)).overlapping(Object));", R"([Wall "Wall"])"},
       [](RunContext& run, Target object, ClassValue kind, double tolerance) {
-        return found(objects_overlapping(index_of(run), body_of(run, object), test_for(run, kind),
+        return found(objects_overlapping(run.index(), body_of(run, object), test_for(run, kind),
                                          length_of(tolerance, "tolerance")));
       });
   registry.add(
@@ -257,14 +249,14 @@ void add_contacts(Registry& registry) {
       {"standing_on(object, class, gap = 0.02)", "The object of that class that carries most of it.",
        "scene.add(Floor, rect(4, 4)); print(scene.add(Prop, box(1, 1, 1)).standing_on(Object));", R"(Floor "Floor")"},
       [](RunContext& run, Target object, ClassValue kind, double gap) {
-        return found(support_of(index_of(run), body_of(run, object), test_for(run, kind), length_of(gap, "gap")));
+        return found(support_of(run.index(), body_of(run, object), test_for(run, kind), length_of(gap, "gap")));
       });
 }
 
 void add_views(Registry& registry) {
   registry.add({"front(object)", "The way it faces, in world space: by its shape if that tells, and else its +z.",
                 "scene.add(Prop).front()", "vec3(0, 0, 1)"},
-               [](RunContext& run, Target object) { return front_of(index_of(run), body_of(run, object)) + 0.0; });
+               [](RunContext& run, Target object) { return front_of(run.index(), body_of(run, object)) + 0.0; });
   registry.add({"is_facing(object, other, degrees = 45)", "Whether the other lies within that angle of its front.",
                 "scene.add(Prop).is_facing(vec3(1, 0, 3))", "true"},
                facing<Target>);

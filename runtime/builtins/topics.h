@@ -22,5 +22,11 @@ void add_materials(Registry& registry);
 void add_assets(Registry& registry);
 void add_lighting(Registry& registry);
 void add_spatial(Registry& registry);
+void add_generators(Registry& registry);
+void add_spawning(Registry& registry);
+void add_successors(Registry& registry);
+void add_operations(Registry& registry);
+void add_neighbours(Registry& registry);
+void add_figures(Registry& registry);
 
 }  // namespace pfl

@@ -48,7 +48,7 @@ void rescale(Scene& scene, double factor) {
   if (!std::isfinite(metres_per_unit) || metres_per_unit <= 0) fail("the scale of a scene must be a number above 0");
   if (factor == 1) return;
   scene.metres_per_unit_ = metres_per_unit;
-  for (Object& object : scene.objects_) scale_lengths(object.transform, factor);
+  for (ObjectId id = 0; id < scene.id_count(); ++id) scale_lengths(scene.objects_[id].transform, factor);
   for (auto& placed : scene.placements)
     for (Mat4& placement : placed.second) scale_lengths(placement, factor);
   for (auto& [id, camera] : scene.cameras) {

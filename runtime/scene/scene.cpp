@@ -5,7 +5,6 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
-#include "runtime/base/memory.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/identity.h"
 #include "runtime/scene/subset.h"
@@ -53,7 +52,10 @@ void check_finite(const Mat4& transform) {
 
 }  // namespace
 
-Scene::Scene(Budget& budget) : budget_(&budget), objects_(1) { intern(Material{}); }
+Scene::Scene(Budget& budget) : budget_(&budget) {
+  objects_.push_back({});
+  intern(Material{});
+}
 
 ObjectId Scene::next_in(ObjectId top, ObjectId id) const {
   if (objects_[id].first_child != no_id) return objects_[id].first_child;
@@ -67,10 +69,9 @@ Mat4 Scene::world_transform(ObjectId id) const {
   return world;
 }
 
-void Scene::reserve(std::size_t object_count) {
+void Scene::check_room(std::size_t object_count) const {
   budget_->check_objects(object_count);
   budget_->check_room(object_count, sizeof(Object), "the scene");
-  reserve_large(objects_, object_count + 1);
 }
 
 ObjectId Scene::add(ObjectId parent, Object object) {

@@ -14,6 +14,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/base/block_array.h"
 #include "runtime/base/datum.h"
 #include "runtime/base/limits.h"
 #include "runtime/scene/finding.h"
@@ -52,6 +53,8 @@ struct Object {
   ObjectKind kind = ObjectKind::Node;
   Role role = Role::Visible;
   bool is_removed = false;
+  /// Whether a generator made it in this run, below the group that `spawn` returns.
+  bool is_derived = false;
   /// What has changed since loading, so that saving leaves all else as it is written in the file.
   bool is_moved = false, is_renamed = false, is_remodelled = false, is_retagged = false;
 };
@@ -98,7 +101,8 @@ class Scene {
   ObjectId next_in(ObjectId top, ObjectId id) const;
   Mat4 world_transform(ObjectId id) const;
 
-  void reserve(std::size_t object_count);
+  /// Throws if so many objects would pass a limit.
+  void check_room(std::size_t object_count) const;
   /// Adds `object` as the last child of `parent`.
   ObjectId add(ObjectId parent, Object object);
   /// Removes all below it too, and a group's members. The root stays, empty.
@@ -172,7 +176,7 @@ class Scene {
 
   Budget* budget_;
   Vocabulary vocabulary_;
-  std::vector<Object> objects_;
+  BlockArray<Object> objects_;
   std::size_t live_count_ = 0;
   std::unordered_map<ObjectId, Attributes> attributes_;
   std::deque<Material> materials_;

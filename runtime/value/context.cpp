@@ -22,6 +22,7 @@ Context::Context(const Tables& tables, std::vector<Slot> initial_globals, Budget
       globals_(std::move(initial_globals)),
       budget_(budget),
       files_(files),
+      stack_bytes_(stack_bytes),
       heap_(budget) {
   globals = globals_.data();
   trace_.reserve(longest_trace);
@@ -57,6 +58,12 @@ void Context::add_to_trace(std::uint32_t place) noexcept {
     trace_.erase(trace_.begin() + longest_trace / 2);
   }
   trace_.push_back({place, 1});
+}
+
+void Context::take_failure(Context& other) noexcept {
+  failure_ = std::exchange(other.failure_, nullptr);
+  trace_.swap(other.trace_);
+  calls_left_out_ = other.calls_left_out_;
 }
 
 void Context::report_failure(Diagnostics& diagnostics, const Span& fallback) const {

@@ -51,6 +51,9 @@ class Context : public Machine {
   const std::vector<Slot>& global_slots() const { return globals_; }
   Slot* global(std::uint32_t index) const { return globals + tables_.global_offsets[index]; }
 
+  /// What the constructor was given.
+  std::size_t stack_bytes() const { return stack_bytes_; }
+
   /// Called at each step of a walk over a value, which can be deep, and through sharing far larger than the heap.
   void check_progress() const;
   /// For a call that has found no depth or no stack left.
@@ -72,6 +75,8 @@ class Context : public Machine {
   }
   /// Each function that a failure passes through adds its place, the innermost first.
   void add_to_trace(std::uint32_t place) noexcept;
+  /// Makes the failure of code that ran on another thread this context's own, with its trace.
+  void take_failure(Context& other) noexcept;
   /// Reports the failure at the innermost place in the user's code, or else at `fallback`, with the calls that led
   /// there.
   void report_failure(Diagnostics& diagnostics, const Span& fallback = {}) const;
@@ -91,6 +96,7 @@ class Context : public Machine {
   std::vector<Slot> globals_;
   Budget& budget_;
   const Files& files_;
+  std::size_t stack_bytes_;
   Heap heap_;
   std::exception_ptr failure_;
   std::vector<TraceStep> trace_;

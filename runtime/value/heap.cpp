@@ -158,8 +158,16 @@ void Heap::destroy(Cell* cell) {
   }
 }
 
-void Heap::freeze(Cell* cell) {
-  const auto freeze_one = [this](Cell* one) {
+void Heap::take_back(const Loan& loan) noexcept {
+  for (const auto& [cell, count] : loan) cell->count = count;
+  live_count_ += loan.size();
+}
+
+void Heap::freeze(Cell* cell) { freeze(cell, nullptr); }
+
+void Heap::freeze(Cell* cell, Loan* loan) {
+  const auto freeze_one = [this, loan](Cell* one) {
+    if (loan) loan->emplace_back(one, one->count);
     one->count = 0;
     --live_count_;
     pending_.push_back(one);

@@ -40,6 +40,11 @@ class Heap {
   void free_husk(Cell* cell);
   /// Freezes the cell and all that it holds.
   void freeze(Cell* cell);
+  /// The cells that were frozen, with their counts.
+  using Loan = std::vector<std::pair<Cell*, std::int64_t>>;
+  /// Freezes likewise, until `take_back`. By then every reference that was taken meanwhile must be gone.
+  void lend(Cell* cell, Loan& loan) { freeze(cell, &loan); }
+  void take_back(const Loan& loan) noexcept;
 
   /// Cells that are neither freed nor frozen. A run that ends well leaves none.
   std::size_t live_count() const { return live_count_; }
@@ -60,6 +65,7 @@ class Heap {
   template <typename Kind>
   Kind* new_cell(const Type* type, std::size_t count, std::size_t item_bytes);
   void* new_block(std::size_t bytes);
+  void freeze(Cell* cell, Loan* loan);
 
   Budget& budget_;
   std::array<FreeBlock*, size_class_count> free_blocks_{};

@@ -6,6 +6,7 @@
 
 #include "runtime/base/source.h"
 #include "runtime/value/cells.h"
+#include "runtime/value/productions.h"
 
 namespace pfl {
 
@@ -20,6 +21,7 @@ struct NativeCall {
   std::string_view name;
   /// Whether it needs a run: a scene, random streams or output. If not, a `const` may use it.
   bool needs_run = false;
+  Effects effects = Effects::None;
   std::vector<const Type*> parameters;
   const Type* result = nullptr;
   const SourceFile* caller = nullptr;
@@ -43,6 +45,12 @@ struct Tables {
   std::vector<Place> places;
   /// The first slot of each global: constants, parameters and the defaults of fields and attributes.
   std::vector<std::uint32_t> global_offsets;
+  std::vector<GeneratorTable> generators;
+
+  /// A `Generator` is two slots: the index of its table, and its closure.
+  Generator generator_in(const Slot* value) const {
+    return {&generators[static_cast<std::size_t>(value[0].integer)], cell_in<Closure>(value[1])};
+  }
 };
 
 }  // namespace pfl

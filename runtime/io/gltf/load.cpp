@@ -40,7 +40,7 @@ class SceneBuilder {
 
   /// Gives each node's object, or `no_id`.
   std::vector<ObjectId> build() && {
-    scene_.reserve(std::min(file_->nodes.size(), scene_.budget().limits().max_objects));
+    scene_.check_room(std::min(file_->nodes.size(), scene_.budget().limits().max_objects));
     std::vector<std::pair<Index, ObjectId>> pending;
     for (const Index root : file_->roots) {
       pending.emplace_back(root, Scene::root);
