@@ -143,8 +143,11 @@ class Crew {
       } catch (...) {
         round.next = round.count;
         const std::lock_guard lock(round.mutex);
-        if (index < round.failed_index)
-          std::tie(round.failure, round.failed_index, round.failed_member) = {std::current_exception(), index, number};
+        if (index < round.failed_index) {
+          round.failure = std::current_exception();
+          round.failed_index = index;
+          round.failed_member = number;
+        }
       }
       if (!member || member->printed.empty()) continue;
       const std::lock_guard lock(round.mutex);
