@@ -76,6 +76,7 @@ void add_classes(Registry& registry) {
                  if (object.id == Scene::root) fail("the scene as a whole cannot be given a class");
                  if (!run.director.allows(Change::Rename, object.id)) return Instance{object.id};
                  object.scene.set_class(object.id, run.scene_class(kind.info));
+                 run.shared.assigned_classes.insert(run.scene_class(kind.info));
                  if (const auto found = run.scene.findings.find(object.id); found != run.scene.findings.end())
                    found->second = {.exposure = found->second.exposure, .substances = found->second.substances};
                  return Instance{object.id};

@@ -17,6 +17,7 @@ namespace pfl {
 
 class Lexicon;
 class SceneIndex;
+class SharedModels;
 class ThreadPool;
 class Worker;
 
@@ -35,12 +36,16 @@ struct SharedState {
   std::vector<AttributeId> scene_attributes;
   /// By ClassId.
   std::vector<const ClassInfo*> known_classes;
+  /// No object below this id was a `Road` when `spawn` looked, and only `set_class` can have made it one since.
+  ObjectId roadless_count = 0;
+  std::set<ClassId> assigned_classes;
 
   /// Each of these is made when it is first needed.
   std::function<Catalog()> make_catalog;
   std::optional<Catalog> catalog;
   std::shared_ptr<const Lexicon> lexicon;
   std::shared_ptr<SceneIndex> scene_index;
+  std::shared_ptr<SharedModels> derived_models;
   std::shared_ptr<ThreadPool> threads;
   std::vector<NativeFunction> natives_for_productions;
 };
