@@ -1,0 +1,28 @@
+// Tubes that remember their centre lines, so that a drawing can show them as strokes.
+#pragma once
+
+#include <mutex>
+
+#include "runtime/geometry/tubes.h"
+#include "runtime/scene/model.h"
+
+namespace pfl {
+
+class LineGeometry final : public Geometry {
+ public:
+  /// The mesh is built, and charged to the budget, when it is first asked for.
+  LineGeometry(CenterLines lines, Budget& budget) : lines_(std::move(lines)), budget_(budget) {}
+
+  const CenterLines& lines() const { return lines_; }
+  const Mesh& mesh() const override;
+  std::shared_ptr<const Geometry> rescaled(double factor) const override;
+
+ private:
+  CenterLines lines_;
+  Budget& budget_;
+  mutable std::mutex building_;
+  mutable std::atomic<bool> is_built_ = false;
+  mutable Mesh mesh_;
+};
+
+}  // namespace pfl
