@@ -43,10 +43,12 @@ enum class Selector : std::uint8_t {
   Street,
   /// The edges of a roof.
   Eave, Ridge, Hip, Valley, Rake,
+  /// The faces with that `Trim`, which no other selector but `All` fits.
+  Soffit, Fascia,
 };
 inline constexpr auto selector_names = std::to_array<std::string_view>({
     "top", "bottom", "side", "front", "back", "left", "right", "vertical", "horizontal", "sloped", "all", "street",
-    "eave", "ridge", "hip", "valley", "rake"});
+    "eave", "ridge", "hip", "valley", "rake", "soffit", "fascia"});
 // clang-format on
 
 /// Where the streets are, in the space that frames are in.
