@@ -1,0 +1,162 @@
+#include "runtime/geometry/roof/footing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "runtime/base/error.h"
+#include "runtime/geometry/roof/plan.h"
+
+namespace pfl::roof {
+namespace {
+
+constexpr double greatest_noise = 1e-3;
+constexpr double noise_per_extent = 1e-4;
+
+bool comes_before(const Vec2& a, const Vec2& b) { return std::pair(a.x, a.y) < std::pair(b.x, b.y); }
+bool ring_comes_before(const Ring& a, const Ring& b) {
+  return std::ranges::lexicographical_compare(a, b, comes_before);
+}
+
+void drop_repeats(Ring& ring) {
+  ring.erase(std::ranges::unique(ring).begin(), ring.end());
+  if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
+}
+
+/// The least of its rotations. More than one starts at the least point if the ring touches itself there.
+Ring in_fixed_order(Ring ring, bool is_hole) {
+  drop_repeats(ring);
+  if (ring.empty()) return ring;
+  if ((area_within(ring) < 0) != is_hole) std::ranges::reverse(ring);
+  const Vec2 least = *std::ranges::min_element(ring, comes_before);
+  Ring best = ring;
+  Ring rotated(ring.size());
+  for (auto start = ring.begin(); start != ring.end(); ++start) {
+    if (*start != least) continue;
+    std::ranges::rotate_copy(ring, start, rotated.begin());
+    if (ring_comes_before(rotated, best)) best = rotated;
+  }
+  return best;
+}
+
+/// Takes away the corner that matters least, for as long as the ring stays within `noise` of all that were there.
+Ring without_noise(const Ring& ring, double noise, const Budget& budget) {
+  const std::size_t count = ring.size();
+  std::vector<std::size_t> kept(count);
+  for (std::size_t i = 0; i < count; ++i) kept[i] = i;
+  const auto loss_without = [&](std::size_t place) {
+    const std::size_t from = kept[(place + kept.size() - 1) % kept.size()];
+    const std::size_t to = kept[(place + 1) % kept.size()];
+    // The tip of a spike without width is far from the edge that replaces it, but no area goes with it.
+    const Vec2& tip = ring[kept[place]];
+    if (std::min(distance_to_segment(ring[from], tip, ring[to]), distance_to_segment(ring[to], tip, ring[from])) <
+        noise / 100)
+      return 0.0;
+    double loss = 0;
+    for (std::size_t i = (from + 1) % count; i != to; i = (i + 1) % count)
+      loss = std::max(loss, distance_to_segment(ring[i], ring[from], ring[to]));
+    return loss;
+  };
+  std::vector<double> losses(count);
+  for (std::size_t i = 0; i < count; ++i) losses[i] = loss_without(i);
+  while (kept.size() >= 3) {
+    budget.poll();
+    const auto least = std::ranges::min_element(losses);
+    if (*least > noise) break;
+    const auto place = static_cast<std::size_t>(least - losses.begin());
+    kept.erase(kept.begin() + (least - losses.begin()));
+    losses.erase(least);
+    for (const std::size_t neighbour : {place + kept.size() - 1, place})
+      losses[neighbour % kept.size()] = loss_without(neighbour % kept.size());
+  }
+  Ring result;
+  for (const std::size_t i : kept) result.push_back(ring[i]);
+  return result;
+}
+
+/// Gives corners that are within `reach` of each other one place, and returns the places.
+std::vector<Vec2> weld_corners(std::vector<Ring>& rings, double reach, const Budget& budget) {
+  std::vector<Vec2> places;
+  for (Ring& ring : rings) {
+    for (Vec2& point : ring) {
+      budget.poll();
+      const auto near =
+          std::ranges::find_if(places, [&](const Vec2& place) { return glm::distance(place, point) <= reach; });
+      if (near == places.end())
+        places.push_back(point);
+      else
+        point = *near;
+    }
+    drop_repeats(ring);
+  }
+  return places;
+}
+
+/// Leads each edge through the corners that touch it.
+Ring through_touches(const Ring& ring, const std::vector<Vec2>& corners, double reach, const Budget& budget) {
+  Ring result;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    budget.poll();
+    const Vec2& from = ring[i];
+    const Vec2& to = ring[(i + 1) % ring.size()];
+    result.push_back(from);
+    const auto first_touch = std::ssize(result);
+    for (const Vec2& corner : corners)
+      if (corner != from && corner != to && distance_to_segment(corner, from, to) <= reach) result.push_back(corner);
+    std::stable_sort(result.begin() + first_touch, result.end(),
+                     [&](const Vec2& a, const Vec2& b) { return glm::dot(b - a, to - from) > 0; });
+  }
+  return result;
+}
+
+/// Edges that run along each other, as where a hole shares a stretch of the outline, are left out.
+void add_rings(const std::vector<Ring>& rings, Footing& footing) {
+  std::map<std::pair<double, double>, NodeId> nodes;
+  const auto node_at = [&](const Vec2& point) {
+    const auto [entry, is_new] = nodes.try_emplace({point.x, point.y}, nodes.size());
+    if (is_new) footing.surface.add_node(Vec3(point, 0));
+    return entry->second;
+  };
+  std::vector<Arc> arcs;
+  for (const Ring& ring : rings)
+    for (std::size_t i = 0; i < ring.size(); ++i)
+      arcs.push_back({node_at(ring[i]), node_at(ring[(i + 1) % ring.size()])});
+  const std::vector<Path> loops = loops_of(net_arcs(std::move(arcs))).value();
+  for (const Path& loop : loops) {
+    std::vector<FrontEdge>& ring = footing.front.emplace_back();
+    for (std::size_t i = 0; i < loop.size(); ++i) {
+      const Vec2 along = footing.surface.plan(loop[(i + 1) % loop.size()]) - footing.surface.plan(loop[i]);
+      ring.push_back({loop[i], glm::normalize(along)});
+    }
+  }
+}
+
+}  // namespace
+
+Footing footing_of(const Outline& outline, const Budget& budget) {
+  Bounds bounds;
+  for (const Ring& ring : outline.rings)
+    for (const Vec2& point : ring) {
+      if (!(glm::length(point) < 1e15)) fail("a roof needs an outline of finite size");
+      bounds.include(Vec3(point, 0));
+    }
+  Footing footing{.origin = Vec2(bounds.center()), .extent = std::max(bounds.size().x, bounds.size().y)};
+  const double noise = std::min(greatest_noise, noise_per_extent * footing.extent);
+
+  std::vector<Ring> rings;
+  for (Ring ring : outline.rings) {
+    for (Vec2& point : ring) point -= footing.origin;
+    rings.push_back(without_noise(in_fixed_order(std::move(ring), !rings.empty()), noise, budget));
+  }
+  if (!rings.empty() && rings[0].size() >= 3) {
+    std::erase_if(rings, [](const Ring& ring) { return ring.size() < 3; });
+    std::sort(rings.begin() + 1, rings.end(), ring_comes_before);
+    const std::vector<Vec2> corners = weld_corners(rings, noise, budget);
+    for (Ring& ring : rings) ring = through_touches(ring, corners, noise, budget);
+    add_rings(rings, footing);
+  }
+  if (footing.front.empty()) fail("a roof needs an outline with some area");
+  return footing;
+}
+
+}  // namespace pfl::roof

@@ -1,0 +1,14 @@
+// Which ends of an outline get a gable.
+#pragma once
+
+#include "runtime/geometry/roof/footing.h"
+
+namespace pfl::roof {
+
+/// Marks the ends whose slope in the hip roof `hipped` is a triangle. An end is a nearly straight stretch between two
+/// convex corners. No two gables meet: the shorter wins, and then the one that faces more along x.
+void mark_gables_at_hips(Footing& footing, const Surface& hipped);
+/// Marks the ends that face along an axis, one way or the other.
+void mark_gables_along(Footing& footing, const Vec2& axis);
+
+}  // namespace pfl::roof
