@@ -13,14 +13,16 @@ namespace pfl {
 struct MassLink {
   Form form;
   const MassLink* earlier = nullptr;
+  /// One bit for each `Selector` with which `comp` took its faces.
+  std::uint32_t selectors = 0;
 };
 
 struct SnapPlane {
   std::string label;
   /// In the site's space. The normal is of length 1.
   Vec3 point, normal;
-  /// The corners of the scope that emitted it lie within this. Only cuts nearby snap to it.
-  Bounds source;
+  /// Only the cuts of shapes that touch this box snap to it.
+  Bounds range;
 };
 
 /// What one task of a phase leaves for later phases.
@@ -30,6 +32,10 @@ struct Traces {
   std::vector<SnapPlane> planes;
 };
 
+/// Around the scope, in the site's space.
+Bounds scope_bounds(const Form& form);
+
+/// All that is const is safe on several threads.
 class Neighbours {
  public:
   Neighbours();
@@ -42,9 +48,17 @@ class Neighbours {
   void prepare();
 
   /// `cuts` are the ascending places along the piece's axis where a split is about to cut it. Moves each that has a
-  /// plane of that label within `reach` onto it, and keeps their order. Safe on several threads.
+  /// plane of that label within `reach` onto it, and keeps their order. Without `reach`, a cut may move half way to
+  /// the next. Each plane takes one cut, and a cut at an end of the piece stays.
   void snap(const Piece& piece, int axis, std::string_view label, std::optional<double> reach,
             std::span<double> cuts) const;
+  /// The ascending places along the piece's axis, between its ends, where planes of that label cross it squarely.
+  std::vector<double> planes_across(const Piece& piece, int axis, std::string_view label) const;
+
+  /// At least those that touch the box, in the order in which they were added.
+  std::vector<const MassLink*> masses_touching(const Bounds& box) const;
+  /// What `find` says of the mass. It is seldom called twice, and must always say the same.
+  bool is_near_scene(const MassLink& mass, const std::function<bool()>& find) const;
 
  private:
   struct Index;

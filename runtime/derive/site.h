@@ -11,7 +11,9 @@ class SceneIndex;
 /// along the ground, y up and z out; the outline of a lot or floor; and else its solid. Throws if it has no faces.
 Form form_of_object(const SceneIndex& index, ObjectId id, const Mat4& to_world);
 
-/// From the nearest objects of the class `Road`, but for `host`. It takes long only if the scene has one.
+/// Quick, and needs no index.
+bool may_have_roads(const Scene& scene);
+/// From the nearest objects of the class `Road`, but for `host`.
 Streets find_streets(const SceneIndex& index, const Form& form, const Mat4& to_world, ObjectId host);
 
 }  // namespace pfl
