@@ -23,6 +23,8 @@ struct Insert {
   Bounds bounds;
 };
 
+/// Makes the faces of what is inserted the piece's own form. Whatever cuts a piece or takes it apart calls this first.
+void dissolve_insert(Piece& piece);
 /// From the space of the piece's insert to that of its frame.
 Mat4 insert_transform(const Piece& piece);
 /// In the piece's frame, with its projection. It must not have an asset inserted.

@@ -15,6 +15,7 @@ namespace pfl {
 class SceneIndex;
 class Neighbours;
 class Successor;
+class Wardrobe;
 struct Piece;
 struct Pose;
 
@@ -69,6 +70,8 @@ class Worker {
   };
 
   Focus focus;
+  /// The looks and inserts that this worker has made. See `wardrobe_of`.
+  std::shared_ptr<Wardrobe> wardrobe;
   Context& context;
   /// Nothing changes it while productions run.
   const Scene& scene;

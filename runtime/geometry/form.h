@@ -31,6 +31,8 @@ struct Form {
   std::shared_ptr<const Polyhedron> faces;
   /// A rectangle faces along the axis in which it has no size, or with this against it.
   bool faces_backwards = false;
+  /// In which axes the pivot is in the middle of the shape, and not at the scope's origin.
+  std::array<bool, 3> is_centered{};
 };
 
 enum class Component : std::uint8_t { Faces, Edges, Vertices };
@@ -45,10 +47,12 @@ enum class Selector : std::uint8_t {
   Eave, Ridge, Hip, Valley, Rake,
   /// The faces with that `Trim`, which no other selector but `All` fits.
   Soffit, Fascia,
+  /// Towards the scope's +z and -z, wherever the street is: on a wall, away from it and into it.
+  Outer, Inner,
 };
 inline constexpr auto selector_names = std::to_array<std::string_view>({
     "top", "bottom", "side", "front", "back", "left", "right", "vertical", "horizontal", "sloped", "all", "street",
-    "eave", "ridge", "hip", "valley", "rake", "soffit", "fascia"});
+    "eave", "ridge", "hip", "valley", "rake", "soffit", "fascia", "outer", "inner"});
 // clang-format on
 
 /// Where the streets are, in the space that frames are in.
@@ -66,6 +70,8 @@ Form form_of_mesh(const Mesh& mesh, const Mat4& transform = Mat4(1));
 /// Spells out the faces of a form that has none.
 Polyhedron faces_of(const Form& form);
 bool is_solid(const Form& form);
+/// The form's frame, moved to its pivot. A turtle that is handed the form starts here.
+Frame pivot_frame(const Form& form);
 /// In the form's frame, with flat normals, and UVs in metres. Empty for an edge or a point.
 Mesh mesh_of(const Form& form);
 

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <memory>
 #include <optional>
 #include <utility>
 
-#define GEOS_USE_ONLY_R_API
-#include <geos_c.h>
+#include "runtime/geometry/geos.h"
 
 namespace pfl {
 namespace {
@@ -120,33 +118,22 @@ bool crosses_itself(const Ring& ring) {
   return false;
 }
 
-GEOSContextHandle_t geos() {
-  thread_local const std::unique_ptr<GEOSContextHandle_HS, decltype(&GEOS_finish_r)> context(GEOS_init_r(),
-                                                                                             GEOS_finish_r);
-  return context.get();
-}
-
-struct GeometryDeleter {
-  void operator()(GEOSGeometry* geometry) const { GEOSGeom_destroy_r(geos(), geometry); }
-};
-using Geometry = std::unique_ptr<GEOSGeometry, GeometryDeleter>;
-
-Geometry make_polygon(const Ring& ring) {
+GeosGeometry make_polygon(const Ring& ring) {
   const auto size = static_cast<unsigned>(ring.size());
   GEOSCoordSequence* points = GEOSCoordSeq_create_r(geos(), size + 1, 2);
   if (!points) return nullptr;
   for (unsigned i = 0; i <= size; ++i)
     GEOSCoordSeq_setXY_r(geos(), points, i, ring[i % size].point.x, ring[i % size].point.y);
   GEOSGeometry* shell = GEOSGeom_createLinearRing_r(geos(), points);
-  return Geometry(shell ? GEOSGeom_createPolygon_r(geos(), shell, nullptr, 0) : nullptr);
+  return GeosGeometry(shell ? GEOSGeom_createPolygon_r(geos(), shell, nullptr, 0) : nullptr);
 }
 
 /// Nothing if GEOS gives up, or if its triangles do not add up to the ring.
 std::optional<std::vector<Triangle>> constrained_delaunay(const Ring& ring) {
   // GEOS would take minutes to give up on a long tangle.
   if (ring.size() < 3 || crosses_itself(ring)) return std::nullopt;
-  const Geometry polygon = make_polygon(ring);
-  const Geometry pieces(polygon ? GEOSConstrainedDelaunayTriangulation_r(geos(), polygon.get()) : nullptr);
+  const GeosGeometry polygon = make_polygon(ring);
+  const GeosGeometry pieces(polygon ? GEOSConstrainedDelaunayTriangulation_r(geos(), polygon.get()) : nullptr);
   if (!pieces) return std::nullopt;
 
   std::map<std::pair<double, double>, std::uint32_t> index_at;
