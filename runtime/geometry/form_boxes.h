@@ -30,8 +30,8 @@ inline BoxSide box_side(const Vec3& size, int axis, bool is_backwards) {
 /// The six of a box in the order of their middles by y, z and x, or the one of a rectangle.
 template <typename Visit>
 void visit_box_sides(const Form& form, const Visit& visit) {
-  if (const std::optional<int> axis = rectangle_axis(form)) {
-    visit(box_side(form.size, *axis, form.faces_backwards));
+  if (const std::optional<int> across = rectangle_axis(form)) {
+    visit(box_side(form.size, *across, form.faces_backwards));
   } else if (is_solid(form)) {
     for (const int axis : {1, 2, 0}) visit(box_side(form.size, axis, true));
     for (const int axis : {0, 2, 1}) visit(box_side(form.size, axis, false));
