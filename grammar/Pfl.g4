@@ -137,39 +137,52 @@ name
   : NAME
   | PARAM | FILTER
   | 'split' | 'comp' | 'decompose' | 'interpret'
-  | 'axiom' | 'ignore' | 'consider' | 'steps' | 'angle' | 'step' | 'width' | 'tropism'
+  | 'axiom' | 'ignore' | 'consider' | 'steps' | 'angle' | 'step' | 'width' | 'tropism' | 'sides' | 'materials'
+  | 'attribute' | 'priority'
   ;
 
 // ---- Productions
 
-lsystem : 'lsystem' name parameters '{' (setting ';' | section | wordProduction ';')* '}' ;
+lsystem : 'lsystem' name parameters (':' qualifiedName)? '{' (setting ';' | section | wordProduction ';')* '}' ;
 
 setting
   : ('axiom' | 'ignore' | 'consider') word
-  | ('steps' | 'angle' | 'step' | 'width' | 'tropism') expression (',' expression)?
+  | ('steps' | 'angle' | 'step' | 'width' | 'tropism' | 'sides' | 'materials') expression (',' expression)?
   ;
 
 section : ('decompose' | 'interpret') '{' (wordProduction ';')* '}' ;
 
-wordProduction : pattern ('<' pattern)? ('>' pattern)? condition? '->' word weight? ;
+wordProduction : first=pattern ('<' second=pattern)? ('>' right=pattern)? condition? '->' word weight? ;
 
 condition : ':' operation ;
 
 weight : ':' operation ;
 
 // Words stay flat, as braces are symbols too. Runs of letters are split, and brackets matched, by the checker.
-pattern : (symbols symbolParameters? | '[' | ']')+ ;
+pattern : patternItem+ ;
 
-word : (symbols arguments? | '[' | ']' | '{' | '}')+ ;
+patternItem : symbols symbolParameters? | '[' | ']' ;
+
+word : wordItem+ ;
+
+wordItem : symbols arguments? | '[' | ']' | '{' | '}' ;
 
 symbols
   : NAME | INTEGER | FLOAT
-  | '+' | '-' | '&' | '^' | '\\' | '/' | '|' | '.' | '..' | '!' | '\'' | '$' | '%' | '~' | QUESTION
+  | '+' | '-' | '&' | '^' | '\\' | '/' | '|' | '.' | '..' | '!' | '\'' | '$' | '%' | '~'
+  | QUESTION | '??'
   ;
 
 symbolParameters : '(' (closureParameter (',' closureParameter)*)? ')' ;
 
-shapeGrammar : 'grammar' name parameters '{' ('axiom' successor ';' | shapeProduction ';')* '}' ;
+shapeGrammar : 'grammar' name parameters (':' qualifiedName)? '{' (shapeItem ';')* '}' ;
+
+shapeItem
+  : 'axiom' successor
+  | 'attribute' name (':' type)? '=' expression
+  | 'priority' INTEGER
+  | shapeProduction
+  ;
 
 shapeProduction : NAME symbolParameters? condition? '->' successor weight? ;
 

@@ -4,6 +4,7 @@
 
 #include "compiler/check/body_checker.h"
 #include "compiler/check/check.h"
+#include "compiler/check/generators/generator_checker.h"
 
 namespace pfl::checker {
 
@@ -52,6 +53,10 @@ void BodyChecker::function_body(tree::Function& function) {
     frame.locals.push_back(local);
   }
 
+  if (syntax.generator) {
+    function.body = sequence(function.span, std::move(statements), check_generator(*this, function));
+    return;
+  }
   ExprPtr body = with_directed_amount([&] { return check_statement(*syntax.body); });
   if (!function.result->is(Void) && !function.result->is(Invalid) && !body->type->is(Never)) {
     const auto& block = *syntax.body->as<ast::Block>();
@@ -161,7 +166,7 @@ tree::Local* BodyChecker::use_local(std::string_view name, bool must_be_function
       if (local->name != name || (must_be_function && !local->type->is(Function) && !local->type->is(Invalid)))
         continue;
       local->is_used = true;
-      for (std::size_t inner = owner + 1; inner < frames_.size() && !local->constant; ++inner) {
+      for (std::size_t inner = owner + 1; inner < frames_.size() && !local->constant && !local->spelling; ++inner) {
         auto& captures = frames_[inner].function->captures;
         if (std::ranges::count(captures, local) == 0) captures.push_back(local);
       }
@@ -201,6 +206,7 @@ ExprPtr BodyChecker::with_directed_amount(const std::function<ExprPtr()>& work) 
 
 ExprPtr BodyChecker::read(const tree::Local* local, const Span& span) {
   if (local->constant) return tree::make(local->type, span, tree::GlobalRead{local->constant});
+  if (local->spelling) return local->spelling(span);
   return tree::make(local->type, span, tree::LocalRead{local});
 }
 

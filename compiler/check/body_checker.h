@@ -42,6 +42,7 @@ class BodyChecker {
 
  private:
   friend class CallResolver;
+  friend class GeneratorChecker;
   using Role = tree::Local::Role;
 
   /// A function or closure whose body is being checked.

@@ -271,6 +271,9 @@ class Declarer {
     for (const ast::Parameter& parameter : syntax.parameters) declare_parameter(function, parameter);
     function.result = syntax.result ? resolve_type(session_, module, *syntax.result, function.type_parameters)
                                     : types_.basic(TypeKind::Void);
+    if (syntax.generator) function.result = session_.symbols.builtin_type("Generator");
+    if (syntax.generator && function.changes_first)
+      diagnostics_.error(syntax.parameters[0].name.span, "a generator cannot have a `var` parameter");
 
     const bool has_target =
         !function.parameters.empty() && is_subtype(function.parameters[0].local->type, types_.any_object());

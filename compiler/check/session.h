@@ -23,6 +23,8 @@ struct Session {
   std::vector<std::pair<Span, std::string>> idle_statements;
   /// Of the checker's recursion, which runs on through constants that name each other.
   std::size_t depth = 0;
+  /// Grammars share the attributes that have the same name and type.
+  std::map<std::pair<std::string, const Type*>, std::int64_t> shape_attribute_ids;
 };
 
 // type_names.cpp

@@ -62,6 +62,8 @@ class Symbols {
   const Type* find_type(const Lookup& lookup, const ast::Name& name);
   /// The library's, whatever shadows it. Null if it is not loaded.
   const Type* find_library_type(std::string_view name) const;
+  /// One of the runtime's own, whatever shadows it.
+  const Type* builtin_type(std::string_view name) const { return input_.registry->types().at(name)(types_); }
   /// Without those that a nearer one shadows.
   std::vector<Candidate> find_functions(const Lookup& lookup, std::string_view name);
   const std::vector<tree::Function*>& builtins(std::string_view name);
@@ -71,6 +73,7 @@ class Symbols {
   enum class Wanted : std::uint8_t { Value, Type, Function };
   /// Reports that a name is unknown, with the likeliest reason. `locals` are further names to suggest.
   void report_unknown(const Lookup& lookup, const ast::Name& name, Wanted wanted, std::vector<std::string> locals = {});
+  std::vector<std::string> visible_names(const Lookup& lookup, Wanted wanted);
   /// The names of the builtin properties that a value of this type has.
   std::vector<std::string> property_names(const Type* type);
 
@@ -80,7 +83,6 @@ class Symbols {
   void for_each_symbol(const Lookup& lookup, std::string_view name, const Visit& visit);
   template <typename T>
   T* find_nearest(const Lookup& lookup, const ast::Name& name, T* tree::Symbol::* member);
-  std::vector<std::string> visible_names(const Lookup& lookup, Wanted wanted);
 
   const CheckInput& input_;
   tree::Program& program_;

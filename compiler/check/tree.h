@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 
@@ -27,6 +28,8 @@ struct Local {
   bool is_used = false;
   /// Of a `const` in a block, which is a global that only the block can name.
   const Global* constant = nullptr;
+  /// Of `scope`, a grammar's attribute and their like, which hold nothing: what reading one is spelt as.
+  std::function<ExprPtr(const Span&)> spelling;
 };
 
 /// What stands at the top level of a module.
@@ -52,7 +55,15 @@ struct Global : Declared {
 };
 
 struct Function : Declared {
-  enum class Kind : std::uint8_t { Plain, Filter, Closure, Builtin, Constructor };
+  enum class Kind : std::uint8_t {
+    Plain,
+    Filter,
+    Closure,
+    /// A closure that is a guard, a successor or the settings of a generator.
+    Rule,
+    Builtin,
+    Constructor,
+  };
 
   struct Parameter {
     Local* local = nullptr;
@@ -72,6 +83,7 @@ struct Function : Declared {
   const Builtin* builtin = nullptr;
   ExprPtr body;
 
+  bool takes_closure() const { return kind == Kind::Closure || kind == Kind::Rule; }
   /// As it would be declared.
   std::string spelling() const;
 };
@@ -149,6 +161,15 @@ struct CallValue {
 
 struct MakeClosure {
   const Function* function;
+};
+
+/// The value of an `lsystem` or a `grammar`: its table, and one closure that all of its code is called with.
+struct MakeGenerator {
+  /// Its codes are indices of `rules`, and its places indices of `places`.
+  GeneratorTable table;
+  /// Closures that all have the same captures. There is at least one.
+  std::vector<const Function*> rules;
+  std::vector<Span> places;
 };
 
 struct Convert {
@@ -245,8 +266,8 @@ struct Expr {
   const Type* type;
   Span span;
   std::variant<Literal, LocalRead, GlobalRead, Fields, Item, Attribute, Property, ListLiteral, MapLiteral, Concatenate,
-               Call, CallValue, MakeClosure, Convert, Unary, Binary, If, Block, Let, Assign, Update, While, ForRange,
-               ForEach, Jump>
+               Call, CallValue, MakeClosure, std::unique_ptr<MakeGenerator>, Convert, Unary, Binary, If, Block, Let,
+               Assign, Update, While, ForRange, ForEach, Jump>
       form;
 
   template <typename Form>

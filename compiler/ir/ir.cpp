@@ -21,6 +21,8 @@ std::vector<FunctionId> reachable_from(const Module& module, std::vector<Functio
   while (!roots.empty()) {
     const Function& function = module.functions[roots.back()];
     roots.pop_back();
+    for (const FunctionId rule : function.rules)
+      if (reached.insert(rule).second) roots.push_back(rule);
     for (const Block& block : function.blocks)
       for (const Instruction& instruction : block.instructions)
         if ((instruction.op == Op::Call || instruction.op == Op::NewClosure) &&

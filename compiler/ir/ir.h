@@ -1,7 +1,7 @@
 // The typed IR that both engines run: basic blocks over registers of one slot each, which may be assigned many times.
 //
 // It knows nothing of structs, vectors, optionals, classes or filters. Those are runs of registers, plain functions and
-// calls of builtins, and a production will be a closure in a table that a builtin is given.
+// calls of builtins, and a production is a closure's function that a table names.
 #pragma once
 
 #include <array>
@@ -106,6 +106,10 @@ struct Function {
   std::vector<SlotKind> results;
   /// The first is the entry, which nothing jumps to. A register that is assigned once is read only in later code.
   std::vector<Block> blocks;
+  /// Of a function that makes a generator: all that the runtime may call with the closure that it makes.
+  std::vector<FunctionId> rules;
+  /// Whether it is one of those.
+  bool is_rule = false;
 
   Reg add_register(SlotKind kind, std::optional<std::int64_t> constant = {});
 };

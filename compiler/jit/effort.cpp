@@ -23,6 +23,7 @@ std::vector<bool> find_frequent(const ir::Module& module, const std::vector<ir::
     if (id != module.entry) roots.push_back(id);
   for (const ir::FunctionId id : ir::reachable_from(module, entries)) {
     const ir::Function& function = module.functions[id];
+    roots.insert(roots.end(), function.rules.begin(), function.rules.end());
     const std::vector<bool> is_in_loop = blocks_in_loops(function);
     for (ir::BlockId block = 0; block < function.blocks.size(); ++block) {
       for (const ir::Instruction& one : function.blocks[block].instructions) {
@@ -43,6 +44,11 @@ EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionI
   EffortPlan plan{module, {}, static_cast<ir::FunctionId>(module.functions.size()), entries};
   const std::vector<bool> is_frequent = find_frequent(module, entries);
   for (ir::FunctionId id = 0; id < plan.first_loop; ++id) {
+    // A library has hundreds of productions, and each spends its time in the builtins and functions that it calls.
+    if (module.functions[id].is_rule) {
+      plan.efforts.push_back(Effort::Translate);
+      continue;
+    }
     std::size_t size = 0;
     for (const ir::Block& block : module.functions[id].blocks) size += block.instructions.size();
     const bool is_small = size <= (is_frequent[id] ? largest_if_frequent : largest_if_rare);

@@ -103,10 +103,12 @@ llvm::Function* ModuleEmitter::define_counting(const char* name, int change) {
   return defined;
 }
 
-llvm::Function* ModuleEmitter::define_entry_point(ir::FunctionId id) {
+llvm::Function* ModuleEmitter::entry_point(ir::FunctionId id, Effort effort) {
   const ir::Function& source = source_.functions[id];
-  llvm::Function* entry = declare(function(id)->getName() + ".entry", entry_point_type->getReturnType(),
-                                  entry_point_type->params(), llvm::GlobalValue::InternalLinkage);
+  llvm::Function* entry = declare(
+      function(id)->getName() + ".entry", entry_point_type->getReturnType(), entry_point_type->params(),
+      plan_.efforts[id] == Effort::Optimise ? llvm::GlobalValue::InternalLinkage : llvm::GlobalValue::ExternalLinkage);
+  if (plan_.efforts[id] != effort) return entry;
   llvm::IRBuilder<> code(llvm::BasicBlock::Create(context_, "", entry));
   std::vector<llvm::Value*> arguments = {entry->getArg(0)};
   for (std::size_t i = 0; i < source.parameter_count; ++i)
@@ -125,6 +127,7 @@ void ModuleEmitter::emit(Effort effort) {
   // LLVM is freer with a function whose every caller it sees.
   std::set<ir::FunctionId> called_by_translated;
   for (const ir::FunctionId id : reachable) {
+    called_from_table.insert(source_.functions[id].rules.begin(), source_.functions[id].rules.end());
     for (const ir::Block& block : source_.functions[id].blocks) {
       for (const ir::Instruction& instruction : block.instructions) {
         if (instruction.op == ir::Op::NewClosure) called_from_table.insert(instruction.index);
@@ -148,10 +151,14 @@ void ModuleEmitter::emit(Effort effort) {
   }
   for (const auto& [id, target] : functions_)
     if (plan_.efforts[id] == effort) emit_function(*this, source_.functions[id], target);
-  if (effort == Effort::Translate) return;
+  if (effort == Effort::Translate) {
+    for (const ir::FunctionId id : called_from_table)
+      if (plan_.efforts[id] == effort) entry_point(id, effort);
+    return;
+  }
 
   std::vector<llvm::Constant*> table(source_.functions.size(), llvm::Constant::getNullValue(type_of(SlotKind::Ref)));
-  for (const ir::FunctionId id : called_from_table) table[id] = define_entry_point(id);
+  for (const ir::FunctionId id : called_from_table) table[id] = entry_point(id, effort);
   entry_points->setInitializer(
       llvm::ConstantArray::get(llvm::cast<llvm::ArrayType>(entry_points->getValueType()), table));
 }

@@ -42,7 +42,8 @@ class ModuleEmitter {
                           llvm::GlobalValue::LinkageTypes linkage);
   void declare_support();
   llvm::Function* define_counting(const char* name, int change);
-  llvm::Function* define_entry_point(ir::FunctionId id);
+  /// Defined only in the part that has the function itself.
+  llvm::Function* entry_point(ir::FunctionId id, Effort effort);
   void tag(llvm::Instruction* access, Memory memory) const;
 
   const EffortPlan& plan_;

@@ -40,6 +40,7 @@ class Hasher {
     add(function.parameter_count);
     add(function.results);
     add(function.blocks);
+    add(function.rules);
   }
   template <typename T>
   void add(const std::vector<T>& items) {

@@ -1,4 +1,6 @@
 // Calls and closures.
+#include <algorithm>
+
 #include "compiler/lower/function_lowerer.h"
 
 namespace pfl::lowering {
@@ -101,6 +103,30 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::MakeClosure& form) {
       code_.emit(SlotKind::Ref, {Op::NewClosure, {}, {}, function, program_.type_index(&layout), place(expr.span)});
   for (std::uint32_t i = 0; i < captures.size(); ++i) code_.emit({Op::StoreCapture, {}, {closure, captures[i]}, i});
   return {closure};
+}
+
+Value FunctionLowerer::lower(const Expr& expr, const std::unique_ptr<tree::MakeGenerator>& form) {
+  for (const tree::Function* rule : form->rules) rules_.push_back(program_.function_id({rule}));
+  GeneratorTable table = form->table;
+  const auto link = [&](RuleCode& code) {
+    if (code) code = rules_[*code];
+  };
+  const auto link_production = [&](Production& production) {
+    link(production.guard);
+    link(production.body);
+    production.place = place(form->places[production.place]);
+  };
+  link(table.settings);
+  link_production(table.axiom);
+  std::ranges::for_each(table.productions, link_production);
+  for (SymbolInfo& symbol : table.symbols) {
+    for (const Type* parameter : symbol.parameters) {
+      for (const std::uint32_t offset : concrete(parameter)->ref_offsets)
+        symbol.ref_offsets.push_back(symbol.width + offset);
+      symbol.width += static_cast<std::uint32_t>(parameter->width());
+    }
+  }
+  return {code_.integer(program_.add_generator(std::move(table))), lower(expr, tree::MakeClosure{form->rules[0]})[0]};
 }
 
 }  // namespace pfl::lowering

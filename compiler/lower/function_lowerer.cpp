@@ -10,7 +10,7 @@ FunctionLowerer::FunctionLowerer(ProgramLowerer& program, const Instance& instan
 ir::Builder FunctionLowerer::start_function() {
   if (instance_.literal) return {"literal", {}, concrete(instance_.literal->type)->slots};
   std::vector<SlotKind> parameters;
-  if (function_.kind == Kind::Closure) parameters.push_back(SlotKind::Ref);
+  if (function_.takes_closure()) parameters.push_back(SlotKind::Ref);
   for (const auto& parameter : function_.parameters) append(parameters, concrete(parameter.local->type)->slots);
   std::vector<SlotKind> results;
   if (function_.changes_first) results = concrete(function_.parameters[0].local->type)->slots;
@@ -23,7 +23,7 @@ ir::Function FunctionLowerer::run() {
     code_.leave(lower(*instance_.literal));
     return code_.finish();
   }
-  Reg next = function_.kind == Kind::Closure ? 1 : 0;
+  Reg next = function_.takes_closure() ? 1 : 0;
   for (const auto& parameter : function_.parameters) {
     Value value(concrete(parameter.local->type)->width());
     for (Reg& reg : value) reg = next++;
@@ -44,7 +44,10 @@ ir::Function FunctionLowerer::run() {
   } else if (!function_.body->type->is(TypeKind::Never)) {
     leave_function(std::move(result), function_.span);
   }
-  return code_.finish();
+  ir::Function lowered = code_.finish();
+  lowered.is_rule = function_.kind == Kind::Rule;
+  lowered.rules = std::move(rules_);
+  return lowered;
 }
 
 void FunctionLowerer::leave_function(Value result, const Span& span) {

@@ -87,6 +87,7 @@ class FunctionLowerer {
   Value lower(const Expr& expr, const tree::Call& form);
   Value lower(const Expr& expr, const tree::CallValue& form);
   Value lower(const Expr& expr, const tree::MakeClosure& form);
+  Value lower(const Expr& expr, const std::unique_ptr<tree::MakeGenerator>& form);
 
   // places.cpp
   /// Evaluates the indices and objects on the way to a place, for `change`.
@@ -121,6 +122,7 @@ class FunctionLowerer {
   /// The item that the innermost change of a property's items is at.
   Value each_item_;
   std::vector<Loop> loops_;
+  std::vector<ir::FunctionId> rules_;
   /// The random streams that a `return` from here must leave.
   std::size_t open_streams_ = 0;
 };

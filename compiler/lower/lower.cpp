@@ -3,6 +3,7 @@
 #include "compiler/check/check.h"
 #include "compiler/ir/passes.h"
 #include "compiler/lower/function_lowerer.h"
+#include "compiler/lower/production_effects.h"
 
 namespace pfl {
 namespace lowering {
@@ -45,6 +46,7 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& di
   }
   types.lay_out_all();
   ir::finish(result_.module);
+  find_production_effects(result_.module, result_.tables, diagnostics);
   return std::move(result_);
 }
 
@@ -66,6 +68,11 @@ std::uint32_t ProgramLowerer::native_index(const Builtin& builtin, NativeCall ca
 std::uint32_t ProgramLowerer::place_index(Place place) {
   result_.tables.places.push_back(std::move(place));
   return static_cast<std::uint32_t>(result_.tables.places.size() - 1);
+}
+
+std::uint32_t ProgramLowerer::add_generator(GeneratorTable table) {
+  result_.tables.generators.push_back(std::move(table));
+  return static_cast<std::uint32_t>(result_.tables.generators.size() - 1);
 }
 
 std::uint32_t ProgramLowerer::reserve_globals(const Type* type) {

@@ -29,6 +29,8 @@ class ProgramLowerer {
   std::uint32_t native_index(const Builtin& builtin, NativeCall call);
   std::uint32_t place_index(Place place);
 
+  std::uint32_t add_generator(GeneratorTable table);
+
   /// These give offsets into the globals.
   std::uint32_t global_offset(const tree::Global& global) const { return result_.tables.global_offsets[global.index]; }
   std::uint32_t preset(const tree::Literal& literal);

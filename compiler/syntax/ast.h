@@ -193,12 +193,86 @@ NodePtr make_node(const Span& span, Form form) {
   return std::make_unique<Node>(Node{span, std::move(form)});
 }
 
+struct Field {
+  Name name;
+  /// A class leaves it out to give an inherited attribute another default.
+  std::optional<Type> type;
+  NodePtr default_value;
+};
+
+/// One token of a word or a pattern, which may be several symbols. What is in its parentheses belongs to the last.
+struct WordItem {
+  Span span;
+  bool has_parentheses = false;
+  std::vector<Argument> arguments;
+  std::vector<Parameter> parameters;
+};
+using Word = std::vector<WordItem>;
+
+struct Part;
+
+/// Of a grammar's successor.
+struct Step {
+  enum class Kind : std::uint8_t { Named, Bracketed, Split, Comp };
+
+  Kind kind = Kind::Named;
+  Span span;
+  std::optional<Name> module;
+  Name name;
+  bool has_parentheses = false;
+  std::vector<Argument> arguments;
+  std::vector<Step> steps;
+  std::vector<Part> parts;
+};
+
+/// What stands between the bars of a `split` or a `comp`.
+struct Part {
+  enum class Kind : std::uint8_t { Absolute, Fraction, Floating, Repeat, Group, Component };
+
+  Kind kind = Kind::Absolute;
+  Span span;
+  NodePtr size;
+  Name selector;
+  std::vector<Step> steps;
+  std::vector<Part> parts;
+};
+
+struct Production {
+  enum class Section : std::uint8_t { Main, Decompose, Interpret };
+
+  Section section = Section::Main;
+  std::int64_t priority = 0;
+  Word left, predecessor, right;
+  NodePtr condition, weight;
+  /// The successor: of an L-system, or of a grammar.
+  Word word;
+  std::vector<Step> steps;
+};
+
+struct Setting {
+  Name name;
+  std::vector<NodePtr> values;
+  Word word;
+  std::vector<Step> steps;
+};
+
+/// The body of an `lsystem` or a `grammar`.
+struct Generator {
+  bool is_grammar = false;
+  std::optional<Type> made_class;
+  std::vector<Setting> settings;
+  std::vector<Field> attributes;
+  std::vector<Production> productions;
+};
+
 struct Function {
   bool is_filter = false;
   std::vector<Name> type_parameters;
   std::vector<Parameter> parameters;
   std::optional<Type> result;
+  /// One of these is set.
   NodePtr body;
+  std::unique_ptr<Generator> generator;
 };
 
 /// A `const` or a `param`.
@@ -206,13 +280,6 @@ struct Global {
   bool is_param = false;
   std::optional<Type> type;
   NodePtr value, bounds;
-};
-
-struct Field {
-  Name name;
-  /// A class leaves it out to give an inherited attribute another default.
-  std::optional<Type> type;
-  NodePtr default_value;
 };
 
 struct Struct {

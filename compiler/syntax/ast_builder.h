@@ -50,12 +50,26 @@ class AstBuilder {
   ast::Declaration global(P::GlobalDeclarationContext* tree);
   std::optional<ast::Import> import(P::ImportDeclarationContext* tree);
   ast::Function function(P::FunctionContext* tree);
+  std::vector<ast::Parameter> parameters(P::ParametersContext* tree);
   std::vector<ast::Field> fields(P::FieldsContext* tree);
   std::optional<ast::Type> optional_type(P::TypeContext* tree);
   ast::Type type(P::TypeContext* tree);
   ast::Type type(P::SingleTypeContext* tree);
   ast::Type type(P::PlainTypeContext* tree);
   ast::Type type(P::QualifiedNameContext* tree);
+
+  // build_generators.cpp
+  ast::Function lsystem(P::LsystemContext* tree);
+  ast::Function shape_grammar(P::ShapeGrammarContext* tree);
+  ast::Function start_generator(P::ParametersContext* declared, P::QualifiedNameContext* made_class);
+  void shape_item(P::ShapeItemContext* tree, std::int64_t& priority, ast::Generator& into);
+  ast::Production word_production(P::WordProductionContext* tree);
+  void read_guard(P::ConditionContext* condition, P::WeightContext* weight, ast::Production& into);
+  ast::WordItem pattern_item(antlr4::Token* token, P::SymbolParametersContext* declared);
+  ast::Word pattern(P::PatternContext* tree);
+  ast::Word word(P::WordContext* tree);
+  std::vector<ast::Step> successor(P::SuccessorContext* tree);
+  std::vector<ast::Part> split_parts(P::SplitPartsContext* tree);
 
   // build_statements.cpp. Declarations go to `top_level`, which is null inside a block.
   ast::Block statements(const std::vector<P::RunContext*>& runs, ast::Script* top_level);
@@ -76,6 +90,9 @@ class AstBuilder {
   ast::NodePtr collection(P::CollectionContext* tree);
   ast::NodePtr selection(P::SelectionContext* tree);
   ast::NodePtr closure(P::ClosureContext* tree);
+  ast::Parameter closure_parameter(P::ClosureParameterContext* tree);
+  /// Empty for null.
+  std::vector<ast::Argument> arguments(P::ArgumentsContext* tree);
 
   std::span<const Lexeme> lexemes_;
   FileParse& parse_;

@@ -46,9 +46,10 @@ void AstBuilder::declaration(P::BracedDeclarationContext* tree, ast::Script& int
     ast::Enum form;
     for (auto* one : std::span(names).subspan(1)) form.cases.push_back(name(one));
     declare(names[0], std::move(form));
+  } else if (auto* system = tree->lsystem()) {
+    declare(system->name(), lsystem(system));
   } else {
-    const Span keyword = span(tree->lsystem() ? tree->lsystem()->start : tree->shapeGrammar()->start);
-    parse_.diagnostics.error(keyword, fmt::format("this version of PFL cannot run `{}` blocks", keyword.text()));
+    declare(tree->shapeGrammar()->name(), shape_grammar(tree->shapeGrammar()));
   }
 }
 
@@ -76,11 +77,17 @@ ast::Function AstBuilder::function(P::FunctionContext* tree) {
   ast::Function result{.is_filter = tree->FILTER() != nullptr};
   if (tree->typeParameters())
     for (auto* parameter : tree->typeParameters()->name()) result.type_parameters.push_back(name(parameter));
-  for (auto* parameter : tree->parameters()->parameter())
-    result.parameters.push_back({name(parameter->name()), type(parameter->type()), parameter->VAR() != nullptr,
-                                 expression(parameter->expression()), operation(parameter->operation())});
+  result.parameters = parameters(tree->parameters());
   result.result = optional_type(tree->type());
   result.body = block(tree->block());
+  return result;
+}
+
+std::vector<ast::Parameter> AstBuilder::parameters(P::ParametersContext* tree) {
+  std::vector<ast::Parameter> result;
+  for (auto* parameter : tree->parameter())
+    result.push_back({name(parameter->name()), type(parameter->type()), parameter->VAR() != nullptr,
+                      expression(parameter->expression()), operation(parameter->operation())});
   return result;
 }
 

@@ -28,18 +28,22 @@ ast::NodePtr AstBuilder::compound(P::OperationContext* tree) {
     return ast::make_node(whole, ast::Member{operation(member->operation()), name(member->name())});
   if (auto* index = dynamic_cast<P::IndexContext*>(tree))
     return ast::make_node(whole, ast::Index{operation(index->operation()), expression(index->expression())});
-  if (auto* call = dynamic_cast<P::CallContext*>(tree)) {
-    ast::Call result{operation(call->operation())};
-    for (auto* argument : call->arguments()->argument())
-      result.arguments.push_back({optional_name(argument->name()), expression(argument->expression())});
-    return ast::make_node(whole, std::move(result));
-  }
+  if (auto* call = dynamic_cast<P::CallContext*>(tree))
+    return ast::make_node(whole, ast::Call{operation(call->operation()), arguments(call->arguments())});
   auto& unary = dynamic_cast<P::UnaryContext&>(*tree);
   // The one integer whose digits alone are too large.
   constexpr auto lowest = std::numeric_limits<std::int64_t>::min();
   if (parse_int(whole.text()) == lowest) return ast::make_node(whole, ast::Literal{lowest});
   const auto op = span(unary.op).text() == "-" ? ast::Operator::Negate : ast::Operator::Not;
   return ast::make_node(whole, ast::Unary{op, operation(unary.operation())});
+}
+
+std::vector<ast::Argument> AstBuilder::arguments(P::ArgumentsContext* tree) {
+  std::vector<ast::Argument> result;
+  if (!tree) return result;
+  for (auto* argument : tree->argument())
+    result.push_back({optional_name(argument->name()), expression(argument->expression())});
+  return result;
 }
 
 ast::NodePtr AstBuilder::binary(P::BinaryContext* tree) {
@@ -107,12 +111,13 @@ ast::NodePtr AstBuilder::selection(P::SelectionContext* tree) {
                                                operation(tree->operation(1))});
 }
 
+ast::Parameter AstBuilder::closure_parameter(P::ClosureParameterContext* tree) {
+  return {name(tree->name()), tree->singleType() ? std::optional(type(tree->singleType())) : std::nullopt};
+}
+
 ast::NodePtr AstBuilder::closure(P::ClosureContext* tree) {
   ast::Closure result;
-  for (auto* parameter : tree->closureParameter())
-    result.parameters.push_back({name(parameter->name()), parameter->singleType()
-                                                              ? std::optional(type(parameter->singleType()))
-                                                              : std::nullopt});
+  for (auto* parameter : tree->closureParameter()) result.parameters.push_back(closure_parameter(parameter));
   result.body = tree->block() ? block(tree->block()) : expression(tree->expression());
   return ast::make_node(span(tree), std::move(result));
 }

@@ -1,4 +1,6 @@
 // The AST as text, for `--dump ast`.
+#include <array>
+
 #include "compiler/syntax/parse.h"
 
 namespace pfl {
@@ -47,6 +49,29 @@ class Dumper {
           p.bounds);
   }
 
+  void write(const ast::WordItem& item) { entry(item.span.text(), item.parameters, item.arguments); }
+  void write(const ast::Setting& s) { entry(s.name.text, s.values, s.word, s.steps); }
+  void write(const ast::Step& s) {
+    entry((s.module ? s.module->text + "." : "") + s.name.text, s.arguments, s.steps, s.parts);
+  }
+  void write(const ast::Part& p) {
+    constexpr std::array kinds = {"absolute", "fraction", "floating", "repeat", "group"};
+    entry(p.kind == ast::Part::Kind::Component ? p.selector.text : kinds.at(static_cast<std::size_t>(p.kind)), p.size,
+          p.steps, p.parts);
+  }
+  void write(const ast::Production& p) {
+    constexpr std::array sections = {"production", "decomposition", "interpretation"};
+    entry(sections.at(static_cast<std::size_t>(p.section)), p.predecessor);
+    ++depth_;
+    if (p.priority != 0) entry(fmt::format("priority {}", p.priority));
+    if (!p.left.empty()) entry("left context", p.left);
+    if (!p.right.empty()) entry("right context", p.right);
+    if (p.condition) entry("condition", p.condition);
+    entry("successor", p.word, p.steps);
+    if (p.weight) entry("weight", p.weight);
+    --depth_;
+  }
+
   void write(const ast::Node& node, const ast::Literal& literal) {
     const auto* text = std::get_if<std::string>(&literal.value);
     entry(text ? fmt::format("{:?}", *text) : std::string(node.span.text()));
@@ -83,6 +108,11 @@ class Dumper {
     return fmt::format("{}{} {}", d.is_public ? "pub " : "", keyword, d.name.text);
   }
   void declare(const ast::Declaration& d, const ast::Function& f) {
+    if (const ast::Generator* g = f.generator.get()) {
+      entry(heading(d, g->is_grammar ? "grammar" : "lsystem") + annotation(g->made_class), f.parameters, g->settings,
+            g->attributes, g->productions);
+      return;
+    }
     entry(heading(d, f.is_filter ? "filter" : "fn") + annotation(f.result), f.type_parameters, f.parameters, f.body);
   }
   void declare(const ast::Declaration& d, const ast::Global& g) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "runtime/base/text.h"
+#include "runtime/value/word.h"
 
 namespace pfl {
 namespace {
@@ -84,14 +85,25 @@ class Writer {
         break;
       case TypeKind::Optional: value->integer ? write(type->item(), value + 1) : void(text += "none"); break;
       case TypeKind::Vector:
-      case TypeKind::Struct: write_fields(type, value); break;
+      case TypeKind::Struct:
+        !type->fields.empty() && type->fields[0].is_hidden() ? write_opaque(type, value) : write_fields(type, value);
+        break;
       case TypeKind::List: write_list(type, cell_in<List>(*value)); break;
       case TypeKind::Map: write_map(type, cell_in<Map>(*value)); break;
-      default: text += fmt::format("<{}>", type->spelling());
+      default: write_opaque(type, value);
     }
   }
 
  private:
+  void write_opaque(const Type* type, const Slot* value) {
+    if (type->is(TypeKind::Opaque) && type->name == Word::type_name) {
+      const auto& owner = *static_cast<const std::shared_ptr<const void>*>(cell_in<Opaque>(*value)->owner);
+      text += format_word(context_, *static_cast<const Word*>(owner.get()));
+    } else {
+      text += fmt::format("<{}>", type->spelling());
+    }
+  }
+
   void separate(bool is_first) {
     context_.check_progress();
     context_.budget().check_room(text.size(), 2, "this text");

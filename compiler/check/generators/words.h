@@ -1,0 +1,38 @@
+// Splits the tokens of a word into its symbols.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "compiler/syntax/ast.h"
+#include "runtime/base/diagnostic.h"
+
+namespace pfl::checker {
+
+struct WrittenSymbol {
+  ast::Name name;
+  /// Of `town.Shrub`.
+  std::string module;
+  bool is_generator = false;
+  /// Null unless parentheses follow.
+  const ast::WordItem* item = nullptr;
+
+  std::span<const ast::Argument> arguments() const { return item ? item->arguments : std::span<const ast::Argument>(); }
+  std::span<const ast::Parameter> parameters() const {
+    return item ? item->parameters : std::span<const ast::Parameter>();
+  }
+};
+
+struct Alphabet {
+  std::set<std::string, std::less<>> predecessors;
+  /// Is given a module's alias, or nothing, and a name.
+  std::function<bool(std::string_view, std::string_view)> names_generator;
+};
+
+/// Warns of a run of letters that looks like a name but falls apart.
+std::vector<WrittenSymbol> split_word(const ast::Word& word, const Alphabet& alphabet, Diagnostics& diagnostics);
+
+/// Reports a `]` that closes nothing, and unless they may stay open, a `[` that is never closed.
+void match_brackets(std::span<const WrittenSymbol> symbols, bool may_stay_open, Diagnostics& diagnostics);
+
+}  // namespace pfl::checker
