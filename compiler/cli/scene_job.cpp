@@ -66,8 +66,8 @@ void SceneJob::declare_uses(Options& options, std::string help) {
 }
 
 void SceneJob::declare_changes(Options& options) {
-  options.add_list("-o,--output", "FILE", "Where to save the scene (.glb, .gltf, .obj), a picture (.png), or each",
-                   outputs_);
+  options.add_list("-o,--output", "FILE",
+                   "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), or each", outputs_);
   const auto add_setting = [this](Text setting) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) fail("NAME=VALUE");

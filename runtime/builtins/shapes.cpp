@@ -5,6 +5,7 @@
 #include "runtime/builtins/topics.h"
 #include "runtime/geometry/primitives.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/line_geometry.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/parts.h"
 
@@ -136,6 +137,14 @@ void add_primitives(Registry& registry) {
                [](Context& c, const std::vector<Vec2>& outline, const std::vector<Vec3>& path,
                   const OptionalList<double>& scales) {
                  return shape_of(sweep_mesh(outline, path, scales.value_or(std::vector<double>()), c.budget()));
+               });
+  registry.add({"lines(paths, width, sides = none)",
+                "A mitred tube along each path, which SVG shows as a stroke. The width is its diameter.",
+                "lines([[vec3(0), vec3(2, 0, 0)], [vec3(0), vec3(0, 0, 3)]], 0.5).bounds.max", "vec3(2, 0.25, 3)"},
+               [](Context& c, const std::vector<std::vector<Vec3>>& paths, double width, std::optional<Int> sides) {
+                 CenterLines lines = lines_along(paths, width, sides);
+                 Mesh mesh = tube_mesh(lines, c.budget());
+                 return Shape(std::make_shared<const LineGeometry>(std::move(lines), std::move(mesh)));
                });
   registry.add(
       {"mesh(points, faces, normals = none, uvs = none, colors = none, smooth = false)",

@@ -160,6 +160,28 @@ bool is_loop(std::span<const LineJoint> joints) {
                                   1e-7 * glm::distance(joints[0].position, joints[1].position);
 }
 
+CenterLines lines_along(std::span<const std::vector<Vec3>> paths, double width, std::optional<std::int64_t> sides) {
+  constexpr ArgumentChecks checks("lines");
+  checks.positive("width", width);
+  if (sides && (*sides < 3 || *sides > most_tube_sides))
+    checks.reject("sides", fmt::format("be from 3 to {}", most_tube_sides), fmt::format("is {}", *sides));
+  CenterLines lines;
+  for (const std::vector<Vec3>& path : paths) {
+    const std::string name = fmt::format("paths[{}]", lines.lines.size());
+    checks.coordinates(name, path);
+    const std::size_t first = lines.joints.size();
+    for (const Vec3& point : path)
+      if (lines.joints.size() == first || point != lines.joints.back().position) lines.joints.push_back({point, width});
+    checks.enough_points(name, lines.joints.size() - first, 2);
+    // Corners straight above and below a level line give it its full height.
+    lines.lines.push_back({.first = first,
+                           .count = static_cast<std::uint32_t>(lines.joints.size() - first),
+                           .sides = sides ? static_cast<std::uint32_t>(*sides) : sides_for_width(width),
+                           .across = {0, 1, 0}});
+  }
+  return lines;
+}
+
 Mesh tube_mesh(const CenterLines& lines, const Budget& budget) {
   TubeBuilder builder(budget);
   builder.reserve(lines);

@@ -1,6 +1,7 @@
 // Centre lines with widths, and the tubes around them.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -34,10 +35,15 @@ struct CenterLines {
   }
 };
 
+constexpr std::int64_t most_tube_sides = 1024;
+
 /// From 3 for a twig to 16 for a trunk.
 std::uint32_t sides_for_width(double width);
 /// Whether it ends where it starts, but for rounding, and encloses something.
 bool is_loop(std::span<const LineJoint> joints);
+
+/// Throws if the width or a point is out of range, or a path has no two different points.
+CenterLines lines_along(std::span<const std::vector<Vec3>> paths, double width, std::optional<std::int64_t> sides);
 
 /// A closed tube for each line that has any width, with normals, and UVs in metres. Bends are mitred, and those beyond
 /// a right angle are cut off square. Throws if the budget has no room for it.

@@ -10,6 +10,7 @@
 #include "runtime/io/gltf/prune.h"
 #include "runtime/io/gltf/save.h"
 #include "runtime/io/obj/obj.h"
+#include "runtime/io/svg/svg.h"
 
 namespace pfl {
 namespace {
@@ -44,6 +45,10 @@ void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOp
     obj::save(scene, side_files, warnings);
     return;
   }
+  if (extension == ".svg") {
+    side_files.write_with({within(path.string(), [&] { return svg::draw(scene); })});
+    return;
+  }
   gltf::Draft draft = within(path.string(), [&] { return gltf::draft_scene(scene); });
   if (options.prune) gltf::prune(draft, path, warnings);
   const auto pieces = within(
@@ -53,8 +58,8 @@ void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOp
 
 void check_output_format(const Path& path) {
   const std::string extension = extension_of(path);
-  if (extension != ".glb" && extension != ".gltf" && extension != ".obj")
-    throw Error(fmt::format("cannot save a scene as {}", path.string()), "end the name with .glb, .gltf or .obj");
+  if (extension != ".glb" && extension != ".gltf" && extension != ".obj" && extension != ".svg")
+    throw Error(fmt::format("cannot save a scene as {}", path.string()), "end the name with .glb, .gltf, .obj or .svg");
 }
 
 }  // namespace pfl

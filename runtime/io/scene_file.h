@@ -1,4 +1,5 @@
-// Loading and saving scenes: glTF 2.0 as .glb or .gltf, and OBJ with MTL. docs/files.md says what is kept and checked.
+// Loading and saving scenes: glTF 2.0 as .glb or .gltf, and OBJ with MTL. SVG is only saved.
+// docs/files.md says what is kept and checked.
 #pragma once
 
 #include <string>

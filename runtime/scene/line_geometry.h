@@ -11,7 +11,9 @@ namespace pfl {
 class LineGeometry final : public Geometry {
  public:
   /// The mesh is built, and charged to the budget, when it is first asked for.
-  LineGeometry(CenterLines lines, Budget& budget) : lines_(std::move(lines)), budget_(budget) {}
+  LineGeometry(CenterLines lines, Budget& budget) : lines_(std::move(lines)), budget_(&budget) {}
+  /// With the mesh of these lines.
+  LineGeometry(CenterLines lines, Mesh mesh) : lines_(std::move(lines)), is_built_(true), mesh_(std::move(mesh)) {}
 
   const CenterLines& lines() const { return lines_; }
   const Mesh& mesh() const override;
@@ -19,7 +21,7 @@ class LineGeometry final : public Geometry {
 
  private:
   CenterLines lines_;
-  Budget& budget_;
+  Budget* budget_ = nullptr;
   mutable std::mutex building_;
   mutable std::atomic<bool> is_built_ = false;
   mutable Mesh mesh_;
