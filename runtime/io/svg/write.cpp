@@ -55,18 +55,19 @@ class Writer {
  public:
   explicit Writer(const Scene& scene) : scene_(scene), view_(view_of(scene)) {
     const Bounds bounds = view_.bounds.is_empty() ? Bounds{Vec3(0), Vec3(0)} : view_.bounds;
-    const double extent = std::max(bounds.size().x, bounds.size().y);
+    const double extent = std::max({bounds.size().x, bounds.size().y, 1e-9 * glm::length(Vec2(bounds.min))});
     const double pixel = (extent > 1e-30 ? extent : 1) / (page_pixels - 2 * margin_pixels);
     for (; step_ > pixel / 100; ++decimals_) step_ /= 10;
     for (; step_ < pixel / 1000; --decimals_) step_ *= 10;
     pixel_ = pixel / step_;
-    corner_ = Vec2(bounds.min) - margin_pixels * pixel;
+    corner_ = glm::round(Vec2(bounds.min) / step_ - margin_pixels * pixel_);
     size_ = Vec2(bounds.size()) / step_ + 2 * margin_pixels * pixel_;
   }
 
   std::string write() && {
-    print(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{:.0f}" height="{:.0f}" viewBox="0 0 {} {}")",
-          size_.x / pixel_, size_.y / pixel_, length(std::llround(size_.x)), length(std::llround(size_.y)));
+    print(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{:.0f}" height="{:.0f}" viewBox="{} {} {}")",
+          size_.x / pixel_, size_.y / pixel_, place({0, 0}), length(std::llround(size_.x)),
+          length(std::llround(size_.y)));
     text_ += " stroke-linecap=\"round\" stroke-linejoin=\"round\">\n";
     for (const Figure& figure : view_.figures) {
       scene_.budget().poll();
@@ -83,6 +84,7 @@ class Writer {
   }
 
   std::string length(std::int64_t steps) const {
+    if (steps < 0) return '-' + length(-steps);
     if (decimals_ <= 0) return fmt::format("{}{}", steps, std::string(static_cast<std::size_t>(-decimals_), '0'));
     std::string digits = fmt::format("{:0{}}", steps, decimals_ + 1);
     digits.insert(digits.end() - decimals_, '.');
@@ -92,11 +94,11 @@ class Writer {
   }
 
   Vec2 on_page(const Figure& figure, const Vec3& point) const {
-    return (Vec2(transform_point(figure.transform, point)) - corner_) / step_;
+    return Vec2(transform_point(figure.transform, point)) / step_ - corner_;
   }
 
-  void add_point(std::string& path, char verb, const GridPoint& point) const {
-    fmt::format_to(std::back_inserter(path), "{}{} {}", verb, length(point[0]), length(point[1]));
+  std::string place(const GridPoint& point) const {
+    return length(point[0] + std::llround(corner_.x)) + ' ' + length(point[1] + std::llround(corner_.y));
   }
 
   bool has_default_look(const Figure& figure) const {
@@ -136,9 +138,9 @@ class Writer {
       const std::int64_t width = std::llround(std::max(exact, least_line_pixels * pixel_));
       Strokes& strokes = strokes_[width];
       if (strokes.path.size() > longest_path_bytes) write_strokes(width, strokes);
-      if (strokes.path.empty() || strokes.end != point_at(piece)) add_point(strokes.path, 'M', point_at(piece));
+      if (strokes.path.empty() || strokes.end != point_at(piece)) strokes.path += 'M' + place(point_at(piece));
       strokes.end = point_at(piece + 1);
-      add_point(strokes.path, 'L', strokes.end);
+      strokes.path += 'L' + place(strokes.end);
     }
   }
 
@@ -172,7 +174,7 @@ class Writer {
                            : paint("fill", tinted(scene_.material(figure.surface->material).color, mesh)));
     text_ += "<path d=\"";
     for (const std::vector<GridPoint>& loop : loops) {
-      for (const GridPoint& point : loop) add_point(text_, &point == loop.data() ? 'M' : 'L', point);
+      for (const GridPoint& point : loop) text_ += (&point == loop.data() ? 'M' : 'L') + place(point);
       text_ += 'Z';
     }
     text_ += "\"/>\n</g>\n";
@@ -182,10 +184,8 @@ class Writer {
   View view_;
   double step_ = 1;
   int decimals_ = 0;
-  /// In metres.
-  Vec2 corner_{0};
-  /// In steps.
-  Vec2 size_{0};
+  /// Of the page, in steps.
+  Vec2 corner_{0}, size_{0};
   double pixel_ = 1;
   /// Of the present figure, by their width.
   std::map<std::int64_t, Strokes> strokes_;
