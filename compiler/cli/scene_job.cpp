@@ -81,6 +81,9 @@ void SceneJob::declare_changes(Options& options) {
   options.add_list("--except", "WHAT", "Leave this class, name pattern or id as it is; may be repeated",
                    run.guidance.except);
   options.add_flag("--prune", "Drop data that nothing uses any more", save_.prune);
+  options.add("--merge", "auto|always|never",
+              "Whether generated objects are saved in few meshes (default: when there are many)",
+              [this](Text text) { save_.merging = static_cast<Merging>(one_of(text, {"auto", "always", "never"})); });
   compiler.declare(options);
   add_picture_options(options, picture);
 }

@@ -221,7 +221,7 @@ class Assembler {
   /// Whether the object has no mesh in or below it but those of the given ones.
   bool holds_only(ObjectId top, const std::vector<ObjectId>& sorted) const {
     for (ObjectId id = top; id != no_id; id = scene_.next_in(top, id))
-      if (scene_[id].model != no_id && is_drawn(scene_[id].role) && scene_[id].kind == ObjectKind::Node &&
+      if (scene_[id].model != no_id && is_open_to_inference(scene_[id]) && scene_[id].kind == ObjectKind::Node &&
           !std::ranges::binary_search(sorted, id))
         return false;
     return true;

@@ -65,7 +65,7 @@ std::optional<ClassId> substance_of(const Scene& scene, const Reading& reading, 
 void find_substances(Scene& scene, const Reading& reading) {
   std::map<const Mesh*, double> mesh_areas;
   for (ObjectId id = 1; id < scene.id_count(); ++id) {
-    if (scene[id].is_removed || scene[id].model == no_id || !is_drawn(scene[id].role)) continue;
+    if (scene[id].model == no_id || !is_open_to_inference(scene[id])) continue;
     const ObjectId node = scene[id].kind == ObjectKind::Part ? scene[id].parent : id;
     const std::vector<Surface>& surfaces = scene.model(scene[id].model).surfaces;
     std::map<ClassId, double> areas;

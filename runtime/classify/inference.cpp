@@ -4,7 +4,17 @@
 
 namespace pfl {
 
+bool is_all_derived(const Scene& scene) {
+  bool has_derived = false;
+  for (ObjectId id = 1; id < scene.id_count(); ++id) {
+    if (scene[id].model != no_id && is_open_to_inference(scene[id])) return false;
+    has_derived |= scene[id].is_derived;
+  }
+  return has_derived;
+}
+
 void infer_classes(Scene& scene, const Catalog& catalog, const MaterialHints& hints) {
+  if (is_all_derived(scene)) return;
   const classify::Classes classes(catalog, scene.vocabulary());
   const classify::Naming naming =
       read_names(scene, classes, Lexicon(catalog, scene.vocabulary()), hints, classify::Lengths::Metres);

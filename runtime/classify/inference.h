@@ -26,6 +26,14 @@ struct ScaleEstimate {
   std::string reason;
 };
 
+/// What a generator made is settled. Inference does not even see it, so that it changes nothing that is found nearby.
+inline bool is_open_to_inference(const Object& object) {
+  return !object.is_removed && !object.is_derived && is_drawn(object.role);
+}
+
+/// Whether generators made all that the scene shows, which leaves nothing to work out.
+bool is_all_derived(const Scene& scene);
+
 /// Nothing unless the sizes of known things clearly are not metres. Changes only the scene's vocabulary.
 std::optional<ScaleEstimate> estimate_scale(Scene& scene, const Catalog& catalog, const MaterialHints& hints);
 

@@ -128,10 +128,22 @@ class NameWeigher {
     });
   }
 
+  void visit_open_meshes(ObjectId top, const MeshVisitor& visit) const {
+    for (ObjectId id = top; id != no_id; id = scene_.next_in(top, id))
+      if (!scene_[id].is_derived && scene_[id].model != no_id)
+        visit_own_meshes(scene_, id, scene_.world_transform(id), visit);
+  }
+
+  bool has_open_children(ObjectId id) const {
+    ObjectId child = scene_[id].first_child;
+    while (child != no_id && scene_[child].is_derived) child = scene_[child].next_sibling;
+    return child != no_id;
+  }
+
   double upright_share(ObjectId top) const {
     double upright = 0;
     double all = 0;
-    visit_meshes(scene_, top, scene_.world_transform(top), [&](const Mesh& mesh, const Mat4& frame) {
+    visit_open_meshes(top, [&](const Mesh& mesh, const Mat4& frame) {
       for (const Triangle& triangle : mesh.triangles) {
         const Vec3& first = mesh.positions[triangle[0]];
         const Vec3 normal = glm::cross(Mat3(frame) * (mesh.positions[triangle[1]] - first),
@@ -147,7 +159,7 @@ class NameWeigher {
   /// A `street` with its houses, or a `floor` with its walls.
   bool is_more_than_a_surface(ObjectId id) const {
     std::size_t triangles = 0;
-    visit_meshes(scene_, id, Mat4(1), [&](const Mesh& mesh, const Mat4&) { triangles += mesh.triangles.size(); });
+    visit_open_meshes(id, [&](const Mesh& mesh, const Mat4&) { triangles += mesh.triangles.size(); });
     constexpr std::size_t of_a_box = 12;
     const bool is_low = lengths_ == Lengths::Metres && result_.bounds[id].size().y < 1.8;
     return triangles > of_a_box && !is_low && upright_share(id) > 0.35;
@@ -157,8 +169,7 @@ class NameWeigher {
     const ClassFacts& facts = classes_.facts(result_.claims[id].class_id);
     if (lengths_ == Lengths::Unknown || !facts.usual_size) return false;
     const bool is_doubtful = result_.claims[id].confidence < 0.7 && longest_side(result_.bounds[id].size()) > 2.5;
-    if (!is_doubtful && scene_[id].first_child == no_id && scene_.model(scene_[id].model).surfaces.size() < 4)
-      return false;
+    if (!is_doubtful && !has_open_children(id) && scene_.model(scene_[id].model).surfaces.size() < 4) return false;
     return longest_side(result_.bounds[id].size()) >
            (is_doubtful ? 1.3 : 2.5) * facts.size_spread * longest_side(*facts.usual_size);
   }

@@ -27,7 +27,7 @@ class NameReader {
   }
 
  private:
-  bool is_shown(ObjectId id) const { return !scene_[id].is_removed && is_drawn(scene_[id].role); }
+  bool is_shown(ObjectId id) const { return is_open_to_inference(scene_[id]); }
 
   void measure() {
     result_.bounds.resize(scene_.id_count());
@@ -82,7 +82,7 @@ class NameReader {
 
   void read_object(ObjectId id) {
     const Object& object = scene_[id];
-    if (object.is_removed) return;
+    if (object.is_removed || object.is_derived) return;
     Claim& claim = result_.claims[id];
     const auto take = [&](std::string_view name, double trust, std::string_view source) {
       const NameReading reading = lexicon_.read(name, NameOf::Object);

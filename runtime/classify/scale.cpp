@@ -132,6 +132,7 @@ Vote vote_by(std::string_view what, const std::vector<double>& sizes, std::strin
 
 std::optional<ScaleEstimate> estimate_scale(Scene& scene, const Catalog& catalog, const MaterialHints& hints) {
   using namespace classify;  // NOLINT(google-build-using-namespace)
+  if (is_all_derived(scene)) return std::nullopt;
   const Classes classes(catalog, scene.vocabulary());
   const Naming naming = read_names(scene, classes, Lexicon(catalog, scene.vocabulary()), hints, Lengths::Unknown);
   std::vector<Vote> votes = votes_by_name(scene, naming, classes);

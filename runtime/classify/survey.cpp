@@ -34,8 +34,8 @@ bool needs_survey(const Placement& placement, const Classes& classes) {
 std::vector<ObjectId> shown_by_size(const Scene& scene, const Naming& names) {
   std::vector<ObjectId> objects;
   for (ObjectId id = 1; id < scene.id_count(); ++id)
-    if (!scene[id].is_removed && scene[id].model != no_id && is_drawn(scene[id].role) &&
-        names.owners_claim(id).use != Use::Unseen && !names.bounds[id].is_empty())
+    if (scene[id].model != no_id && is_open_to_inference(scene[id]) && names.owners_claim(id).use != Use::Unseen &&
+        !names.bounds[id].is_empty())
       objects.push_back(id);
   // By size and identity, so that the order of the file's nodes decides nothing.
   std::ranges::sort(objects, std::greater(),

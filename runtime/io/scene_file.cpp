@@ -1,6 +1,7 @@
 #include "runtime/io/scene_file.h"
 
 #include <cmath>
+#include <set>
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
@@ -16,6 +17,17 @@ namespace pfl {
 namespace {
 
 std::string extension_of(const Path& path) { return ascii_lower(path.extension().string()); }
+
+/// The `paths` of each file that something in the scene came from.
+std::vector<std::vector<Path>> source_files(const Scene& scene) {
+  std::set<const Document*> documents = {scene.document().get()};
+  for (MaterialId id = 0; id < scene.material_count(); ++id) documents.insert(scene.material(id).origin.document.get());
+  for (ModelId id = 0; id < scene.model_count(); ++id) documents.insert(scene.model(id).origin.document.get());
+  std::vector<std::vector<Path>> paths;
+  for (const Document* document : documents)
+    if (document) paths.push_back(static_cast<const gltf::File*>(document)->paths);
+  return paths;
+}
 
 }  // namespace
 
@@ -39,17 +51,17 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
 
 void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOptions& options, Warnings& warnings) {
   check_output_format(path);
-  SideFiles side_files(files, path, gltf::source_files(scene), scene.budget());
+  SideFiles side_files(files, path, source_files(scene), scene.budget());
   const std::string extension = extension_of(path);
   if (extension == ".obj") {
-    obj::save(scene, side_files, warnings);
+    obj::save(scene, options.merging, side_files, warnings);
     return;
   }
   if (extension == ".svg") {
     side_files.write_with({within(path.string(), [&] { return svg::draw(scene); })});
     return;
   }
-  gltf::Draft draft = within(path.string(), [&] { return gltf::draft_scene(scene); });
+  gltf::Draft draft = within(path.string(), [&] { return gltf::draft_scene(scene, options.merging); });
   if (options.prune) gltf::prune(draft, path, warnings);
   const auto pieces = within(
       path.string(), [&] { return extension == ".glb" ? gltf::pack_glb(draft) : gltf::pack_gltf(draft, side_files); });

@@ -15,9 +15,13 @@ struct LoadOptions {
   double metres_per_unit = 1;
 };
 
+/// Whether what generators have made is saved in few meshes, or as a node for each object.
+enum class Merging : std::uint8_t { Auto, Always, Never };
+
 struct SaveOptions {
   /// Drops what nothing uses, and renumbers the rest.
   bool prune = false;
+  Merging merging = Merging::Auto;
 };
 
 using Warnings = std::vector<std::string>;

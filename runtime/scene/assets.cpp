@@ -92,7 +92,8 @@ void copy_asset(Scene& scene, ObjectId parent, const Scene& asset, const Mat4& p
                    .identity = hash_combine(scene[parent].identity, original.identity),
                    .class_id = adopt_class(scene.vocabulary(), asset.vocabulary(), original.class_id),
                    .model = adopt_model(scene, asset, model),
-                   .role = original.role});
+                   .role = original.role,
+                   .is_derived = original.is_derived});
   }
   for (ObjectId id = 0; id < asset.id_count(); ++id) {
     if (copies[id] == no_id) continue;

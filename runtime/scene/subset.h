@@ -15,7 +15,7 @@ struct Subset {
   std::shared_ptr<const Geometry> source;
   /// Ascending.
   std::vector<std::uint32_t> triangles;
-  /// From the source's frame to the subset's. It does not mirror, so each triangle keeps the order of its corners.
+  /// From the source's frame to the subset's. If it mirrors, each triangle swaps two of its corners.
   Mat4 transform{1};
 
   /// The source's vertices that the triangles use, ascending.

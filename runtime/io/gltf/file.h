@@ -42,8 +42,8 @@ struct Node {
   Index parent = no_id, mesh = no_id;
   Helper helper = Helper::None;
   bool is_animated = false, has_matrix = false;
-  /// All members but the name, transform, mesh and children, if there are any.
-  std::unique_ptr<Json> other_members;
+  /// All members but the name, transform, mesh and children, if there are any. Equal ones may be shared.
+  std::shared_ptr<const Json> other_members;
 
   const Json& others() const;
   Index skin() const;
@@ -66,7 +66,7 @@ struct File final : DetailedDocument {
   /// Without `nodes`.
   Json json;
   std::vector<Node> nodes;
-  /// Those with `other_members`, which are few, and the size of all `text`. Each saves a walk over the nodes.
+  /// Those with `other_members`, and the size of all `text`. Each saves a walk over the nodes.
   std::vector<Index> nodes_with_others;
   std::size_t node_text_bytes = 0;
   /// Those of the scene whose nodes are the objects.
@@ -95,6 +95,13 @@ struct File final : DetailedDocument {
 };
 
 inline const File& file_of(const Origin& origin) { return static_cast<const File&>(*origin.document); }
+
+/// The node itself if it has no frames.
+inline Index outermost_frame(const File& file, Index node) {
+  while (file.nodes[node].parent != no_id && file.nodes[file.nodes[node].parent].helper == Helper::Frame)
+    node = file.nodes[node].parent;
+  return node;
+}
 
 /// A member that is known to be a valid index if it is there, or `no_id`.
 inline Index index_in(const Json& holder, std::string_view key) { return static_cast<Index>(holder.size(key, no_id)); }

@@ -1,8 +1,13 @@
 #include "runtime/io/gltf/load.h"
 
+#include <algorithm>
+
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include "runtime/io/context.h"
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/geometry.h"
+#include "runtime/io/gltf/merge_reader.h"
 #include "runtime/io/gltf/tag_reader.h"
 #include "runtime/io/gltf/tags.h"
 #include "runtime/io/gltf/trs.h"
@@ -35,41 +40,109 @@ class SceneBuilder {
   SceneBuilder(const std::shared_ptr<const File>& file, Scene& scene)
       : file_(file),
         scene_(scene),
+        merged_(*file, scene),
         objects_(file->nodes.size(), no_id),
         models_(file->json["meshes"].items().size(), no_id) {}
 
   /// Gives each node's object, or `no_id`.
   std::vector<ObjectId> build() && {
     scene_.check_room(std::min(file_->nodes.size(), scene_.budget().limits().max_objects));
-    std::vector<std::pair<Index, ObjectId>> pending;
     for (const Index root : file_->roots) {
-      pending.emplace_back(root, Scene::root);
-      while (!pending.empty()) {
-        const Index index = pending.back().first;
-        ObjectId parent = pending.back().second;
-        pending.pop_back();
-        const Node& node = file_->nodes[index];
-        if (node.helper == Helper::Rig) continue;
-        if (node.helper == Helper::None) parent = within("nodes", index, [&] { return add_object(index, parent); });
-        for (std::size_t i = node.children.size(); i-- > 0;) pending.emplace_back(node.children[i], parent);
+      pending_.push_back({root, Scene::root});
+      while (!pending_.empty()) {
+        const Step step = pending_.back();
+        pending_.pop_back();
+        within("nodes", step.node, [&] { take(step); });
       }
     }
     return std::move(objects_);
   }
 
  private:
-  ObjectId add_object(Index index, ObjectId parent) {
+  /// A node whose children are still to be added, and so is its own object unless it hangs from a merged mesh.
+  struct Step {
+    Index node;
+    ObjectId parent;
+  };
+
+  /// A node that hangs from a merged mesh, and its place among the parts.
+  struct Seat {
+    Index node;
+    std::size_t in_part, before_part;
+  };
+
+  void take(const Step& step) {
+    const Node& node = file_->nodes[step.node];
+    if (node.helper == Helper::Rig) return;
+    if (node.helper == Helper::None && objects_[step.node] == no_id) add_object(step.node, step.parent);
+    const ObjectId parent = node.helper == Helper::None ? objects_[step.node] : step.parent;
+    if (const MergedMesh* mesh = node.helper == Helper::None ? merged_mesh_of(step.node) : nullptr) {
+      add_merged(*mesh, node, parent);
+      return;
+    }
+    for (std::size_t i = node.children.size(); i-- > 0;) pending_.push_back({node.children[i], parent});
+  }
+
+  const MergedMesh* merged_mesh_of(Index index) {
+    const Node& node = file_->nodes[index];
+    if (!node.other_members || !is_merged_host(node.others())) return nullptr;
+    if (node.others()["extensions"].has(instancing_extension) || is_group(node.others())) return nullptr;
+    return merged_.read(node.mesh, model_of(index));
+  }
+
+  std::vector<Seat> seats_below(const Node& host, std::size_t part_count) const {
+    std::vector<Seat> seats;
+    for (Index child : host.children) {
+      while (file_->nodes[child].helper == Helper::Frame) child = file_->nodes[child].children[0];
+      if (file_->nodes[child].helper == Helper::Rig) continue;
+      const Json& tags = tags_of(file_->nodes[child].others());
+      within("its child nodes", child, [&] {
+        const Seat seat{child, tags.size("in_part", no_id), tags.size("before_part", part_count)};
+        if (seat.before_part > part_count || (tags.has("in_part") && seat.in_part >= seat.before_part))
+          fail("`in_part` must be below `before_part`, and both must name one of the {} parts", part_count);
+        seats.push_back(seat);
+      });
+    }
+    std::ranges::stable_sort(seats, {}, &Seat::before_part);
+    return seats;
+  }
+
+  /// Adds the parts and the host's child nodes in turn, so that siblings keep their order.
+  void add_merged(const MergedMesh& mesh, const Node& node, ObjectId host) {
+    const std::vector<Seat> seats = seats_below(node, mesh.parts.size());
+    std::vector<ObjectId> parts;
+    std::vector<Mat4> frames;
+    for (const Seat& seat : seats) {
+      mesh.add_parts(scene_, host, seat.before_part, parts);
+      if (seat.in_part != no_id && frames.empty()) frames = mesh.frames();
+      within("its child nodes", seat.node, [&] {
+        seat.in_part == no_id ? add_object(seat.node, host)
+                              : add_object(seat.node, parts[seat.in_part], &frames[seat.in_part]);
+      });
+    }
+    mesh.add_parts(scene_, host, mesh.parts.size(), parts);
+    for (std::size_t i = seats.size(); i-- > 0;) pending_.push_back({seats[i].node, no_id});
+  }
+
+  /// `parent_frame` is that of a parent which is merged into the mesh of the node above.
+  void add_object(Index index, ObjectId parent, const Mat4* parent_frame = nullptr) {
     scene_.budget().poll();
     const Node& node = file_->nodes[index];
-    const Mat4 transform = with_lengths_times(folded_transform(*file_, index), file_->metres_per_unit);
+    Mat4 transform = with_lengths_times(folded_transform(*file_, index), file_->metres_per_unit);
+    if (parent_frame) transform = glm::affineInverse(*parent_frame) * transform;
     if (!is_finite(transform)) fail("its transform is not finite");
-    const ObjectId id = objects_[index] = scene_.add(
-        parent, {.name = std::string(node.name),
-                 .transform = transform,
-                 .model = model_of(index),
-                 .node = index,
-                 .kind = node.other_members && is_group(node.others()) ? ObjectKind::Group : ObjectKind::Node});
-    if (!node.other_members) return id;
+    const Json& tags = tags_of(node.others());
+    const MergedMesh* merged = merged_mesh_of(index);
+    // Without its parts, a merged mesh is open to inference like any other.
+    const bool is_derived = merged || (tags["derived"] == true && tags["merged"] != true);
+    const ObjectId id = objects_[index] =
+        scene_.add(parent, {.name = std::string(node.name),
+                            .transform = transform,
+                            .model = merged ? merged->own : model_of(index),
+                            .node = index,
+                            .kind = tags.has("group") ? ObjectKind::Group : ObjectKind::Node,
+                            .is_derived = is_derived});
+    if (!node.other_members) return;
 
     if (node.mesh == no_id) scene_.set_role(id, physics_role(node.others()["extensions"]));
     if (const Index camera = index_in(node.others(), "camera"); camera != no_id)
@@ -80,7 +153,6 @@ class SceneBuilder {
       scene_.budget().charge(placements.size(), sizeof(Mat4), "its instances");
       scene_.placements[id] = std::move(placements);
     }
-    return id;
   }
 
   template <typename T>
@@ -117,6 +189,8 @@ class SceneBuilder {
 
   const std::shared_ptr<const File>& file_;
   Scene& scene_;
+  MergeReader merged_;
+  std::vector<Step> pending_;
   /// By node.
   std::vector<ObjectId> objects_;
   std::vector<Mat4> worlds_;

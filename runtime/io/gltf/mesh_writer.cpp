@@ -94,6 +94,12 @@ Index MeshWriter::mesh_of(const Model& model, Index node) {
   return known->second;
 }
 
+Json MeshWriter::primitive_of(const Mesh& mesh, MaterialId material) {
+  Json primitive = write_primitive(draft_, mesh, scene_.metres_per_unit());
+  set_material(primitive, entries_.material(material, false));
+  return primitive;
+}
+
 const FileGeometry* MeshWriter::source_of(const Geometry& geometry) const {
   const Subset* subset = subset_of(geometry);
   const auto* source = dynamic_cast<const FileGeometry*>(subset ? subset->source.get() : &geometry);

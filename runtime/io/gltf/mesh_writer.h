@@ -25,7 +25,9 @@ class MeshWriter {
   Index mesh_of(const Object& object);
   /// The same for a model that need not be the scene's. `node` is the one that shows it, or `no_id`.
   Index mesh_of(const Model& model, Index node);
-  /// Whether that is the mesh of the object's own node, but for materials, so that its skin and weights still apply.
+  /// Written at once and shared with nothing, so the mesh need not outlive the call.
+  Json primitive_of(const Mesh& mesh, MaterialId material);
+  /// Whether the object shows the mesh of its own node, but for materials, so that its skin and weights still apply.
   bool keeps_shape(const Object& object) const;
   /// The content of EXT_mesh_gpu_instancing.
   Json instances(std::span<const Mat4> placements);

@@ -53,7 +53,32 @@ Mat4 affine_matrix(const std::array<double, 16>& numbers) {
   return matrix;
 }
 
-void read_node(File& file, Node& node, ondemand::value value) {
+/// The last few `extras` that were all the other members of a node. What a generator saves repeats a handful of them.
+class RecentExtras {
+ public:
+  /// `text` is all of the file's JSON.
+  explicit RecentExtras(std::string_view text) : end_(text.data() + text.size()) {}
+
+  /// Gives an object with just that member. An object's text ends itself, so the same start means the same value.
+  std::shared_ptr<const Json> read(ondemand::value value) {
+    const std::string_view rest(value.raw_json_token().data(), end_);
+    for (const auto& [text, members] : entries_)
+      if (members && rest.starts_with(text)) return members;
+    Json members;
+    members.set("extras", read_json_value(value, member_depth));
+    auto shared = std::make_shared<const Json>(std::move(members));
+    if (rest.starts_with('{'))
+      entries_[count_++ % entries_.size()] = {trim({rest.data(), value.current_location().value()}), shared};
+    return shared;
+  }
+
+ private:
+  const char* end_;
+  std::array<std::pair<std::string_view, std::shared_ptr<const Json>>, 16> entries_;
+  std::size_t count_ = 0;
+};
+
+void read_node(File& file, Node& node, ondemand::value value, RecentExtras& recent) {
   if (value.type() != ondemand::json_type::object) fail("it must be an object");
   const char* start = value.raw_json_token().data();
   Trs trs;
@@ -77,20 +102,22 @@ void read_node(File& file, Node& node, ondemand::value value) {
     } else if (key == "children") {
       expect(field.value(), ondemand::json_type::array, key, "an array");
       for (const ondemand::value child : field.value().get_array()) node.children.push_back(read_index(child, key));
+    } else if (key == "extras" && others.empty() && !node.other_members) {
+      node.other_members = recent.read(field.value());
     } else {
+      if (others.empty() && node.other_members) others = *node.other_members->as<Json::Object>();
       others.emplace_back(key, read_json_value(field.value(), member_depth));
     }
   }
   node.text = trim({start, value.current_location().value()});
   file.node_text_bytes += node.text.size();
-  if (!others.empty()) {
-    node.other_members = std::make_unique<Json>(std::move(others));
-    file.nodes_with_others.push_back(static_cast<Index>(file.nodes.size() - 1));
-  }
+  if (!others.empty()) node.other_members = std::make_shared<const Json>(std::move(others));
+  if (node.other_members) file.nodes_with_others.push_back(static_cast<Index>(file.nodes.size() - 1));
   node.transform = node.has_matrix ? affine_matrix(matrix) : trs.matrix();
 }
 
-void read_nodes(File& file, ondemand::value value) {
+void read_nodes(File& file, ondemand::value value, std::string_view text) {
+  RecentExtras recent(text);
   expect(value, ondemand::json_type::array, "nodes", "an array");
   ondemand::array items = value.get_array();
   const std::size_t count = items.count_elements();
@@ -100,7 +127,7 @@ void read_nodes(File& file, ondemand::value value) {
   file.nodes_with_others.clear();
   reserve_large(file.nodes, count);
   for (const ondemand::value item : items)
-    within("nodes", file.nodes.size(), [&] { read_node(file, file.nodes.emplace_back(), item); });
+    within("nodes", file.nodes.size(), [&] { read_node(file, file.nodes.emplace_back(), item, recent); });
 }
 
 /// Also returns them, as a list that is quicker to walk than the nodes.
@@ -155,7 +182,7 @@ void parse_with_nodes(File& file, std::string_view text) {
     if (key != "nodes") return false;
     // glTF 1 has an object here, and is better refused for its version.
     if (value.type() == ondemand::json_type::object) return false;
-    read_nodes(file, value);
+    read_nodes(file, value, text);
     return true;
   });
 }

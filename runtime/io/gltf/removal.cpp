@@ -45,10 +45,12 @@ std::vector<Fate> fates_of_nodes(const Scene& scene, const File& file) {
   const std::vector<bool> is_shown_elsewhere = roots_of_other_scenes(file);
   for (ObjectId id = 1; id < scene.id_count(); ++id) {
     const Object& object = scene[id];
-    if (!object.is_removed || object.node == no_id || scene[object.parent].is_removed) continue;
-    Index top = object.node;
-    while (file.nodes[top].parent != no_id && file.nodes[file.nodes[top].parent].helper == Helper::Frame)
-      top = file.nodes[top].parent;
+    if (!object.is_removed || object.node == no_id) continue;
+    // Its parent may have been merged into the mesh of a node that stays.
+    ObjectId above = object.parent;
+    while (above != Scene::root && scene[above].node == no_id) above = scene[above].parent;
+    if (scene[above].is_removed) continue;
+    const Index top = outermost_frame(file, object.node);
     fates[top].is_unlinked = true;
     if (is_shown_elsewhere[top]) continue;
     for (std::vector<Index> pending = {top}; !pending.empty();) {

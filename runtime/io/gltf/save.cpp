@@ -11,7 +11,7 @@
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/geometry.h"
 #include "runtime/io/gltf/helper_nodes.h"
-#include "runtime/io/gltf/mesh_writer.h"
+#include "runtime/io/gltf/merge_writer.h"
 #include "runtime/io/gltf/node_text.h"
 #include "runtime/io/gltf/removal.h"
 #include "runtime/io/gltf/tag_writer.h"
@@ -30,7 +30,7 @@ void set_index(Json& holder, std::string_view key, Index index) {
 /// objects, and helpers.
 class SceneWriter {
  public:
-  SceneWriter(const Scene& scene, const File& file, Draft& draft)
+  SceneWriter(const Scene& scene, const File& file, Merging merging, Draft& draft)
       : scene_(scene),
         file_(file),
         draft_(draft),
@@ -38,8 +38,10 @@ class SceneWriter {
         meshes_(scene, draft, entries_),
         assembler_(scene),
         touched_(scene),
+        plan_(scene, merging),
         helpers_(number_nodes()),
         tags_(scene, file, touched_, nodes_),
+        merged_(scene, plan_, draft, meshes_, tags_),
         fates_(has_removals_ ? fates_of_nodes(scene, file) : std::vector<Fate>(file.nodes.size())) {}
 
   void write() {
@@ -51,14 +53,15 @@ class SceneWriter {
 
     for (Index index = 0; index < objects_.size(); ++index) {
       scene_.budget().poll();
-      index < file_.nodes.size() ? write_old_node(index) : new_node(index).write(draft_.nodes);
+      index < file_.nodes.size() ? write_old_node(index) : write_new_node(index);
       draft_.nodes += ',';
     }
     for (const Json& helper : helpers_.nodes()) draft_.nodes += helper.to_text() + ',';
     if (!draft_.nodes.empty()) draft_.nodes.pop_back();
     write_scenes();
     erase_channels(draft_.json, [&](const Target& target) { return has_lost(target); });
-    tags_.write_asset(draft_.json, has_hidden_joints_ || !helpers_.nodes().empty());
+    tags_.write_asset(draft_.json, has_hidden_joints_ || !helpers_.nodes().empty(),
+                      merged_.finish(file_, objects_, fates_));
   }
 
  private:
@@ -71,7 +74,7 @@ class SceneWriter {
       has_removals_ |= object.is_removed;
       // A glTF scene shows nothing itself, so a root that does gets a node to do it.
       const bool shows = object.model != no_id || scene_.cameras.contains(id) || scene_.lights.contains(id);
-      if (object.is_removed || (id == Scene::root && !shows) ||
+      if (object.is_removed || plan_.is_merged(id) || (id == Scene::root && !shows) ||
           (object.kind != ObjectKind::Node && !touched_.is_node(id)))
         continue;
       nodes_[id] = object.node != no_id ? object.node : static_cast<Index>(objects_.size());
@@ -84,14 +87,15 @@ class SceneWriter {
   /// A glTF scene has no transform either, so that of the root goes to its children.
   bool is_moved(ObjectId id) const {
     const Object& object = scene_[id];
-    return object.is_moved || object.node == no_id || (object.parent == Scene::root && is_root_moved_);
+    return object.is_moved || object.node == no_id || (object.parent == Scene::root && is_root_moved_) ||
+           plan_.is_unseated(id);
   }
 
   Mat4 local_transform(ObjectId id) const {
     Mat4 transform = scene_[id].transform;
     if (scene_[id].parent == Scene::root && is_root_moved_) transform = scene_[Scene::root].transform * transform;
+    if (const MergePlan::Seat* seat = plan_.seat(id)) transform = seat->frame * transform;
     transform[3] /= Vec4(Vec3(scene_.metres_per_unit()), 1);
-
     return transform;
   }
 
@@ -139,12 +143,18 @@ class SceneWriter {
     std::iota(stand_ins_.begin(), stand_ins_.end(), 0);
     for (Index index = 0; index < objects_.size(); ++index) {
       if (index < fates_.size() && fates_[index].is_unlinked) relinked_.insert(file_.nodes[index].parent);
-      const ObjectId id = objects_[index];
-      if (id == no_id) continue;
-      if (is_moved(id)) plan_frames(id);
-      if (index < file_.nodes.size()) continue;
-      const bool is_top = id == Scene::root || scene_[id].parent == Scene::root;
-      add_child(is_top ? no_id : nodes_[scene_[id].parent], stand_ins_[index]);
+      if (objects_[index] != no_id && is_moved(objects_[index])) plan_frames(objects_[index]);
+    }
+    for (ObjectId id = 0; id < nodes_.size(); ++id) {
+      Index top = nodes_[id];
+      if (top == no_id || (top < file_.nodes.size() && !plan_.is_unseated(id))) continue;
+      if (top < file_.nodes.size()) {
+        top = outermost_frame(file_, top);
+        unseated_.insert(top);
+        relinked_.insert(file_.nodes[top].parent);
+      }
+      const ObjectId parent = plan_.seat(id) ? plan_.seat(id)->host : scene_[id].parent;
+      add_child(id == Scene::root || parent == Scene::root ? no_id : nodes_[parent], stand_ins_[top]);
     }
   }
 
@@ -169,7 +179,7 @@ class SceneWriter {
   Json::Array children_of(Index parent, std::span<const Index> old_children) const {
     Json::Array children;
     for (const Index child : old_children)
-      if (!fates_[child].is_unlinked) children.emplace_back(stand_ins_[child]);
+      if (!fates_[child].is_unlinked && !unseated_.contains(child)) children.emplace_back(stand_ins_[child]);
     if (const auto added = new_children_.find(parent); added != new_children_.end())
       children.insert(children.end(), added->second.begin(), added->second.end());
     return children;
@@ -198,6 +208,7 @@ class SceneWriter {
 
   void write_mesh(Json& node, ObjectId id) {
     const Object& object = scene_[id];
+    if (merged_.write_mesh(node, id)) return;
     if (!scene_.division(id)) {
       set_index(node, "mesh", meshes_.mesh_of(object));
       erase_parts(node);
@@ -211,8 +222,9 @@ class SceneWriter {
   void write_old_node(Index index) {
     const Node& node = file_.nodes[index];
     const ObjectId id = objects_[index];
-    const bool is_edited = id != no_id && (scene_[id].is_renamed || scene_[id].is_remodelled || needs_tags(id) ||
-                                           needs_part_list(id) || has_fittings(id, node));
+    const bool is_edited =
+        id != no_id && (scene_[id].is_renamed || scene_[id].is_remodelled || needs_tags(id) || needs_part_list(id) ||
+                        has_fittings(id, node) || plan_.is_rewritten(id) || plan_.is_unseated(id));
     std::string_view text = node.text;
     std::string patched;
     if (is_edited || fates_[index].is_emptied || relinked_.contains(index) || old_frames_.contains(index))
@@ -234,6 +246,7 @@ class SceneWriter {
     if (old_frames_.contains(index)) set_transform(json, old_frames_[index]);
     if (new_skins_.contains(index)) json.set("skin", new_skins_[index]);
     if (fates_[index].is_emptied) {
+      erase_tags(json, {"merged"});
       for (const std::string_view key : {"mesh", "skin", "weights", "camera"}) json.erase(key);
       for (const std::string_view name : {lights_extension, instancing_extension}) erase_extension(json, name);
     }
@@ -246,23 +259,40 @@ class SceneWriter {
 
     const Object& object = scene_[id];
     if (object.is_renamed) object.name.empty() ? json.erase("name") : json.set("name", object.name);
-    if (object.is_remodelled || needs_part_list(id)) write_mesh(json, id);
+    if (object.is_remodelled || needs_part_list(id) || plan_.is_rewritten(id)) write_mesh(json, id);
     if (object.is_remodelled && !meshes_.keeps_shape(object))
       for (const std::string_view key : {"skin", "weights"}) json.erase(key);
     write_fittings(json, id, placements_of(file_, node));
     if (needs_tags(id)) tags_.write(json, id);
+    merged_.write_seat(json, id);
     return json;
   }
 
-  Json new_node(Index index) {
+  void write_new_node(Index index) {
+    const ObjectId id = objects_[index];
+    const Object& object = scene_[id];
+    const Trs trs = own_part(local_transform(id));
+    const bool is_plain_leaf = object.is_derived && object.first_child == no_id && object.group == no_id &&
+                               !plan_.seat(id) && scene_.own_attributes(id).empty() && !has_fittings(id, Node());
+    if (!is_plain_leaf) {
+      new_node(index, trs).write(draft_.nodes);
+      return;
+    }
+    std::string& text = leaf_texts_[{object.model, object.class_id, object.name}];
+    if (text.empty()) text = new_node(index, Trs()).to_text();
+    append_moved_node(draft_.nodes, text, trs, false);
+  }
+
+  Json new_node(Index index, const Trs& trs) {
     const ObjectId id = objects_[index];
     Json json = Json::Object();
     if (!scene_[id].name.empty()) json.set("name", scene_[id].name);
     write_mesh(json, id);
     json.set_list("children", children_of(index, {}));
-    set_transform(json, own_part(local_transform(id)));
+    set_transform(json, trs);
     write_fittings(json, id, {});
     if (id != Scene::root) tags_.write(json, id);
+    merged_.write_seat(json, id);
     return json;
   }
 
@@ -324,6 +354,7 @@ class SceneWriter {
   MeshWriter meshes_;
   Assembler assembler_;
   const Touched touched_;
+  const MergePlan plan_;
 
   const bool is_root_moved_ = scene_[Scene::root].transform != Mat4(1);
   bool has_removals_ = false, has_hidden_joints_ = false;
@@ -332,34 +363,29 @@ class SceneWriter {
   std::vector<Index> nodes_;
   HelperNodes helpers_;
   TagWriter tags_;
+  MergeWriter merged_;
   const std::vector<Fate> fates_;
   /// By node: what its parent lists in its place, which is the node itself unless it got new frames.
   std::vector<Index> stand_ins_;
   /// The nodes whose children change. Here and in `new_children_`, `no_id` is the scene.
   std::set<Index> relinked_;
+  /// The file's nodes that leave their old parent's list.
+  std::set<Index> unseated_;
   std::map<Index, std::vector<Index>> new_children_;
   std::map<Index, Trs> old_frames_;
   std::map<Index, Index> new_skins_;
+  /// All but the transform, which is the same for most of a generator's many leaves.
+  std::map<std::tuple<ModelId, ClassId, std::string_view>, std::string> leaf_texts_;
 };
 
 }  // namespace
 
-Draft draft_scene(const Scene& scene) {
+Draft draft_scene(const Scene& scene, Merging merging) {
   const auto* source = static_cast<const File*>(scene.document().get());
   Draft draft(source);
   const File none;
-  SceneWriter(scene, source ? *source : none, draft).write();
+  SceneWriter(scene, source ? *source : none, merging, draft).write();
   return draft;
-}
-
-std::vector<std::vector<Path>> source_files(const Scene& scene) {
-  std::set<const Document*> documents = {scene.document().get()};
-  for (MaterialId id = 0; id < scene.material_count(); ++id) documents.insert(scene.material(id).origin.document.get());
-  for (ModelId id = 0; id < scene.model_count(); ++id) documents.insert(scene.model(id).origin.document.get());
-  std::vector<std::vector<Path>> paths;
-  for (const Document* document : documents)
-    if (document) paths.push_back(static_cast<const File*>(document)->paths);
-  return paths;
 }
 
 }  // namespace pfl::gltf

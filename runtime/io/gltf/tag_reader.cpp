@@ -24,6 +24,7 @@ class TagReader {
     visit_tagged_nodes([&](const Json& tags, ObjectId id) {
       if (tags.has("group")) groups_.try_emplace({scene_[id].parent, tags.text("group")}, id);
       if (tags.has("parts")) read_parts(tags, id);
+      if (is_merged_host_without_parts(tags, id)) outdated_hosts_.push_back(id);
     });
     if (file_.scene != no_id)
       within(fmt::format("scenes[{}]: extras.pfl", file_.scene),
@@ -47,6 +48,10 @@ class TagReader {
       if (objects_[index] == no_id || tags.is_null()) continue;
       within("nodes", index, [&] { within("extras.pfl", [&] { visit(tags, objects_[index]); }); });
     }
+  }
+
+  bool is_merged_host_without_parts(const Json& tags, ObjectId id) const {
+    return tags["merged"] == true && !scene_[id].is_derived;
   }
 
   void read_asset(const Json& tags) {
@@ -83,17 +88,18 @@ class TagReader {
 
   const std::string& hash_of(ModelId model) {
     std::string& hash = hashes_[model];
-    if (hash.empty()) hash = hash_triangles(scene_, scene_.model(model));
+    if (hash.empty()) hash = hash_triangles(scene_.model(model), scene_.metres_per_unit(), scene_.budget());
     return hash;
   }
 
   void read_object(const Json& tags, ObjectId id) {
     Vocabulary& vocabulary = scene_.vocabulary();
     if (tags.has("class")) scene_.set_class(id, vocabulary.class_named(tags.text("class")));
-    if (tags.has("class") || scene_[id].kind != ObjectKind::Node)
+    if ((tags.has("class") && !scene_[id].is_derived) || scene_[id].kind != ObjectKind::Node)
       scene_.findings[id] = {.evidence = Evidence::Saved, .confidence = 1, .reason = "an earlier run saved it"};
     for (const auto& [name, value] : tags.object("attributes").members())
-      scene_.set_attribute(id, vocabulary.attribute_named(name), decode(value));
+      scene_.set_attribute(id, vocabulary.attribute_named(name),
+                           decode_attribute(value, [this](const Json& link) { return linked_object(link); }));
     if (tags.has("member_of")) join(id, tags.text("member_of"));
     scene_.forget_changes(id);
   }
@@ -130,23 +136,6 @@ class TagReader {
     const Division* division = scene_.division(id);
     const std::size_t part = link.size("part");
     return division && part < division->parts.size() ? division->first_part + static_cast<ObjectId>(part) : no_id;
-  }
-
-  Datum decode(const Json& value) const {
-    Datum datum;
-    if (value.has(link_key)) {
-      if (const ObjectId id = linked_object(value); id != no_id) datum.value = Datum::ObjectLink{id};
-    } else if (value.is_object()) {
-      auto& record = datum.value.emplace<Datum::Record>();
-      for (const auto& [key, item] : value.members())
-        record.emplace_back(key.substr(key.starts_with("$$")), decode(item));
-    } else if (value.as<Json::Array>()) {
-      auto& list = datum.value.emplace<Datum::List>();
-      for (const Json& item : value.items()) list.push_back(decode(item));
-    } else {
-      datum = value.to_datum();
-    }
-    return datum;
   }
 
   /// Once for all, as one export by another tool can affect every node.

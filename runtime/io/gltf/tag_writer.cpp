@@ -7,7 +7,7 @@
 namespace pfl::gltf {
 namespace {
 
-/// The levels of JSON above an attribute's value, with one to spare for a link. A part has two more.
+/// The levels of JSON above an attribute's value, with one to spare for a link. A part or a kind has two more.
 constexpr int attribute_depth = 8;
 
 }  // namespace
@@ -25,8 +25,12 @@ bool TagWriter::write(Json& holder, ObjectId id) {
   const Object& object = scene_[id];
   const bool has_class = saves_class(id) && object.class_id != object_class;
   const bool is_grouped = object.kind == ObjectKind::Group || !key_of(object.group).is_null();
-  if (!has_class && !is_grouped && scene_.own_attributes(id).empty() && !tags_of(holder).has("class")) return false;
+  if (!has_class && !is_grouped && !object.is_derived && scene_.own_attributes(id).empty() &&
+      !tags_of(holder).has("class"))
+    return false;
   write_object(edit_tags(holder), id);
+  if (object.is_derived) edit_tags(holder).set("derived", true);
+  has_derived_ |= object.is_derived;
   return true;
 }
 
@@ -44,13 +48,14 @@ void TagWriter::write_parts(Json& node, ObjectId host, const Assembly& assembly)
     return;
   }
   std::string& hash = hashes_[&assembly];
-  if (hash.empty()) hash = hash_triangles(scene_, assembly.model);
+  if (hash.empty()) hash = hash_triangles(assembly.model, scene_.metres_per_unit(), scene_.budget());
   edit_tags(node).set("mesh_hash", hash);
   edit_tags(node).set("parts", std::move(entries));
 }
 
-void TagWriter::write_asset(Json& root, bool has_helpers) const {
-  if (!has_written_ && !has_helpers) return;
+void TagWriter::write_asset(Json& root, bool has_helpers, bool has_merged_meshes) const {
+  const std::size_t version = has_merged_meshes ? merging_tag_version : first_tag_version;
+  if (!has_written_ && !has_helpers && may_hold_merged_meshes(root) == has_merged_meshes) return;
   const Vocabulary& vocabulary = scene_.vocabulary();
   // Nodes that were not written, and other scenes of the file, use the classes that it lists already.
   std::map<std::string, Json> parents;
@@ -64,10 +69,12 @@ void TagWriter::write_asset(Json& root, bool has_helpers) const {
     }
   }
   Json& tags = edit_tags(root.edit("asset"));
-  tags.set("version", tag_version);
+  tags.set("version", version);
   if (!parents.empty()) tags.set("classes", Json::Object(parents.begin(), parents.end()));
   if (!has_written_) return;
-  const std::optional<double> scale = scene_.metres_per_unit() != 1 ? scene_.metres_per_unit() : scene_.saved_scale;
+  std::optional<double> scale = scene_.metres_per_unit() != 1 ? scene_.metres_per_unit() : scene_.saved_scale;
+  // Generators work in metres, so no later estimate may change the size of what they made.
+  if (has_derived_ && !scale) scale = 1;
   scale ? tags.set("scale", *scale) : tags.erase("scale");
 }
 
@@ -92,7 +99,7 @@ void TagWriter::write_object(Json& tags, ObjectId id) {
   if (object.kind == ObjectKind::Group) tags.set("group", key_of(id));
   if (Json key = key_of(object.group); !key.is_null()) tags.set("member_of", std::move(key));
   Json::Object attributes;
-  const int depth = attribute_depth + (object.kind == ObjectKind::Part ? 2 : 0);
+  const int depth = attribute_depth + (nodes_[id] == no_id && id != Scene::root ? 2 : 0);
   for (const auto& [attribute, value] : scene_.own_attributes(id))
     attributes.emplace_back(vocabulary.attribute_name(attribute), encode(value, depth));
   if (!attributes.empty()) tags.set("attributes", std::move(attributes));

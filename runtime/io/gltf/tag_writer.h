@@ -20,15 +20,16 @@ class TagWriter {
   bool write(Json& holder, ObjectId id);
   /// Lists the embedded parts of a host whose node shows the assembly.
   void write_parts(Json& node, ObjectId host, const Assembly& assembly);
+  /// Its class, group and attributes.
+  void write_object(Json& tags, ObjectId id);
   /// Call last. If anything was written, or there are helper nodes, adds the version, the ancestry of the classes and
   /// the scale.
-  void write_asset(Json& root, bool has_helpers) const;
+  void write_asset(Json& root, bool has_helpers, bool has_merged_meshes) const;
 
  private:
   bool saves_class(ObjectId id) const;
   /// Null unless the group is saved.
   Json key_of(ObjectId group) const;
-  void write_object(Json& tags, ObjectId id);
   Json link_to(ObjectId id) const;
   Json encode(const Datum& datum, int depth) const;
 
@@ -40,7 +41,7 @@ class TagWriter {
   std::vector<Index> places_;
   std::map<const Assembly*, std::string> hashes_;
   std::set<ClassId> classes_;
-  bool has_written_ = false;
+  bool has_written_ = false, has_derived_ = false;
 };
 
 /// For a node whose mesh is no longer the one that its list was made for.

@@ -12,7 +12,7 @@ namespace pfl::obj {
 
 std::string convert_to_glb(std::string_view text, LinkedFiles& links, Warnings& warnings);
 
-/// Writes each object's mesh in world space.
-void save(const Scene& scene, SideFiles& side_files, Warnings& warnings);
+/// Writes each object's mesh in world space. Merged objects are written as faces of their host.
+void save(const Scene& scene, Merging merging, SideFiles& side_files, Warnings& warnings);
 
 }  // namespace pfl::obj

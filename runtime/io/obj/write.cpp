@@ -8,6 +8,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
 #include "runtime/io/gltf/geometry.h"
+#include "runtime/io/gltf/merge_plan.h"
 #include "runtime/io/gltf/primitive.h"
 #include "runtime/io/gltf/references.h"
 #include "runtime/io/obj/obj.h"
@@ -61,14 +62,20 @@ void bake_uvs(Mesh& mesh, const Json& texture_use, const Geometry& geometry) {
 
 class Writer {
  public:
-  Writer(const Scene& scene, SideFiles& side_files) : scene_(scene), side_files_(side_files), assembler_(scene) {}
+  Writer(const Scene& scene, Merging merging, SideFiles& side_files)
+      : scene_(scene), side_files_(side_files), assembler_(scene), plan_(scene, merging) {}
 
   void save(Warnings& warnings) {
     const std::vector<Mat4> worlds = world_transforms(scene_);
     const Mat4 to_file_units = scaling_matrix(Vec3(1 / scene_.metres_per_unit()));
     for (ObjectId id = Scene::root; id != no_id; id = scene_.next_in(Scene::root, id)) {
       note_losses(id);
-      if (scene_[id].model != no_id && !is_embedded(scene_, id)) write_object(id, to_file_units * worlds[id]);
+      const gltf::MergePlan::Host* host = plan_.host(id);
+      if ((scene_[id].model == no_id && !host) || is_embedded(scene_, id) || plan_.is_merged(id)) continue;
+      start_object(id);
+      write_model(id, to_file_units * worlds[id]);
+      if (host)
+        for (const ObjectId member : host->members) write_model(member, to_file_units * worlds[member]);
     }
     const std::string header = mtl_.empty() ? "" : fmt::format("mtllib {}\n", side_files_.add("", ".mtl", {mtl_}));
     side_files_.write_with({"# Written by PFL\n", header, obj_});
@@ -90,7 +97,7 @@ class Writer {
     if (id != Scene::root && object.parent != Scene::root && is_node) lost_.insert("hierarchy");
     // A class that was inferred can be inferred again.
     const auto finding = scene_.findings.find(id);
-    const bool is_told = object.is_retagged || (is_node && object.node == no_id) ||
+    const bool is_told = object.is_retagged || object.is_derived || (is_node && object.node == no_id) ||
                          (finding != scene_.findings.end() && finding->second.evidence == Evidence::Saved);
     if ((object.class_id != object_class && is_told) || !scene_.own_attributes(id).empty())
       lost_.insert({"classes", "attributes"});
@@ -104,12 +111,20 @@ class Writer {
     if (root.has("extensionsUsed")) lost_.insert("glTF extensions");
   }
 
-  void write_object(ObjectId id, const Mat4& world) {
+  void start_object(ObjectId id) {
+    const std::string_view model_name =
+        scene_[id].model == no_id ? std::string_view() : scene_.model(scene_[id].model).name;
+    print(obj_, "o {}\n", plain_name(scene_[id].name, plain_name(model_name, "object")));
+    material_ = no_id;
+  }
+
+  void write_model(ObjectId id, const Mat4& world) {
+    if (scene_[id].model == no_id) return;
     const Model& model = scene_.division(id) ? assembler_.assemble(id).model : scene_.model(scene_[id].model);
-    print(obj_, "o {}\n", plain_name(scene_[id].name, plain_name(model.name, "object")));
     const auto placed = scene_.placements.find(id);
     for (const Surface& surface : model.surfaces) {
-      print(obj_, "usemtl {}\n", material_name(surface.material));
+      if (std::exchange(material_, surface.material) != surface.material)
+        print(obj_, "usemtl {}\n", material_name(surface.material));
       for (const Mat4& placement : placed == scene_.placements.end() ? std::vector{Mat4(1)} : placed->second)
         write_surface(surface, world * placement);
     }
@@ -217,7 +232,10 @@ class Writer {
   const Scene& scene_;
   SideFiles& side_files_;
   Assembler assembler_;
+  const gltf::MergePlan plan_;
   std::string obj_, mtl_;
+  /// The last that the current object has named.
+  MaterialId material_ = no_id;
   std::size_t next_position_ = 1, next_uv_ = 1, next_normal_ = 1;
   std::map<MaterialId, std::string> material_names_;
   std::set<std::string> taken_names_, lost_;
@@ -225,6 +243,8 @@ class Writer {
 
 }  // namespace
 
-void save(const Scene& scene, SideFiles& side_files, Warnings& warnings) { Writer(scene, side_files).save(warnings); }
+void save(const Scene& scene, Merging merging, SideFiles& side_files, Warnings& warnings) {
+  Writer(scene, merging, side_files).save(warnings);
+}
 
 }  // namespace pfl::obj
