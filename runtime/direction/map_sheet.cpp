@@ -5,21 +5,14 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
+#include "runtime/io/csv_cell.h"
 #include "runtime/io/json.h"
 #include "runtime/io/table_text.h"
 
 namespace pfl {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
 bool is_json(const Path& path) { return ascii_lower(path.extension().string()) == ".json"; }
-
-/// A spreadsheet would run it as a formula, unless a `'` comes first.
-bool looks_like_formula(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of("' \t\r")));
-  return !text.empty() && std::string_view("=+-@").find(text[0]) != std::string_view::npos;
-}
 
 std::string usual_heading(std::string_view heading) {
   std::string lower = ascii_lower(trim(heading));
@@ -81,15 +74,6 @@ void read_json(MapSheet& sheet, std::string_view text) {
   }
 }
 
-std::string csv_cell(const Datum& value) {
-  std::string text = printable(text_in(value));
-  if (looks_like_formula(text) && !parse_float(text)) text.insert(0, 1, '\'');
-  if (text.find_first_of(",;|\"\t\n") == std::string::npos && trim(text).size() == text.size()) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
-
 }  // namespace
 
 const Datum* SheetRow::find(std::string_view column) const {
@@ -124,14 +108,13 @@ std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::
   for (const Datum::Record& row : rows)
     for (const auto& [heading, value] : row)
       if (std::ranges::count(columns, heading) == 0) columns.push_back(heading);
-  // Without the mark, Excel does not take the file for UTF-8.
-  std::string text(byte_order_mark);
-  for (const std::string& heading : columns) text += csv_cell({heading}) + ",";
+  std::string text(csv_start);
+  for (const std::string& heading : columns) text += csv_cell(heading) + ",";
   text += "version\n";
   for (const Datum::Record& row : rows) {
     for (const std::string& heading : columns) {
       const auto cell = std::ranges::find(row, heading, &Datum::Record::value_type::first);
-      text += (cell == row.end() ? "" : csv_cell(cell->second)) + ",";
+      text += (cell == row.end() ? "" : csv_cell(text_in(cell->second))) + ",";
     }
     text += fmt::format("{}\n", map_version);
   }

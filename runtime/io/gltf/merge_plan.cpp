@@ -22,13 +22,6 @@ constexpr double reach = 1024;
 
 bool is_new_and_derived(const Object& object) { return object.is_derived && object.node == no_id; }
 
-std::size_t count_new_and_derived(const Scene& scene) {
-  std::size_t count = 0;
-  for (ObjectId id = 1; id < scene.id_count(); ++id)
-    if (is_new_and_derived(scene[id]) && !scene[id].is_removed) ++count;
-  return count;
-}
-
 void mark_links(const Datum& datum, ObjectId holder, std::vector<bool>& is_linked) {
   if (const auto* link = datum.as<Datum::ObjectLink>()) is_linked[holder] = is_linked[link->id] = true;
   if (const auto* list = datum.as<Datum::List>())
@@ -60,10 +53,14 @@ const T* find_in(const std::map<ObjectId, T>& entries, ObjectId id) {
 
 MergePlan::MergePlan(const Scene& scene, Merging merging)
     : scene_(scene), kinds_(scene), is_off_(merging == Merging::Never), is_merged_(scene.id_count()) {
-  const std::size_t count = count_new_and_derived(scene);
-  merges_new_ = merging == Merging::Always || count > most_unmerged;
-  const auto* file = static_cast<const File*>(scene.document().get());
-  if (!(file && may_hold_merged_meshes(file->json)) && (is_off_ || !merges_new_ || count == 0)) return;
+  std::size_t count = 0;
+  bool has_loaded_hosts = false;
+  for (ObjectId id = 1; id < scene.id_count(); ++id) {
+    if (is_new_and_derived(scene[id]) && !scene[id].is_removed) ++count;
+    has_loaded_hosts = has_loaded_hosts || loaded_part_count(id);
+  }
+  merges_new_ = merging == Merging::Always || (merging == Merging::Auto && count > most_unmerged);
+  if (!has_loaded_hosts && (!merges_new_ || count == 0)) return;
 
   is_linked_.resize(scene.id_count());
   for (ObjectId id = 0; id < scene.id_count(); ++id)

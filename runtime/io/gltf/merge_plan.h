@@ -86,7 +86,7 @@ class MergePlan {
 
   const Scene& scene_;
   KindTable kinds_;
-  bool is_off_, merges_new_;
+  bool is_off_, merges_new_ = false;
   /// Of one part.
   std::size_t most_triangles_ = 0;
   /// Those that have a link in an attribute, or that one links to. Links name nodes.

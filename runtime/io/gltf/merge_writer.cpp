@@ -75,6 +75,7 @@ bool MergeWriter::write_mesh(Json& node, ObjectId id) {
   const MergePlan::Host* host = plan_.host(id);
   if (!host) {
     erase_tags(node, {"merged"});
+    if (!scene_[id].is_derived) erase_tags(node, {"derived"});
     return false;
   }
   if (host->content == no_id) return true;
@@ -149,8 +150,6 @@ Json MergeWriter::kind_entry(const KindTable::Kind& kind) {
 }
 
 bool MergeWriter::finish(const File& file, std::span<const ObjectId> objects, std::span<const Fate> fates) {
-  bool has_lists = !written_.empty();
-  if (!may_hold_merged_meshes(file.json)) return has_lists;
   std::set<Index> left;
   std::set<Index> used;
   for (const Index index : file.nodes_with_others) {
@@ -161,7 +160,7 @@ bool MergeWriter::finish(const File& file, std::span<const ObjectId> objects, st
   for (const Index mesh : left)
     if (!used.contains(mesh))
       erase_tags(draft_.json.edit("meshes").items()[mesh], {"mesh_hash", "own", "kinds", "parts"});
-  return has_lists || !used.empty();
+  return !written_.empty() || !used.empty();
 }
 
 }  // namespace pfl::gltf

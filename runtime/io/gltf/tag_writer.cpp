@@ -29,7 +29,7 @@ bool TagWriter::write(Json& holder, ObjectId id) {
       !tags_of(holder).has("class"))
     return false;
   write_object(edit_tags(holder), id);
-  if (object.is_derived) edit_tags(holder).set("derived", true);
+  object.is_derived ? edit_tags(holder).set("derived", true) : edit_tags(holder).erase("derived");
   has_derived_ |= object.is_derived;
   return true;
 }

@@ -33,7 +33,7 @@ TEST_CASE("bad JSON is refused with its place") {
 TEST_CASE_METHOD(Workshop, "a damaged glTF file is refused with its cause") {
   const auto [changes, cause] = GENERATE(table<std::string, std::string>({
       {R"({"asset": {"version": "1.0"}, "nodes": {}})", "version 1.0"},
-      {R"({"asset": {"version": "2.0", "extras": {"pfl": {"version": 2}}}})", "`extras.pfl` is of version 2"},
+      {R"({"asset": {"version": "2.0", "extras": {"pfl": {"version": 3}}}})", "`extras.pfl` is of version 3"},
       {R"({"nodes": {}})", "`nodes` must be an array"},
       {R"({"nodes": [{"translation": [1, 2]}]})", "nodes[0]: `translation` must hold 3 numbers"},
       {R"({"nodes": [{"mesh": -1}]})", "`mesh` has something that is not an index"},
