@@ -104,8 +104,11 @@ class Roofer {
     for (double* overhang : {&plan_.overhang, &plan_.gable_overhang})
       if (*overhang < 4 * greatest_drift * tolerance_) *overhang = 0;
     const bool overhangs = plan_.overhang > 0 || plan_.gable_overhang > 0;
-    std::optional<Footing> eaves = overhangs ? find_eaves() : footing_;
-    if (!eaves || !add_slopes(*eaves)) return std::nullopt;
+    std::optional<Footing> eaves;
+    do {
+      eaves = overhangs ? find_eaves() : footing_;
+      if (!eaves || !add_slopes(*eaves)) return std::nullopt;
+    } while (overhangs && plan_.kind == RoofKind::Gable && unmark_buried_gables(footing_, *eaves));
     std::optional<Surface> surface = std::move(eaves->surface);
     if (overhangs || plan_.kind == RoofKind::Shed)
       surface = with_underside(std::move(*surface), footing_, overhangs ? plan_.thickness : 0, 4 * tolerance_, budget_);

@@ -75,7 +75,7 @@ void mark_apart(std::vector<Wall>& walls, const Candidates& candidates) {
   for (const auto& [rank, index] : candidates) {
     Wall& wall = walls[index];
     wall.is_gable = !walls[wall.previous].is_gable && !walls[wall.next].is_gable;
-    for (FrontEdge* edge : wall.edges) edge->is_gable = wall.is_gable;
+    for (FrontEdge* edge : wall.edges) edge->gable = wall.is_gable ? index + 1 : 0;
   }
 }
 
@@ -117,6 +117,26 @@ void mark_gables_along(Footing& footing, const Vec2& axis) {
     if (slant <= rounded(portable::sin(45))) candidates.insert({{slant, 0}, i});
   }
   mark_apart(walls, candidates);
+}
+
+bool unmark_buried_gables(Footing& footing, const Footing& eaves) {
+  std::set<std::size_t> buried;
+  auto facet = eaves.surface.facets.begin();
+  for (const std::vector<FrontEdge>& ring : eaves.front)
+    for (const FrontEdge& edge : ring) {
+      // An arc that runs the way of the base has the wall above it.
+      const auto stands_on_slope = [&](const Arc& arc) {
+        const Vec3& from = eaves.surface.nodes[arc.from];
+        const Vec3& to = eaves.surface.nodes[arc.to];
+        return glm::dot(Vec2(to - from), edge.direction) > 0 && std::max(from.z, to.z) > 0;
+      };
+      if (edge.gable != 0 && std::ranges::any_of(net_arcs(facet->arcs), stands_on_slope)) buried.insert(edge.gable);
+      ++facet;
+    }
+  for (std::vector<FrontEdge>& ring : footing.front)
+    for (FrontEdge& edge : ring)
+      if (buried.contains(edge.gable)) edge.gable = 0;
+  return !buried.empty();
 }
 
 }  // namespace pfl::roof

@@ -10,5 +10,8 @@ namespace pfl::roof {
 void mark_gables_at_hips(Footing& footing, const Surface& hipped);
 /// Marks the ends that face along an axis, one way or the other.
 void mark_gables_along(Footing& footing, const Vec2& axis);
+/// Takes the mark from gables whose overhang runs into another part of the roof, and tells if there were any. `eaves`
+/// is the footing with its overhangs, and has the facets of its sweep.
+bool unmark_buried_gables(Footing& footing, const Footing& eaves);
 
 }  // namespace pfl::roof

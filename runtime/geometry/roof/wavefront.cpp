@@ -5,6 +5,7 @@
 #include "runtime/geometry/roof/wavefront.h"
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <utility>
 
@@ -25,7 +26,7 @@ struct Edge {
   Vec2 direction;
   double speed;
   std::size_t facet;
-  bool is_gable;
+  std::size_t gable;
 };
 
 /// A vertex of the front, with the edge that leaves it.
@@ -80,9 +81,9 @@ class Wavefront {
     const std::size_t first = corners_.size();
     for (std::size_t i = 0; i < ring.size(); ++i) {
       const FrontEdge& edge = ring[i];
-      const double speed = edge.is_gable ? motion_.gable_speed : motion_.eave_speed;
+      const double speed = edge.gable != 0 ? motion_.gable_speed : motion_.eave_speed;
       const std::size_t next = (i + 1) % ring.size();
-      corners_.push_back({.edge = {edge.direction, speed, surface_.facets.size(), edge.is_gable},
+      corners_.push_back({.edge = {edge.direction, speed, surface_.facets.size(), edge.gable},
                           .birth = edge.start,
                           .place = surface_.plan(edge.start),
                           .previous = first + (i + ring.size() - 1) % ring.size(),
@@ -137,12 +138,15 @@ class Wavefront {
     const Edge out = corner.edge;
     const double sine = cross(in.direction, out.direction);
     const double cosine = glm::dot(in.direction, out.direction);
-    if (corner.previous == corner.next || (cosine < 0 && sine < parallel_sine && sine > -overshoot_sine)) {
-      const auto distance = [&](std::size_t other) { return glm::distance(corner.place, corners_[other].place); };
+    const auto distance = [&](std::size_t other) { return glm::distance(corner.place, corners_[other].place); };
+    // Edges that have passed through each other look like a slit, but a real slit is wider than the tolerance.
+    const bool is_shut = cosine < 0 && sine < parallel_sine && sine > -overshoot_sine &&
+                         -sine * std::min(distance(corner.previous), distance(corner.next)) < 4 * motion_.tolerance;
+    if (is_shut || corner.previous == corner.next) {
       corner.slides_to = distance(corner.previous) < distance(corner.next) ? corner.previous : corner.next;
     } else if (cosine > 0 && in.speed == out.speed) {
       corner.velocity = left_of(in.direction + out.direction) * (in.speed / (1 + cosine));
-      if (std::abs(sine) < parallel_sine && in.is_gable == out.is_gable) join_facets(in.facet, out.facet);
+      if (std::abs(sine) < parallel_sine && in.gable == out.gable) join_facets(in.facet, out.facet);
     } else if (std::abs(sine) < parallel_sine) {
       // Of two edges in one line, the faster takes over the other.
       corner.slides_to = in.speed > out.speed ? corner.next : corner.previous;
@@ -306,11 +310,15 @@ class Wavefront {
   Front stop() {
     advance(std::max(motion_.duration - time_, 0.0));
     Front front;
+    // Corners that stand still may touch as they did at the start.
+    std::map<std::pair<double, double>, NodeId> nodes;
     for (const std::size_t first : live_) {
       if (corners_[first].has_ended) continue;
       std::vector<FrontEdge>& ring = front.emplace_back();
       for (std::size_t id = first; !corners_[id].has_ended; id = corners_[id].next) {
-        ring.push_back({node_for({&id, 1}), corners_[id].edge.direction, corners_[id].edge.is_gable});
+        const auto [entry, is_new] = nodes.try_emplace({corners_[id].place.x, corners_[id].place.y});
+        if (is_new) entry->second = node_for({&id, 1});
+        ring.push_back({entry->second, corners_[id].edge.direction, corners_[id].edge.gable});
         end_track(corners_[id], ring.back().start);
         corners_[id].has_ended = true;
       }
@@ -345,7 +353,7 @@ Front reversed(const Front& front) {
   for (const std::vector<FrontEdge>& ring : front) {
     std::vector<FrontEdge>& back = result.emplace_back();
     for (std::size_t i = ring.size(); i-- > 0;)
-      back.push_back({ring[(i + 1) % ring.size()].start, -ring[i].direction, ring[i].is_gable});
+      back.push_back({ring[(i + 1) % ring.size()].start, -ring[i].direction, ring[i].gable});
   }
   return result;
 }

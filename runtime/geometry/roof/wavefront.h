@@ -13,7 +13,8 @@ struct FrontEdge {
   NodeId start;
   /// Of length 1. It is kept, since the ends of a short edge give it badly.
   Vec2 direction;
-  bool is_gable = false;
+  /// The edges of one gable have the same number, from 1. That of eaves is 0.
+  std::size_t gable = 0;
 };
 
 /// Rings at one height. Where they touch, they share a node.
@@ -27,7 +28,7 @@ struct Motion {
   double tolerance = 0;
 };
 
-/// Adds the facets that the front sweeps to the surface that has its nodes, and returns what is left of the front.
+/// Adds a facet for each edge, in order, to the surface that has the front's nodes, and returns what is left of the front.
 /// Nothing if rounding has tangled it, which another tolerance may avoid. The time taken is about quadratic.
 std::optional<Front> sweep(const Front& front, const Motion& motion, Surface& surface, const Budget& budget);
 
