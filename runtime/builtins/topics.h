@@ -26,6 +26,7 @@ void add_generators(Registry& registry);
 void add_spawning(Registry& registry);
 void add_successors(Registry& registry);
 void add_operations(Registry& registry);
+void add_roofs(Registry& registry);
 void add_neighbours(Registry& registry);
 void add_figures(Registry& registry);
 

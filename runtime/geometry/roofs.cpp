@@ -50,8 +50,8 @@ Ring left_part(const Ring& ring, const Vec2& point, const Vec2& direction) {
   Ring part;
   for (std::size_t i = 0; i < ring.size(); ++i) {
     const Vec2& next = ring[(i + 1) % ring.size()];
-    const double here = cross(direction, ring[i] - point);
-    const double there = cross(direction, next - point);
+    const double here = wedge(direction, ring[i] - point);
+    const double there = wedge(direction, next - point);
     if (here >= 0) part.push_back(ring[i]);
     if (here * there < 0) part.push_back(glm::mix(ring[i], next, here / (here - there)));
   }
@@ -65,17 +65,13 @@ std::optional<Vec2> find_apex(const Footing& eaves) {
   Ring kernel{{-far, -far}, {far, -far}, {far, far}, {-far, far}};
   for (const FrontEdge& edge : eaves.front[0])
     kernel = left_part(kernel, eaves.surface.plan(edge.start), edge.direction);
-  const double area = area_within(kernel);
-  if (area < 1e-6 * far * far) return std::nullopt;
-  Vec2 moment(0);
-  for (std::size_t i = 2; i < kernel.size(); ++i)
-    moment += (kernel[0] + kernel[i - 1] + kernel[i]) * cross(kernel[i - 1] - kernel[0], kernel[i] - kernel[0]);
-  return moment / (6 * area);
+  if (ring_area(kernel) < 1e-6 * far * far) return std::nullopt;
+  return outline_centroid({{kernel}});
 }
 
 void add_pyramid(const Front& front, const Vec2& apex, double rise, Surface& surface) {
   const std::vector<FrontEdge>& ring = front[0];
-  const auto run = [&](const FrontEdge& edge) { return cross(edge.direction, apex - surface.plan(edge.start)); };
+  const auto run = [&](const FrontEdge& edge) { return wedge(edge.direction, apex - surface.plan(edge.start)); };
   const double height = rise * run(*std::ranges::min_element(ring, {}, run));
   const NodeId top = surface.add_node(Vec3(apex, height));
   for (std::size_t i = 0; i < ring.size(); ++i) {

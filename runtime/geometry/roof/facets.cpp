@@ -40,7 +40,7 @@ std::optional<Loop> flat_loop(std::vector<Vec3> points, const Vec3& normal, cons
     if (!(std::abs(glm::dot(point - origin, normal)) <= tolerance)) return std::nullopt;
     loop.flat.emplace_back(glm::dot(point, right), glm::dot(point, up));
   }
-  loop.area = area_within(loop.flat);
+  loop.area = ring_area(loop.flat);
   return loop;
 }
 
@@ -55,7 +55,8 @@ bool rings_cross(const Ring& one, const Ring& other, double tolerance) {
 /// By the middles of its edges, since a hole may touch its rim at corners.
 bool surrounds(const Ring& rim, const Ring& hole) {
   std::size_t inside = 0;
-  for (std::size_t i = 0; i < hole.size(); ++i) inside += encloses(rim, (hole[i] + hole[(i + 1) % hole.size()]) / 2.0);
+  for (std::size_t i = 0; i < hole.size(); ++i)
+    inside += ring_contains(rim, (hole[i] + hole[(i + 1) % hole.size()]) / 2.0);
   return 2 * inside > hole.size();
 }
 

@@ -27,7 +27,7 @@ void drop_repeats(Ring& ring) {
 Ring in_fixed_order(Ring ring, bool is_hole) {
   drop_repeats(ring);
   if (ring.empty()) return ring;
-  if ((area_within(ring) < 0) != is_hole) std::ranges::reverse(ring);
+  if ((ring_area(ring) < 0) != is_hole) std::ranges::reverse(ring);
   const Vec2 least = *std::ranges::min_element(ring, comes_before);
   Ring best = ring;
   Ring rotated(ring.size());
@@ -37,41 +37,6 @@ Ring in_fixed_order(Ring ring, bool is_hole) {
     if (ring_comes_before(rotated, best)) best = rotated;
   }
   return best;
-}
-
-/// Takes away the corner that matters least, for as long as the ring stays within `noise` of all that were there.
-Ring without_noise(const Ring& ring, double noise, const Budget& budget) {
-  const std::size_t count = ring.size();
-  std::vector<std::size_t> kept(count);
-  for (std::size_t i = 0; i < count; ++i) kept[i] = i;
-  const auto loss_without = [&](std::size_t place) {
-    const std::size_t from = kept[(place + kept.size() - 1) % kept.size()];
-    const std::size_t to = kept[(place + 1) % kept.size()];
-    // The tip of a spike without width is far from the edge that replaces it, but no area goes with it.
-    const Vec2& tip = ring[kept[place]];
-    if (std::min(distance_to_segment(ring[from], tip, ring[to]), distance_to_segment(ring[to], tip, ring[from])) <
-        noise / 100)
-      return 0.0;
-    double loss = 0;
-    for (std::size_t i = (from + 1) % count; i != to; i = (i + 1) % count)
-      loss = std::max(loss, distance_to_segment(ring[i], ring[from], ring[to]));
-    return loss;
-  };
-  std::vector<double> losses(count);
-  for (std::size_t i = 0; i < count; ++i) losses[i] = loss_without(i);
-  while (kept.size() >= 3) {
-    budget.poll();
-    const auto least = std::ranges::min_element(losses);
-    if (*least > noise) break;
-    const auto place = static_cast<std::size_t>(least - losses.begin());
-    kept.erase(kept.begin() + (least - losses.begin()));
-    losses.erase(least);
-    for (const std::size_t neighbour : {place + kept.size() - 1, place})
-      losses[neighbour % kept.size()] = loss_without(neighbour % kept.size());
-  }
-  Ring result;
-  for (const std::size_t i : kept) result.push_back(ring[i]);
-  return result;
 }
 
 /// Gives corners that are within `reach` of each other one place, and returns the places.
@@ -143,13 +108,12 @@ Footing footing_of(const Outline& outline, const Budget& budget) {
   Footing footing{.origin = Vec2(bounds.center()), .extent = std::max(bounds.size().x, bounds.size().y)};
   const double noise = std::min(greatest_noise, noise_per_extent * footing.extent);
 
-  std::vector<Ring> rings;
+  Outline centered;
   for (Ring ring : outline.rings) {
     for (Vec2& point : ring) point -= footing.origin;
-    rings.push_back(without_noise(in_fixed_order(std::move(ring), !rings.empty()), noise, budget));
+    centered.rings.push_back(in_fixed_order(std::move(ring), !centered.rings.empty()));
   }
-  if (!rings.empty() && rings[0].size() >= 3) {
-    std::erase_if(rings, [](const Ring& ring) { return ring.size() < 3; });
+  if (std::vector<Ring> rings = straightened(centered, {.distance = noise}).rings; !rings.empty()) {
     std::sort(rings.begin() + 1, rings.end(), ring_comes_before);
     const std::vector<Vec2> corners = weld_corners(rings, noise, budget);
     for (Ring& ring : rings) ring = through_touches(ring, corners, noise, budget);

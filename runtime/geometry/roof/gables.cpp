@@ -27,7 +27,7 @@ struct Wall {
   bool is_gable = false;
 };
 
-double turn_between(const Vec2& a, const Vec2& b) { return portable::atan2(cross(a, b), glm::dot(a, b)); }
+double turn_between(const Vec2& a, const Vec2& b) { return portable::atan2(wedge(a, b), glm::dot(a, b)); }
 
 void add_walls(std::vector<FrontEdge>& ring, const Surface& surface, std::vector<Wall>& walls) {
   const std::size_t count = ring.size();

@@ -114,7 +114,7 @@ class Underside {
         if (to_touches) on_outline_.insert(arc.to);
         if (from_touches || to_touches || !segments_cross(from, to, start, end, 0)) continue;
         if (touches(start, arc) || touches(end, arc)) continue;
-        const double share = cross(end - start, start - Vec2(from)) / cross(end - start, Vec2(to - from));
+        const double share = wedge(end - start, start - Vec2(from)) / wedge(end - start, Vec2(to - from));
         on_outline_.insert(slopes_.add_node(from + (to - from) * share));
       }
     }

@@ -114,16 +114,26 @@ class Wavefront {
     corners_[to].previous = from;
   }
 
+  /// Whether the edge from `before` and the one that leaves `id` have met along their length. Edges that have passed
+  /// through each other look like a slit, but a real slit is wider than the tolerance.
+  bool is_shut(std::size_t before, std::size_t id) const {
+    const Vec2& in = corners_[before].edge.direction;
+    const Vec2& out = corners_[id].edge.direction;
+    const double sine = wedge(in, out);
+    return glm::dot(in, out) < 0 && sine < parallel_sine && sine > -overshoot_sine &&
+           -sine * std::min(distance(id, before), distance(id, corners_[id].next)) < 4 * motion_.tolerance;
+  }
+
+  double distance(std::size_t a, std::size_t b) const { return glm::distance(corners_[a].place, corners_[b].place); }
+
   /// Each edge that leaves a point goes with the nearest that arrives on its left.
   void pair_edges(std::vector<std::size_t> arriving, const std::vector<std::size_t>& leaving) {
     for (const std::size_t id : leaving) {
       const auto opening = [&](std::size_t other) {
         const Vec2& out = corners_[id].edge.direction;
         const Vec2 back = -corners_[other].edge.direction;
-        const double sine = cross(out, back);
-        const double cosine = glm::dot(out, back);
-        const double angle = portable::atan2(sine, cosine);
-        return angle < 0 && (cosine < 0 || sine < -overshoot_sine) ? angle + 360 : angle;
+        const double angle = portable::atan2(wedge(out, back), glm::dot(out, back));
+        return angle < 0 && !is_shut(other, id) ? angle + 360 : angle;
       };
       const auto nearest = std::ranges::min_element(arriving, {}, opening);
       link(*nearest, id);
@@ -136,14 +146,10 @@ class Wavefront {
     Corner& corner = corners_[id];
     const Edge in = corners_[corner.previous].edge;
     const Edge out = corner.edge;
-    const double sine = cross(in.direction, out.direction);
+    const double sine = wedge(in.direction, out.direction);
     const double cosine = glm::dot(in.direction, out.direction);
-    const auto distance = [&](std::size_t other) { return glm::distance(corner.place, corners_[other].place); };
-    // Edges that have passed through each other look like a slit, but a real slit is wider than the tolerance.
-    const bool is_shut = cosine < 0 && sine < parallel_sine && sine > -overshoot_sine &&
-                         -sine * std::min(distance(corner.previous), distance(corner.next)) < 4 * motion_.tolerance;
-    if (is_shut || corner.previous == corner.next) {
-      corner.slides_to = distance(corner.previous) < distance(corner.next) ? corner.previous : corner.next;
+    if (is_shut(corner.previous, id) || corner.previous == corner.next) {
+      corner.slides_to = distance(id, corner.previous) < distance(id, corner.next) ? corner.previous : corner.next;
     } else if (cosine > 0 && in.speed == out.speed) {
       corner.velocity = left_of(in.direction + out.direction) * (in.speed / (1 + cosine));
       if (std::abs(sine) < parallel_sine && in.gable == out.gable) join_facets(in.facet, out.facet);
@@ -178,8 +184,8 @@ class Wavefront {
     Corner& corner = corners_[id];
     const Corner& start = corners_[other];
     const Vec2& along = start.edge.direction;
-    const double gap = cross(along, corner.place - start.place);
-    const double closing = start.edge.speed - cross(along, corner.velocity);
+    const double gap = wedge(along, corner.place - start.place);
+    const double closing = start.edge.speed - wedge(along, corner.velocity);
     if (closing < parallel_sine || gap < -motion_.tolerance || gap >= corner.until_hit * closing) return;
     const Corner& end = corners_[start.next];
     // What set out from one point has met already.

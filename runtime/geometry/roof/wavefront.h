@@ -28,8 +28,8 @@ struct Motion {
   double tolerance = 0;
 };
 
-/// Adds a facet for each edge, in order, to the surface that has the front's nodes, and returns what is left of the front.
-/// Nothing if rounding has tangled it, which another tolerance may avoid. The time taken is about quadratic.
+/// Adds a facet for each edge, in order, to the surface that has the front's nodes, and returns what is left of the
+/// front. Nothing if rounding has tangled it, which another tolerance may avoid. The time taken is about quadratic.
 std::optional<Front> sweep(const Front& front, const Motion& motion, Surface& surface, const Budget& budget);
 
 std::vector<Arc> arcs_of(const Front& front);

@@ -9,6 +9,7 @@
 #include <set>
 #include <tuple>
 
+#include "runtime/geometry/outline_rings.h"
 #include "runtime/geometry/roofs.h"
 #include "runtime/math/portable.h"
 
@@ -42,19 +43,6 @@ inline Outline regular(int corners) {
   Ring ring;
   for (int i = 0; i < corners; ++i) ring.push_back(turned({10, 0}, i * 360.0 / corners));
   return {{ring}};
-}
-
-inline double area_of(const Ring& ring) {
-  double doubled = 0;
-  for (std::size_t i = 2; i < ring.size(); ++i)
-    doubled += glm::cross(Vec3(ring[i - 1] - ring[0], 0), Vec3(ring[i] - ring[0], 0)).z;
-  return doubled / 2;
-}
-
-inline double area_of(const Outline& outline) {
-  double area = 0;
-  for (const Ring& ring : outline.rings) area += area_of(ring);
-  return area;
 }
 
 /// Cells of 2 by 2 that hang together by their sides, with a point at each cell's corner. Holes may touch.
