@@ -50,12 +50,12 @@ TEST_CASE("the grammar reads productions") {
     B(x) < A(y: int) > [][C] : x + y < 2 -> F(x)[+(30)A][-A]{.G..}//\\&^|!'$%~ town.Shrub(2) : 0.5;
     decompose { M -> IL; }
     interpret { I -> nil; }
-  })") == "this version of PFL cannot run `lsystem` blocks\n");
+  })").empty());
   CHECK(complaints(R"(grammar House(height: float) {
     axiom Lot;
     Lot -> [ Ground ] center(xz) extrude(height) comp(faces) { side: Facade | top: roof_hip(40) Roof };
     Facade(n) : scope.size.x < split.index -> split(x) { '0.1: A | ~1: B(n) | { 2: C | ~size: town.D }* } : 0.9;
-  })") == "this version of PFL cannot run `grammar` blocks\n");
+  })").empty());
 }
 
 TEST_CASE("brackets nest up to their limit") {
