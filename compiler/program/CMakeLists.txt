@@ -3,11 +3,21 @@ pfl_layer(program PUBLIC pfl_builtins pfl_direction pfl_io PRIVATE pfl_lower pfl
 # The standard library is part of the program. Configuring again when it changes needs no tool to embed it.
 set(stdlib ${PROJECT_SOURCE_DIR}/stdlib)
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS RELATIVE ${stdlib} ${stdlib}/*.pfl)
-set(entries "")
+set(modules "")
 foreach(name IN LISTS library_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stdlib}/${name})
   file(READ ${stdlib}/${name} text)
-  string(APPEND entries "{\"${name}\", R\"pfl(${text})pfl\"},\n")
+  # The files of any other folder are one module, in the order of their names.
+  if(NOT name MATCHES "^(prelude|classes)/")
+    string(REGEX REPLACE "/.*" ".pfl" name ${name})
+  endif()
+  list(APPEND modules ${name})
+  string(APPEND text_of_${name} "${text}")
+endforeach()
+list(REMOVE_DUPLICATES modules)
+set(entries "")
+foreach(name IN LISTS modules)
+  string(APPEND entries "{\"${name}\", R\"pfl(${text_of_${name}})pfl\"},\n")
 endforeach()
 set(embedded ${PROJECT_BINARY_DIR}/generated/library_files.cpp)
 file(CONFIGURE OUTPUT ${embedded} @ONLY CONTENT [[

@@ -133,9 +133,9 @@ std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
 
 std::string as_markdown(const std::vector<ReferenceEntry>& entries) {
   std::string text =
-      "# The library\n\nEvery script can use all of this without an import. `x.f(y)` is `f(x, y)`, and a property "
-      "marked `var` can be "
-      "assigned.\n`pfl doc` writes this page from the definitions, and the tests run each example.\n";
+      "# The library\n\nEvery script can use this without an import, but for the topics whose examples start with one. "
+      "`x.f(y)` is `f(x, y)`, and a property marked `var` can be assigned.\n`pfl doc` writes this page from the "
+      "definitions, and the tests run each example.\n";
   for (std::string_view topic; const ReferenceEntry& entry : entries) {
     if (std::exchange(topic, entry.topic) != entry.topic)
       text += fmt::format("\n## {}\n\n| Name | What it is | Example |\n|---|---|---|\n", topic);

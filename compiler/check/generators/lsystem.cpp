@@ -101,9 +101,8 @@ class LSystemChecker : GeneratorChecker {
       left = read_context(*syntax, syntax->left);
       right = read_context(*syntax, syntax->right);
       match_brackets(right, true, session_.diagnostics);
-      for (const WrittenSymbol& symbol : left)
-        if (symbol.name.text == "[" || symbol.name.text == "]")
-          error(symbol.name.span, "a left context cannot have brackets", "it is the path from the root to the symbol");
+      if (const auto bracket = std::ranges::find_if(left, &WrittenSymbol::is_bracket); bracket != left.end())
+        error(bracket->name.span, "a left context cannot have brackets", "it is the path from the root to the symbol");
       for (const auto* context : {&left, &right})
         for (const WrittenSymbol& symbol : *context) declare_pattern(symbol.name, symbol.parameters());
     }
@@ -186,7 +185,7 @@ class LSystemChecker : GeneratorChecker {
     if (!setting) return;
     std::set<std::string> listed;
     for (const WrittenSymbol& symbol : split_word(setting->word, alphabet_, session_.diagnostics)) {
-      if (symbol.item || symbol.name.text == "[" || symbol.name.text == "]")
+      if (symbol.item || symbol.is_bracket())
         error(symbol.name.span,
               fmt::format("`{}` lists only names, without parameters or brackets", setting->name.text));
       listed.insert(symbol.name.text);

@@ -17,6 +17,7 @@ struct WrittenSymbol {
   /// Null unless parentheses follow.
   const ast::WordItem* item = nullptr;
 
+  bool is_bracket() const { return name.text == "[" || name.text == "]"; }
   std::span<const ast::Argument> arguments() const { return item ? item->arguments : std::span<const ast::Argument>(); }
   std::span<const ast::Parameter> parameters() const {
     return item ? item->parameters : std::span<const ast::Parameter>();

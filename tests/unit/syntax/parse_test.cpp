@@ -50,12 +50,14 @@ TEST_CASE("the grammar reads productions") {
     B(x) < A(y: int) > [][C] : x + y < 2 -> F(x)[+(30)A][-A]{.G..}//\\&^|!'$%~ town.Shrub(2) : 0.5;
     decompose { M -> IL; }
     interpret { I -> nil; }
-  })").empty());
+  })")
+            .empty());
   CHECK(complaints(R"(grammar House(height: float) {
     axiom Lot;
     Lot -> [ Ground ] center(xz) extrude(height) comp(faces) { side: Facade | top: roof_hip(40) Roof };
     Facade(n) : scope.size.x < split.index -> split(x) { '0.1: A | ~1: B(n) | { 2: C | ~size: town.D }* } : 0.9;
-  })").empty());
+  })")
+            .empty());
 }
 
 TEST_CASE("brackets nest up to their limit") {
