@@ -3,6 +3,7 @@
 
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/topics.h"
+#include "runtime/geometry/outline_polygon.h"
 #include "runtime/geometry/primitives.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/line_geometry.h"
@@ -64,6 +65,13 @@ Shape parametric_surface(Context& context, Int columns, Int rows, const SurfaceF
   return shape_of(mesh_from_lists(lists, context.budget()));
 }
 
+Shape polygon(Context& context, const Ring& points, std::span<const Ring> holes) {
+  MadePolygon made = polygon_mesh(points, holes, context.budget());
+  if (!made.warning.empty() && std::ranges::count(context.warnings, made.warning) == 0)
+    context.warnings.push_back(std::move(made.warning));
+  return shape_of(std::move(made.mesh));
+}
+
 /// Undivided, as long as its parts have not changed shape.
 const Model* model_of(Target object) {
   const Division* division = object.scene.division(object.id);
@@ -111,6 +119,12 @@ void add_primitives(Registry& registry) {
                });
   registry.add({"rect(width, depth)", "On the ground from the origin, facing up.", "rect(2, 3).area", "6"},
                [](Context& c, double width, double depth) { return shape_of(rect_mesh(width, depth, c.budget())); });
+  registry.add({"polygon(points, holes = none)",
+                "On the ground, facing up. Points are (x, z), in either winding. Edges that cross are repaired.",
+                "polygon([vec2(0, 0), vec2(4, 0), vec2(0, 3)]).area", "6"},
+               [](Context& c, const Ring& points, const OptionalList<Ring>& holes) {
+                 return polygon(c, points, holes.value_or(std::vector<Ring>()));
+               });
   registry.add(
       {"sphere(radius, segments = 32)", "Around the origin.", "sphere(2).bounds.max.y", "2"},
       [](Context& c, double radius, Int segments) { return shape_of(sphere_mesh(radius, segments, c.budget())); });

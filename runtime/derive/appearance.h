@@ -19,7 +19,7 @@ struct Look {
 struct Insert {
   std::shared_ptr<const Geometry> geometry;
   std::shared_ptr<const Scene> asset;
-  /// The part of it, in its own space, that is stretched to fill the piece's scope.
+  /// The part of it, in its own space, that is stretched to fill the piece's scope. Swapped corners mirror it.
   Bounds bounds;
 };
 
@@ -27,7 +27,7 @@ struct Insert {
 void dissolve_insert(Piece& piece);
 /// From the space of the piece's insert to that of its frame.
 Mat4 insert_transform(const Piece& piece);
-/// In the piece's frame, with its projection. It must not have an asset inserted.
+/// In the piece's frame, with its projection. The meshes of an asset are merged.
 Mesh mesh_of(const Piece& piece);
 
 }  // namespace pfl

@@ -31,6 +31,7 @@ class Compass {
   Compass(const Form& form, const Streets& streets);
 
   const Vec3& up() const { return up_; }
+  const Vec3& front() const { return front_; }
   /// The sides of the form that something faces.
   SelectorSet sides(const Vec3& outwards) const;
   /// Those, and how steep a face with that normal is; or else its trim alone.
