@@ -178,7 +178,6 @@ void set_form(EditedScope scope, Form form) {
 
 void add_operations(Registry& registry) {
   registry.start_topic("Operations", Effects::None);
-  registry.add_type<SeenScope>("Scope");
   registry.add_type<Axes>("Axes");
   registry.add_type<Selector>("Selector");
   add_movement(registry);
