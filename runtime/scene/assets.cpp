@@ -78,7 +78,9 @@ Mat4 fit_into(const Bounds& room, const Bounds& thing, bool stretch) {
 
 }  // namespace
 
-void copy_asset(Scene& scene, ObjectId parent, const Scene& asset, const Mat4& place) {
+void copy_asset(Scene& scene, ObjectId parent, const Scene& asset, const Mat4& place,
+                std::optional<std::uint64_t> derived_key) {
+  const std::uint64_t owner = derived_key ? hash_combine(scene[parent].identity, *derived_key) : scene[parent].identity;
   std::vector<ObjectId> copies(asset.id_count(), parent);
   for (ObjectId id = 1; id < asset.id_count(); ++id) {
     const Object& original = asset[id];
@@ -89,11 +91,11 @@ void copy_asset(Scene& scene, ObjectId parent, const Scene& asset, const Mat4& p
         scene.add(copies[original.parent],
                   {.name = original.name,
                    .transform = original.parent == Scene::root ? place * original.transform : original.transform,
-                   .identity = hash_combine(scene[parent].identity, original.identity),
+                   .identity = hash_combine(owner, original.identity),
                    .class_id = adopt_class(scene.vocabulary(), asset.vocabulary(), original.class_id),
                    .model = adopt_model(scene, asset, model),
                    .role = original.role,
-                   .is_derived = original.is_derived});
+                   .is_derived = original.is_derived || derived_key.has_value()});
   }
   for (ObjectId id = 0; id < asset.id_count(); ++id) {
     if (copies[id] == no_id) continue;

@@ -77,7 +77,7 @@ class Turtle::Walk {
       : worker_(worker),
         table_(table),
         settings_(settings),
-        frame_(start.form.frame),
+        frame_(pivot_frame(start.form)),
         to_world_(start.site ? start.site->to_world * frame_.matrix() : frame_.matrix()),
         from_world_(is_finite(glm::inverse(to_world_)) ? glm::inverse(to_world_) : Mat4(1)),
         is_drawing_(task == Task::Draw),

@@ -1,0 +1,21 @@
+// Puts what a derivation has made into the scene.
+#pragma once
+
+#include "runtime/derive/grammar/shared_models.h"
+
+namespace pfl {
+
+struct Group {
+  ObjectId id;
+  /// In the site's space.
+  Frame frame;
+  /// Whether the passage starts with the generator's own object, which the group stands for.
+  bool has_class;
+};
+
+/// Adds the passage's objects below the group, and frees the lines that are no longer needed.
+/// `scene_classes` are by the index of a class of the program.
+void construct(Scene& scene, SharedModels& models, std::span<const ClassId> scene_classes, const Passage& passage,
+               const Group& group);
+
+}  // namespace pfl
