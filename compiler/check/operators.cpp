@@ -58,9 +58,11 @@ ExprPtr BodyChecker::operate(Operator op, const Span& op_span, ExprPtr left, Exp
   const Type* a = left->type;
   const Type* b = right->type;
   if (a->mentions(Invalid) || b->mentions(Invalid)) return invalid(op_span);
-  if (ExprPtr result =
-          ast::is_comparison(op) ? compare(op, op_span, left, right) : arithmetic(op, op_span, left, right))
-    return result;
+  const auto of_language = [&] {
+    return ast::is_comparison(op) ? compare(op, op_span, left, right) : arithmetic(op, op_span, left, right);
+  };
+  // The language compares opaque values by identity, so an `==` of the registry comes first for those.
+  if (ExprPtr result = a->is(Opaque) ? nullptr : of_language()) return result;
 
   for (tree::Function* function : session_.symbols.builtins(ast::spelling(op))) {
     const Type* first = function->parameters[0].local->type;
@@ -71,6 +73,7 @@ ExprPtr BodyChecker::operate(Operator op, const Span& op_span, ExprPtr left, Exp
     call.arguments.push_back({1, convert(std::move(right), second)});
     return tree::make(function->result, op_span, std::move(call));
   }
+  if (ExprPtr result = a->is(Opaque) ? of_language() : nullptr) return result;
   return error(op_span,
                fmt::format("`{}` does not work on `{}` and `{}`", ast::spelling(op), a->spelling(), b->spelling()),
                operator_hint(op, a, b));

@@ -104,7 +104,8 @@ std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
 
   std::vector<ReferenceEntry> entries;
   for (const Builtin& builtin : input.registry->all()) {
-    if (builtin.name().starts_with('$') || builtin.name().starts_with('_') || builtin.name().ends_with('=')) continue;
+    const bool is_setter = builtin.name().starts_with('.') && builtin.name().ends_with('=');
+    if (builtin.name().starts_with('$') || builtin.name().starts_with('_') || is_setter) continue;
     if (!builtin.doc.empty())
       entries.push_back({std::string(builtin.topic),
                          {},
