@@ -100,8 +100,13 @@ std::vector<MatchValue> values_of(const std::vector<figures::Match>& matches, co
 
 Outline outline_of(const RegionValue& region) { return figures::checked_outline(region.corners, region.holes); }
 
-Error in_rule(std::string_view rule, const Error& error) {
-  return Error(fmt::format("in the rule `{}`, {}", rule, error.what()), error.hint());
+/// Names the rule in an error of `work`.
+auto in_rule(std::string_view rule, const auto& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(fmt::format("in the rule `{}`, {}", rule, error.what()), error.hint());
+  }
 }
 
 void check_growth(const Budget& budget, std::string_view rule, std::size_t elements, std::size_t written) {
@@ -220,20 +225,17 @@ void add_matching(Registry& registry) {
                [](Context& c, std::string_view rule, const Figure& figure, const Figure& left,
                   const std::optional<Figure>& right, bool translate, bool rotate, bool reflect, bool scale) {
                  const figures::Freedoms freedoms{translate, rotate, reflect, scale};
-                 try {
-                   return values_of(find_matches(*figure, *left, right ? right->get() : nullptr, freedoms, c.budget()),
-                                    figure);
-                 } catch (const Error& error) {
-                   throw in_rule(rule, error);
-                 }
+                 const figures::Figure* kept = right ? right->get() : nullptr;
+                 return in_rule(
+                     rule, [&] { return values_of(find_matches(*figure, *left, kept, freedoms, c.budget()), figure); });
                });
   registry.add({"_rule_regions(rule, figure)"}, [](Context& c, std::string_view rule, const Figure& figure) {
-    try {
-      return values_of(regions_of(*figure, c.budget()));
-    } catch (const Error& error) {
-      throw in_rule(rule, error);
-    }
+    return in_rule(rule, [&] { return values_of(regions_of(*figure, c.budget())); });
   });
+  registry.add({"_rule_placed(rule, transform, side)"},
+               [](Context& c, std::string_view rule, const Mat4& transform, const Figure& side) {
+                 return in_rule(rule, [&] { return transformed(*side, transform, c.budget()); });
+               });
   registry.add({"_check_growth(rule, elements, written)"},
                [](Context& c, std::string_view rule, Int elements, Int written) {
                  check_growth(c.budget(), rule, static_cast<std::size_t>(elements), static_cast<std::size_t>(written));

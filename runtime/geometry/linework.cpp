@@ -42,15 +42,6 @@ std::vector<Outline> widened_lines(std::span<const Polyline> lines, double width
                                          GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, no_mitre_limit)));
 }
 
-std::vector<Outline> grown_outline(const Outline& outline, double distance) {
-  return outlines_of(GeosGeometry(
-      GEOSBufferWithStyle_r(geos(), to_geos(outline).get(), distance, 1, GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, 1e6)));
-}
-
-std::vector<Outline> united_outlines(std::span<const Outline> outlines) {
-  return outlines_of(GeosGeometry(GEOSUnaryUnion_r(geos(), to_geos(outlines).get())));
-}
-
 bool is_simple(const Outline& outline) { return GEOSisValid_r(geos(), to_geos(outline).get()) == 1; }
 
 Vec2 point_inside(const Outline& outline) {

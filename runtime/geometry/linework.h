@@ -14,9 +14,6 @@ using Polyline = std::vector<Vec2>;
 std::vector<Outline> enclosed_outlines(std::span<const Polyline> lines);
 /// The union of strips along the lines, with mitred corners and square ends.
 std::vector<Outline> widened_lines(std::span<const Polyline> lines, double width);
-/// With mitred corners. It shrinks if `distance` is negative.
-std::vector<Outline> grown_outline(const Outline& outline, double distance);
-std::vector<Outline> united_outlines(std::span<const Outline> outlines);
 /// Whether no rings cross, and the holes are inside the first.
 bool is_simple(const Outline& outline);
 /// Well away from its sides, where that can be.

@@ -5,6 +5,7 @@
 #include "runtime/base/error.h"
 #include "runtime/derive/figures/network.h"
 #include "runtime/geometry/form_flats.h"
+#include "runtime/geometry/outline_algebra.h"
 #include "runtime/geometry/outline_rings.h"
 
 namespace pfl::figures {
@@ -117,7 +118,7 @@ Outline checked_outline(const Ring& corners, const std::vector<Ring>& holes) {
 
 std::vector<Region> inset(const Outline& outline, double distance) {
   check_length("distance", distance);
-  return tidied(grown_outline(outline, -distance));
+  return tidied(offset_outlines({&outline, 1}, -distance));
 }
 
 std::vector<Region> united(std::span<const Outline> outlines) { return tidied(united_outlines(outlines)); }
