@@ -5,6 +5,7 @@
 #include "compiler/cli/signals.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
+#include "runtime/io/report_file.h"
 
 namespace pfl::cli {
 namespace {
@@ -68,6 +69,12 @@ void SceneJob::declare_uses(Options& options, std::string help) {
 void SceneJob::declare_changes(Options& options) {
   options.add_list("-o,--output", "FILE",
                    "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), or each", outputs_);
+  options.add("--report", "FILE", "Where to save the sums that grammars report: .csv or .json",
+              [this](const Path& path) {
+                const std::string extension = ascii_lower(path.extension().string());
+                if (extension != ".csv" && extension != ".json") fail("a name that ends in .csv or .json");
+                report_path_ = path;
+              });
   const auto add_setting = [this](Text setting) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) fail("NAME=VALUE");
@@ -102,6 +109,10 @@ void SceneJob::validate() {
       throw Error(error.what(), error.hint() + ", or with .png for a picture");
     }
   }
+  for (const std::optional<Path>& read : {input, run.guidance.map})
+    if (report_path_ && read && disk_files().resolve(*read) == disk_files().resolve(*report_path_))
+      throw Error(fmt::format("--report would replace {}, which this run reads", read->string()),
+                  "give it another name");
   check_picture_options(picture, picture_path.has_value());
 }
 
@@ -130,6 +141,7 @@ void SceneJob::perform(const Source& source, const Session& session, const Repor
 void SceneJob::write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const {
   if (picture_path)
     std::ranges::move(make_pictures(scene, picture, *picture_path, warnings), std::back_inserter(files));
+  if (report_path_) files.push_back({*report_path_, report_text(scene, *report_path_, warnings)});
   // Whatever can still fail the run must do so before a file is replaced.
   Console::flush();
   protect_saving();

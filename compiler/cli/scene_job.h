@@ -34,7 +34,7 @@ class SceneJob {
   }
   /// Sorts the paths of `-o` into a scene and a picture.
   void validate();
-  bool has_output() const { return scene_path_ || picture_path; }
+  bool has_output() const { return scene_path_ || picture_path || report_path_; }
 
   /// Gives more files to write.
   using Reporter = std::function<std::vector<MadeFile>(const Scene&, const Understanding&)>;
@@ -50,7 +50,7 @@ class SceneJob {
   void write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const;
 
   std::vector<std::string> uses_, outputs_;
-  std::optional<Path> scene_path_;
+  std::optional<Path> scene_path_, report_path_;
   LoadOptions load_;
   SaveOptions save_;
 };

@@ -95,7 +95,7 @@ void copy_asset(Scene& scene, ObjectId parent, const Scene& asset, const Mat4& p
                    .class_id = adopt_class(scene.vocabulary(), asset.vocabulary(), original.class_id),
                    .model = adopt_model(scene, asset, model),
                    .role = original.role,
-                   .is_derived = original.is_derived || derived_key.has_value()});
+                   .is_derived = original.is_derived || scene[parent].is_derived});
   }
   for (ObjectId id = 0; id < asset.id_count(); ++id) {
     if (copies[id] == no_id) continue;

@@ -1,0 +1,73 @@
+#include "runtime/io/report_file.h"
+
+#include "runtime/base/text.h"
+#include "runtime/io/csv_cell.h"
+#include "runtime/io/json_tree.h"
+#include "runtime/scene/reports.h"
+
+namespace pfl {
+namespace {
+
+constexpr int report_version = 1;
+
+struct Group {
+  std::string_view name, class_name;
+  Vec3 position;
+  Reports reports;
+};
+
+std::vector<Group> reporting_groups(const Scene& scene) {
+  std::vector<Group> groups;
+  for (ObjectId id = Scene::root; id != no_id; id = scene.next_in(Scene::root, id)) {
+    scene.budget().poll();
+    Reports reports = scene.own_attributes(id).empty() ? Reports() : own_reports(scene, id);
+    if (reports.empty()) continue;
+    std::string_view class_name = scene.vocabulary().class_name(scene[id].class_id);
+    if (class_name.starts_with("std.")) class_name.remove_prefix(4);
+    groups.push_back({scene[id].name, class_name, Vec3(scene.world_transform(id)[3]) + 0.0, std::move(reports)});
+  }
+  return groups;
+}
+
+std::string as_json(std::span<const Group> groups, const Reports& total) {
+  const auto sums = [](const Reports& reports) { return Json(Json::Object(reports.begin(), reports.end())); };
+  std::string text = fmt::format(R"({{"version": {}, "total": {}, "groups": [)", report_version, sums(total).to_text());
+  for (const Group& group : groups) {
+    text += &group == groups.data() ? "\n  " : ",\n  ";
+    Json(Json::Object{{"name", group.name},
+                      {"class", group.class_name},
+                      {"position", Json::Array{group.position.x, group.position.y, group.position.z}},
+                      {"reports", sums(group.reports)}})
+        .write(text);
+  }
+  return text + "\n]}\n";
+}
+
+/// A row for each sum, so that no name of a report can be mistaken for one of the other columns.
+std::string as_csv(std::span<const Group> groups, const Reports& total) {
+  std::string text = fmt::format("{}group,name,class,x,y,z,report,value\n", csv_start);
+  const auto add_rows = [&](std::string_view first_cells, const Reports& reports) {
+    for (const auto& [name, value] : reports)
+      text += fmt::format("{},{},{}\n", first_cells, csv_cell(name), csv_cell(format_float(value)));
+  };
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const Group& group = groups[i];
+    add_rows(
+        fmt::format("{},{},{},{},{},{}", i + 1, csv_cell(group.name), csv_cell(group.class_name),
+                    format_float(group.position.x), format_float(group.position.y), format_float(group.position.z)),
+        group.reports);
+  }
+  add_rows("total,,,,,", total);
+  return text;
+}
+
+}  // namespace
+
+std::string report_text(const Scene& scene, const Path& path, Warnings& warnings) {
+  const std::vector<Group> groups = reporting_groups(scene);
+  if (groups.empty()) warnings.push_back(path.string() + ": no grammar has reported anything, so it holds no sums");
+  const Reports total = total_reports(scene, Scene::root);
+  return ascii_lower(path.extension().string()) == ".json" ? as_json(groups, total) : as_csv(groups, total);
+}
+
+}  // namespace pfl

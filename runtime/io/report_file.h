@@ -1,0 +1,13 @@
+// The sums that grammars have reported, as the text of a file. docs/command-line.md has the two formats.
+#pragma once
+
+#include <string>
+
+#include "runtime/io/scene_file.h"
+
+namespace pfl {
+
+/// As JSON if the name ends in `.json`, and else as CSV.
+std::string report_text(const Scene& scene, const Path& path, Warnings& warnings);
+
+}  // namespace pfl
