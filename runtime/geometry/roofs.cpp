@@ -58,6 +58,10 @@ Ring left_part(const Ring& ring, const Vec2& point, const Vec2& direction) {
   return part;
 }
 
+double run_to(const Vec2& apex, const FrontEdge& edge, const Surface& surface) {
+  return wedge(edge.direction, apex - surface.plan(edge.start));
+}
+
 /// The centroid of the places from which every edge is seen from inside, if there are any.
 std::optional<Vec2> find_apex(const Footing& eaves) {
   if (eaves.front.size() != 1) return std::nullopt;
@@ -66,12 +70,20 @@ std::optional<Vec2> find_apex(const Footing& eaves) {
   for (const FrontEdge& edge : eaves.front[0])
     kernel = left_part(kernel, eaves.surface.plan(edge.start), edge.direction);
   if (ring_area(kernel) < 1e-6 * far * far) return std::nullopt;
-  return outline_centroid({{kernel}});
+  const Vec2 apex = outline_centroid({{kernel}});
+  Ring ring;
+  for (const FrontEdge& edge : eaves.front[0]) ring.push_back(eaves.surface.plan(edge.start));
+  double perimeter = 0;
+  for (std::size_t i = 0; i < ring.size(); ++i) perimeter += glm::distance(ring[i], ring[(i + 1) % ring.size()]);
+  // The nearest edge sets the height, so an apex that only just sees it would make a roof that is all but flat.
+  const double least_run = ring_area(ring) / perimeter / 2;
+  const auto is_clear = [&](const FrontEdge& edge) { return run_to(apex, edge, eaves.surface) >= least_run; };
+  return std::ranges::all_of(eaves.front[0], is_clear) ? std::optional(apex) : std::nullopt;
 }
 
 void add_pyramid(const Front& front, const Vec2& apex, double rise, Surface& surface) {
   const std::vector<FrontEdge>& ring = front[0];
-  const auto run = [&](const FrontEdge& edge) { return wedge(edge.direction, apex - surface.plan(edge.start)); };
+  const auto run = [&](const FrontEdge& edge) { return run_to(apex, edge, surface); };
   const double height = rise * run(*std::ranges::min_element(ring, {}, run));
   const NodeId top = surface.add_node(Vec3(apex, height));
   for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -112,7 +124,7 @@ class Roofer {
       surface->facets.push_back({.normal = Vec3(0, 0, -1), .arcs = arcs_of(reversed(footing_.front))});
     if (!surface) return std::nullopt;
     for (Vec3& node : surface->nodes) node.z = std::abs(node.z) < tolerance_ * rise_ ? 0 : node.z;
-    return solid_of(std::move(*surface), greatest_drift * tolerance_);
+    return solid_of(std::move(*surface), greatest_drift * tolerance_, budget_);
   }
 
  private:

@@ -44,11 +44,20 @@ std::optional<Loop> flat_loop(std::vector<Vec3> points, const Vec3& normal, cons
   return loop;
 }
 
-bool rings_cross(const Ring& one, const Ring& other, double tolerance) {
-  for (std::size_t i = 0; i < one.size(); ++i)
-    for (std::size_t j = &one == &other ? i + 2 : 0; j < other.size(); ++j)
-      if (segments_cross(one[i], one[(i + 1) % one.size()], other[j], other[(j + 1) % other.size()], tolerance))
-        return true;
+bool loops_cross(const std::vector<Loop>& loops, double tolerance, const Budget& budget) {
+  std::vector<std::pair<Vec2, Vec2>> edges;
+  for (const Loop& loop : loops)
+    for (std::size_t i = 0; i < loop.flat.size(); ++i) {
+      const Vec2& from = loop.flat[i];
+      const Vec2& to = loop.flat[(i + 1) % loop.flat.size()];
+      edges.push_back(from.x < to.x ? std::pair(from, to) : std::pair(to, from));
+    }
+  std::ranges::sort(edges, {}, [](const auto& edge) { return edge.first.x; });
+  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
+    budget.poll();
+    for (auto other = edge + 1; other != edges.end() && other->first.x < edge->second.x; ++other)
+      if (segments_cross(edge->first, edge->second, other->first, other->second, tolerance)) return true;
+  }
   return false;
 }
 
@@ -60,11 +69,8 @@ bool surrounds(const Ring& rim, const Ring& hole) {
   return 2 * inside > hole.size();
 }
 
-/// One face for each anticlockwise loop. False if the loops bound no region.
-bool add_faces(const Facet& facet, const std::vector<Loop>& loops, double tolerance, std::vector<Face>& faces) {
-  for (std::size_t i = 0; i < loops.size(); ++i)
-    for (std::size_t j = i; j < loops.size(); ++j)
-      if (rings_cross(loops[i].flat, loops[j].flat, tolerance)) return false;
+/// One face for each anticlockwise loop. False if a hole is in none of them.
+bool add_faces(const Facet& facet, const std::vector<Loop>& loops, std::vector<Face>& faces) {
   const std::size_t first_face = faces.size();
   std::vector<const Loop*> rims;
   for (const Loop& loop : loops) {
@@ -124,7 +130,7 @@ std::optional<std::vector<Path>> loops_of(const std::vector<Arc>& arcs) {
   return loops;
 }
 
-std::optional<Polyhedron> solid_of(Surface surface, double tolerance) {
+std::optional<Polyhedron> solid_of(Surface surface, double tolerance, const Budget& budget) {
   std::vector<Arc> all;
   for (Facet& facet : surface.facets) {
     facet.arcs = net_arcs(std::move(facet.arcs));
@@ -150,7 +156,7 @@ std::optional<Polyhedron> solid_of(Surface surface, double tolerance) {
       if (!loop) return std::nullopt;
       loops.push_back(std::move(*loop));
     }
-    if (!add_faces(facet, loops, tolerance, solid.faces)) return std::nullopt;
+    if (loops_cross(loops, tolerance, budget) || !add_faces(facet, loops, solid.faces)) return std::nullopt;
   }
   return solid;
 }

@@ -4,6 +4,7 @@
 #include <compare>
 #include <optional>
 
+#include "runtime/base/limits.h"
 #include "runtime/geometry/polyhedron.h"
 
 namespace pfl::roof {
@@ -45,6 +46,6 @@ std::optional<std::vector<Path>> loops_of(const std::vector<Arc>& arcs);
 
 /// Joins the arcs into faces. Nothing unless these are closed, and each is flat, wound about its normal and free of
 /// crossings, to within `tolerance`. Slopes that pass also tile their plan, as their signed areas add up to it.
-std::optional<Polyhedron> solid_of(Surface surface, double tolerance);
+std::optional<Polyhedron> solid_of(Surface surface, double tolerance, const Budget& budget);
 
 }  // namespace pfl::roof

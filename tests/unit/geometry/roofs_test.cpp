@@ -156,6 +156,22 @@ TEST_CASE("slopes in one plane that meet are one face") {
   CHECK(check_sound(bay, hip).slopes == 7);
 }
 
+TEST_CASE("a pyramid needs a point that sees every edge well") {
+  const auto zigzag = [](double overlap) {
+    return Outline{{{{0, 0},
+                     {10 + overlap, 0},
+                     {10 + overlap, 4 - overlap},
+                     {20, 4 - overlap},
+                     {20, 8},
+                     {10, 8},
+                     {10, 4},
+                     {0, 4}}}};
+  };
+  const RoofPlan pyramid{RoofKind::Pyramid, 45};
+  CHECK(are_same(roof_on(zigzag(0.1), pyramid), roof_on(zigzag(0.1), hip)));
+  for (const Face& face : roof_on(zigzag(3), pyramid).faces) CHECK(face.rings[0].size() == (is_slope(face) ? 3 : 8));
+}
+
 TEST_CASE("gables stand at the ends") {
   CHECK(check_sound(ell, gable).slopes == 4);
   CHECK(check_sound({{{{0, 0}, {10, 0.3}, {12, 6}, {1, 5.5}}}}, gable).walls == 2);
