@@ -17,9 +17,9 @@ namespace pfl {
 
 class Lexicon;
 class SceneIndex;
-class SharedModels;
 class ThreadPool;
 class Worker;
+struct SpawnStore;
 
 /// Gets each line, with its "\n".
 using Printer = std::function<void(std::string_view)>;
@@ -45,7 +45,7 @@ struct SharedState {
   std::optional<Catalog> catalog;
   std::shared_ptr<const Lexicon> lexicon;
   std::shared_ptr<SceneIndex> scene_index;
-  std::shared_ptr<SharedModels> derived_models;
+  std::shared_ptr<SpawnStore> spawn_store;
   std::shared_ptr<ThreadPool> threads;
   std::vector<NativeFunction> natives_for_productions;
 };

@@ -12,6 +12,12 @@
 #include "runtime/scene/measures.h"
 
 namespace pfl {
+
+struct SpawnStore {
+  SharedModels models;
+  BlankPages blank_pages;
+};
+
 namespace {
 
 /// A group moves to a shape that is further out than this, so that its own mesh stays exact in 32 bits.
@@ -90,16 +96,17 @@ std::vector<Handle> spawn(RunContext& run, const std::vector<Plot>& plots, const
     seeds.push_back({plot.generator, piece, key_of(run, plot, setting.parent)});
     generators.push_back(plot.generator);
   }
-  std::shared_ptr<SharedModels>& models = run.shared.derived_models;
-  if (!models) models = std::make_shared<SharedModels>(run.scene);
+  std::shared_ptr<SpawnStore>& store = run.shared.spawn_store;
+  if (!store) store = std::make_shared<SpawnStore>(SharedModels(run.scene), BlankPages());
 
   std::vector<Handle> groups;
   with_crew(run, generators, [&](Worker& worker) {
-    const Transcript transcript = derive(worker, seeds);
+    Transcript transcript(store->blank_pages);
+    derive(worker, seeds, transcript);
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       const Transcript::Root& root = transcript.roots[i];
       const Group group = add_group(run, seeds[i], setting);
-      construct(run.scene, *models, run.shared.scene_classes, root.passage, group);
+      construct(run.scene, store->models, run.shared.scene_classes, transcript, root.passage, group);
       if (!root.reports.empty()) set_reports(run.scene, group.id, root.reports);
       groups.push_back({group.id});
     }

@@ -38,24 +38,16 @@ class Construction {
     open_.push_back({group.id, group.frame});
   }
 
-  void read(const Passage& first) {
-    std::vector<Passage> rest{first};
-    while (!rest.empty()) {
-      Passage& passage = rest.back();
-      if (passage.begin == passage.end) {
-        if (--passage.chapter->unread_count == 0) passage.chapter->lines = std::vector<Line>();
-        rest.pop_back();
-        continue;
-      }
-      Line& line = passage.chapter->lines[passage.begin++];
-      if (line.level < skipped_levels_) continue;
-      scene_.budget().poll();
-      while (open_.size() > line.level - skipped_levels_ + 1) close();
-      std::visit(
-          Overloaded{[&](NewObject& object) { add(object); }, [&](Shown& shape) { keep(shape); },
-                     [&](const Drawn& drawn) { add(drawn); }, [&](const Passage* later) { rest.push_back(*later); }},
-          line.content);
-    }
+  void read(Line& line) {
+    if (line.level < skipped_levels_) return;
+    scene_.budget().poll();
+    while (open_.size() > line.level - skipped_levels_ + 1) close();
+    std::visit(Overloaded{[&](NewObject& object) { add(object); }, [&](Shown& shape) { keep(shape); },
+                          [&](const Drawn& drawn) { add(drawn); }, [](const Passage*) {}},
+               line.content);
+  }
+
+  void finish() {
     while (!open_.empty()) close();
   }
 
@@ -86,7 +78,7 @@ class Construction {
     // Nearly all objects are of this kind, and need never be open.
     const bool is_plain = object.is_terminal && !object.shape.insert;
     const ObjectId id = add_object(labels && labels->name ? *labels->name : *object.name, *object.made_class, frame,
-                                   object.key, is_plain ? models_.model_of({&object.shape, 1}, frame) : no_id);
+                                   object.key, is_plain ? models_.model_of(object.shape) : no_id);
     if (labels)
       for (const auto& [attribute, value] : labels->attributes) scene_.set_attribute(id, attribute, value);
     if (is_plain) return;
@@ -173,10 +165,12 @@ class Construction {
 
 }  // namespace
 
-void construct(Scene& scene, SharedModels& models, std::span<const ClassId> scene_classes, const Passage& passage,
-               const Group& group) {
+void construct(Scene& scene, SharedModels& models, std::span<const ClassId> scene_classes, Transcript& transcript,
+               const Passage& passage, const Group& group) {
   models.forget_addresses();
-  Construction(scene, models, scene_classes, group).read(passage);
+  Construction construction(scene, models, scene_classes, group);
+  transcript.read(passage, [&](Line& line) { construction.read(line); });
+  construction.finish();
 }
 
 }  // namespace pfl

@@ -13,9 +13,8 @@ struct Group {
   bool has_class;
 };
 
-/// Adds the passage's objects below the group, and frees the lines that are no longer needed.
-/// `scene_classes` are by the index of a class of the program.
-void construct(Scene& scene, SharedModels& models, std::span<const ClassId> scene_classes, const Passage& passage,
-               const Group& group);
+/// Adds the passage's objects below the group. `scene_classes` are by the index of a class of the program.
+void construct(Scene& scene, SharedModels& models, std::span<const ClassId> scene_classes, Transcript& transcript,
+               const Passage& passage, const Group& group);
 
 }  // namespace pfl

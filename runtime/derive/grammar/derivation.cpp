@@ -37,105 +37,114 @@ struct Round {
 
 bool is_lsystem(const Step& step) { return step.generator.table->kind == GeneratorTable::Kind::LSystem; }
 
+Phase growth_phase(const Step& step, std::int64_t priority) {
+  return {priority, has_any(step.generator.table->effects, Effects::AsksNeighbours), true};
+}
+
 /// As after an `offset` that is wider than the shape. Nothing comes of such a piece.
 bool has_vanished(const Piece& piece) { return piece.form.faces && piece.form.faces->faces.empty() && !piece.insert; }
 
-Shown shown(Piece& piece) { return {std::move(piece.form), piece.look, piece.insert}; }
-
-/// Some jobs of a round, which one thread derives.
-class Task {
- public:
-  Task(const Round& round, std::span<Job> jobs, Chapter& chapter, Totals& totals, bool wants_traces)
-      : ledger(totals, wants_traces), round_(round), jobs_(jobs), chapter_(chapter) {}
-
-  void run(Worker& worker) {
-    Descent descent(worker, ledger);
-    chapter_.unread_count = jobs_.size();
-    for (Job& job : jobs_) {
-      const std::size_t begin = chapter_.lines.size();
-      take(worker, descent, job.step);
-      while (Step* step = descent.next())
-        if (!has_vanished(step->piece) && !put_off(*step)) take(worker, descent, *step);
-      *job.passage = {&chapter_, begin, chapter_.lines.size()};
-    }
-    blaming_rule(worker, [&] { ledger.settle(); });
+/// Nothing if the step need not wait. No phase comes before the present priority, so that a symbol sees the same
+/// neighbours however the work is divided.
+std::optional<Phase> phase_for(const Step& step, const Round& round) {
+  const Phase plain{.priority = round.phase.priority};
+  Phase phase = plain;
+  if (step.kind == Step::Kind::Keep) return std::nullopt;
+  if (step.kind == Step::Kind::Symbol) {
+    if (step.info().productions.empty()) return std::nullopt;
+    phase.priority = std::max(phase.priority, step.info().priority);
+    phase.asks_neighbours = has_any(step.info().effects, Effects::AsksNeighbours);
+  } else if (is_lsystem(step)) {
+    phase = growth_phase(step, phase.priority);
   }
+  return round.is_depth_first && phase == plain ? std::nullopt : std::optional(phase);
+}
 
-  Ledger ledger;
+/// Some jobs of a round, and what they leave for later ones.
+struct Task {
+  std::span<Job> jobs;
   std::vector<std::pair<Phase, Job>> later;
+  Traces traces;
+  std::map<const Site*, Reports> reports;
+};
+
+/// Does the tasks that one worker takes.
+class Desk {
+ public:
+  Desk(Worker& worker, Transcript& transcript, Totals& totals, bool wants_traces)
+      : worker_(worker), ledger_(totals, wants_traces), descent_(worker, ledger_), scribe_(transcript) {}
+
+  void run(const Round& round, Task& task) {
+    for (Job& job : task.jobs) {
+      scribe_.start_passage();
+      take(job.step);
+      while (Step* step = descent_.next()) {
+        if (has_vanished(step->piece)) continue;
+        if (const std::optional<Phase> phase = phase_for(*step, round)) {
+          Passage* gap = scribe_.leave_gap(step->level);
+          task.later.emplace_back(*phase, Job{std::move(*step), gap});
+        } else {
+          take(*step);
+        }
+      }
+      *job.passage = scribe_.passage();
+    }
+    blaming_rule([&] { ledger_.settle(); });
+    task.traces = std::exchange(ledger_.traces, {});
+    task.reports = std::exchange(ledger_.reports, {});
+  }
 
  private:
   /// For what fails while no code of the script runs.
-  void blaming_rule(Worker& worker, const auto& work) {
+  void blaming_rule(const auto& work) {
     try {
       work();
     } catch (const Error& error) {
-      if (!ledger.rule.production) throw;
-      worker.fail_at(*ledger.rule.production, error);
+      if (!ledger_.rule.production) throw;
+      worker_.fail_at(*ledger_.rule.production, error);
     }
   }
 
-  /// Nothing if it need not wait.
-  std::optional<Phase> phase_for(const Step& step) const {
-    Phase phase{.priority = round_.phase.priority};
-    if (step.kind == Step::Kind::Keep) return std::nullopt;
-    if (step.kind == Step::Kind::Symbol) {
-      if (step.info().productions.empty()) return std::nullopt;
-      phase.priority = std::max(phase.priority, step.info().priority);
-      phase.asks_neighbours = has_any(step.info().effects, Effects::AsksNeighbours);
-    } else if (is_lsystem(step)) {
-      phase.asks_neighbours = has_any(step.generator.table->effects, Effects::AsksNeighbours);
-      phase.grows = true;
-    }
-    if (round_.is_depth_first && phase == Phase{.priority = round_.phase.priority}) return std::nullopt;
-    return phase;
-  }
-
-  bool put_off(Step& step) {
-    const std::optional<Phase> phase = phase_for(step);
-    if (!phase) return false;
-    Passage* passage = &chapter_.put_off.emplace_front();
-    chapter_.lines.push_back({step.level, passage});
-    later.emplace_back(*phase, Job{std::move(step), passage});
-    return true;
-  }
-
-  void add_object(const Step& step, const Frame& frame, const std::string& name) {
-    const Shown place{.form = {frame}};
-    chapter_.lines.push_back({step.level, NewObject{place, step.made_class(), &name, step.labels, step.key, false}});
-  }
-
-  void take(Worker& worker, Descent& descent, Step& step) {
-    const ClassInfo* made_class = step.made_class();
+  void take(Step& step) {
     const bool is_start = step.kind == Step::Kind::Start;
     if (is_start && is_lsystem(step)) {
       // Adding steps may move this one.
-      draw(worker, descent, Step(std::move(step)));
+      draw(Step(std::move(step)));
       return;
     }
-    if (made_class) add_object(step, step.piece.form.frame, is_start ? step.generator.table->name : made_class->name);
+    const ClassInfo* made_class = step.made_class();
     const bool may_go_on = is_start || (step.kind == Step::Kind::Symbol && !step.info().productions.empty());
-    if (may_go_on && descent.rewrite(step)) return;
+    NewObject* object = may_go_on && made_class ? &add_object(step, step.piece.form.frame, false) : nullptr;
+    if (may_go_on && descent_.rewrite(step)) return;
 
-    if (!step.piece.insert) ledger.add_mass(worker, step.piece, {});
-    if (made_class) {
-      auto& object = std::get<NewObject>(chapter_.lines.back().content);
-      object.shape = shown(step.piece);
-      object.is_terminal = true;
+    if (!step.piece.insert) ledger_.add_mass(worker_, step.piece, {});
+    if (object) {
+      object->shape = std::move(step.piece);
+      object->is_terminal = true;
+    } else if (made_class) {
+      add_object(step, std::move(step.piece), true);
     } else {
-      chapter_.lines.push_back({step.level, shown(step.piece)});
+      scribe_.write<Shown>(step.level, std::move(step.piece));
     }
   }
 
-  void draw(Worker& worker, Descent& descent, const Step& step) {
-    worker.focus = {.neighbours = worker.focus.neighbours};
-    const Drawing* drawing = worker.keep(grow(worker, step.generator, step.piece, step.key));
+  template <typename Shape>
+  NewObject& add_object(const Step& step, Shape&& shape, bool is_terminal) {
+    const ClassInfo* made_class = step.made_class();
+    const std::string* name = step.kind == Step::Kind::Start ? &step.generator.table->name : &made_class->name;
+    return scribe_.write<NewObject>(step.level, std::forward<Shape>(shape), made_class, name, step.labels, step.key,
+                                    is_terminal);
+  }
+
+  void draw(const Step& step) {
+    worker_.focus = {.neighbours = worker_.focus.neighbours};
+    const Drawing* drawing = worker_.keep(grow(worker_, step.generator, step.piece, step.key));
     const std::uint32_t level = step.level + (step.made_class() ? 1 : 0);
     const Frame frame = pivot_frame(step.piece.form);
-    if (step.made_class()) add_object(step, frame, step.generator.table->name);
-    chapter_.lines.push_back({level, Drawn{frame, drawing, step.key}});
-    ledger.rule = {step.generator.table, &step.generator.table->axiom};
-    blaming_rule(worker, [&] {
+    if (step.made_class()) add_object(step, frame, false);
+    scribe_.write<Drawn>(level, frame, drawing, step.key);
+    ledger_.rule = {step.generator.table, &step.generator.table->axiom};
+    blaming_rule([&] {
       for (const Drawing::HandOver& hand_over : drawing->hand_overs) {
         Step start{.piece = {.form = {hand_over.frame}, .site = step.piece.site, .attributes = step.piece.attributes},
                    .generator = hand_over.generator,
@@ -143,15 +152,16 @@ class Task {
                    .depth = step.depth + 1,
                    .level = level,
                    .bytes = sizeof(Step)};
-        ledger.count(start);
-        descent.add(std::move(start));
+        ledger_.count(start);
+        descent_.add(std::move(start));
       }
     });
   }
 
-  const Round& round_;
-  std::span<Job> jobs_;
-  Chapter& chapter_;
+  Worker& worker_;
+  Ledger ledger_;
+  Descent descent_;
+  Scribe scribe_;
 };
 
 /// Of the whole program, since a generator or a closure can come from anywhere.
@@ -170,9 +180,7 @@ class Derivation {
     transcript.roots.resize(seeds.size());
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       const Step start{.piece = seeds[i].piece, .generator = seeds[i].generator, .key = seeds[i].key};
-      Phase phase;
-      if (is_lsystem(start)) phase = {0, has_any(start.generator.table->effects, Effects::AsksNeighbours), true};
-      waiting_[phase].push_back({start, &transcript.roots[i].passage});
+      waiting_[is_lsystem(start) ? growth_phase(start, 0) : Phase()].push_back({start, &transcript.roots[i].passage});
       reports_[start.piece.site] = &transcript.roots[i].reports;
     }
   }
@@ -193,12 +201,10 @@ class Derivation {
  private:
   void run_round(const Round& round, std::span<Job> jobs) {
     const std::size_t count = std::min(jobs.size(), most_tasks);
-    std::vector<Task> tasks;
-    tasks.reserve(count);
+    std::vector<Task> tasks(count);
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t begin = jobs.size() * i / count;
-      tasks.emplace_back(round, jobs.subspan(begin, jobs.size() * (i + 1) / count - begin),
-                         transcript_.chapters.emplace_back(), totals_, wants_traces_);
+      tasks[i].jobs = jobs.subspan(begin, jobs.size() * (i + 1) / count - begin);
     }
 
     // Which thread takes a task changes nothing that it makes, so the clock may decide that.
@@ -206,17 +212,23 @@ class Derivation {
     const auto deadline = std::chrono::steady_clock::now() + brief_work;
     worker_.focus = {.neighbours = &neighbours_};
     while (!round.is_depth_first && done < count && std::chrono::steady_clock::now() < deadline)
-      tasks[done++].run(worker_);
+      desk_of(worker_).run(round, tasks[done++]);
     if (done < count)
-      worker_.share(count - done, [&](std::size_t index, Worker& worker) { tasks[done + index].run(worker); });
+      worker_.share(count - done,
+                    [&](std::size_t index, Worker& worker) { desk_of(worker).run(round, tasks[done + index]); });
     for (Task& task : tasks) collect(task);
+  }
+
+  Desk& desk_of(Worker& worker) {
+    const std::lock_guard lock(seating_);
+    return desks_.try_emplace(&worker, worker, transcript_, totals_, wants_traces_).first->second;
   }
 
   void collect(Task& task) {
     for (auto& [phase, job] : std::exchange(task.later, {})) waiting_[phase].push_back(std::move(job));
-    Traces& traces = task.ledger.traces;
+    Traces& traces = task.traces;
     if (!traces.masses.empty() || !traces.planes.empty()) traces_.push_back(std::move(traces));
-    for (const auto& [site, reports] : task.ledger.reports)
+    for (const auto& [site, reports] : task.reports)
       for (const auto& [name, value] : reports) (*reports_.at(site))[name] += value;
   }
 
@@ -228,15 +240,15 @@ class Derivation {
   /// They are handed to the neighbours only when a phase is about to ask.
   std::vector<Traces> traces_;
   Neighbours neighbours_;
+  std::mutex seating_;
+  std::map<const Worker*, Desk> desks_;
   std::map<const Site*, Reports*> reports_;
 };
 
 }  // namespace
 
-Transcript derive(Worker& worker, std::span<const Seed> seeds) {
-  Transcript transcript;
+void derive(Worker& worker, std::span<const Seed> seeds, Transcript& transcript) {
   Derivation(worker, seeds, transcript).run();
-  return transcript;
 }
 
 }  // namespace pfl

@@ -13,8 +13,8 @@ struct Seed {
   std::uint64_t key;
 };
 
-/// Gives a root for each seed. The first line of one whose generator has a class is the object of that class.
+/// Writes a root for each seed. The first line of one whose generator has a class is the object of that class.
 /// What it points to lasts as long as the workers.
-Transcript derive(Worker& worker, std::span<const Seed> seeds);
+void derive(Worker& worker, std::span<const Seed> seeds, Transcript& transcript);
 
 }  // namespace pfl

@@ -6,9 +6,6 @@
 namespace pfl {
 namespace {
 
-constexpr std::size_t batch_symbols = 1024;
-constexpr std::int64_t batch_bytes = 64 << 10;
-
 Error runaway(const std::string& message, std::string_view flag) {
   return Error(fmt::format("{} ({})", message, flag),
                fmt::format("look for a production that never stops applying, or raise {}", flag));
@@ -28,27 +25,17 @@ std::string Ledger::rule_name() const {
   return fmt::format("`{}` of `{}`", rule.table->symbols[rule.production->predecessor].name, rule.table->name);
 }
 
-void Ledger::count(const Step& step) {
-  if (step.depth > limits_.max_depth)
-    throw runaway(fmt::format("{} is derived more than {} deep", rule_name(), limits_.max_depth), "--max-depth");
-  ++symbols_;
-  if (step.made_class()) ++objects_;
-  check_counts();
-  use(step.bytes);
+void Ledger::fail_too_deep() const {
+  throw runaway(fmt::format("{} is derived more than {} deep", rule_name(), limits_.max_depth), "--max-depth");
 }
 
 void Ledger::check_counts() const {
-  if (settled_symbols_ + symbols_ > limits_.max_symbols)
+  if (settled_symbols_ > limits_.max_symbols)
     throw runaway(fmt::format("{} takes the derivation beyond {} symbols", rule_name(), limits_.max_symbols),
                   "--max-symbols");
-  if (settled_objects_ + objects_ > limits_.max_objects)
+  if (settled_objects_ > limits_.max_objects)
     throw runaway(fmt::format("{} takes the derivation beyond {} objects", rule_name(), limits_.max_objects),
                   "--max-objects");
-}
-
-void Ledger::use(std::size_t bytes) {
-  bytes_ += static_cast<std::int64_t>(bytes);
-  if (bytes_ > batch_bytes || symbols_ > batch_symbols) settle();
 }
 
 void Ledger::settle() {

@@ -35,8 +35,18 @@ class Ledger {
   std::string rule_name() const;
 
   /// These three throw if a limit is passed.
-  void count(const Step& step);
-  void use(std::size_t bytes);
+  void count(const Step& step) {
+    ++symbols_;
+    if (step.made_class()) ++objects_;
+    if (step.depth > limits_.max_depth) fail_too_deep();
+    if (settled_symbols_ + symbols_ > limits_.max_symbols || settled_objects_ + objects_ > limits_.max_objects)
+      settle();
+    use(step.bytes);
+  }
+  void use(std::size_t bytes) {
+    bytes_ += static_cast<std::int64_t>(bytes);
+    if (bytes_ > batch_bytes || symbols_ > batch_symbols) settle();
+  }
   void settle();
   void release(std::size_t bytes) { bytes_ -= static_cast<std::int64_t>(bytes); }
 
@@ -51,6 +61,10 @@ class Ledger {
   std::map<const Site*, Reports> reports;
 
  private:
+  static constexpr std::size_t batch_symbols = 1024;
+  static constexpr std::int64_t batch_bytes = 64 << 10;
+
+  [[noreturn]] void fail_too_deep() const;
   void check_counts() const;
 
   Totals& totals_;

@@ -131,10 +131,6 @@ void SharedModels::Digest::add(const Vec3& v) {
   for (int axis = 0; axis < 3; ++axis) add(v[axis]);
 }
 
-Frame frame_within(const Frame& outer, const Frame& inner) {
-  return {outer.local(inner.origin), outer.axes == inner.axes ? Mat3(1) : glm::transpose(outer.axes) * inner.axes};
-}
-
 MaterialId SharedModels::material_of(const Look* look) {
   if (!look) return Scene::default_material;
   if (std::exchange(last_look_, look) != look) last_material_ = scene_.intern(look->material);
@@ -213,6 +209,17 @@ ModelId SharedModels::model_of(std::span<const Shown> pieces, const Frame& frame
   if (const auto known = models_.find(digest); known != models_.end()) return known->second;
   const Model model = merge(pieces, frame);
   return models_[digest] = model.surfaces.empty() ? no_id : scene_.intern(model);
+}
+
+ModelId SharedModels::model_of(const Shown& piece) {
+  const Form& form = piece.form;
+  if (form.faces || piece.insert || (piece.look && piece.look->projection)) return model_of({&piece, 1}, form.frame);
+  const MaterialId material = material_of(piece.look);
+  const double mixed = form.size.x + 3.1 * form.size.y + 7.7 * form.size.z;
+  Recent& recent = recent_[scramble(std::bit_cast<std::uint64_t>(mixed) + material) % recent_.size()];
+  if (recent.size != form.size || recent.material != material || recent.faces_backwards != form.faces_backwards)
+    recent = {form.size, material, form.faces_backwards, model_of({&piece, 1}, form.frame)};
+  return recent.model;
 }
 
 }  // namespace pfl

@@ -14,6 +14,8 @@ class SharedModels {
   /// In `frame`, with a surface for each material, or `no_id` if they have no faces. No asset may be inserted in one.
   /// Lengths are rounded to 0.1 µm first, so the model is the same whichever of several equal objects asks first.
   ModelId model_of(std::span<const Shown> pieces, const Frame& frame);
+  /// Of one piece, in its own frame.
+  ModelId model_of(const Shown& piece);
   /// The first geometry with the same content.
   std::shared_ptr<const Geometry> share(const std::shared_ptr<const Geometry>& geometry);
   MaterialId material_of(const Look* look);
@@ -35,6 +37,14 @@ class SharedModels {
     std::size_t operator()(const Digest& digest) const { return digest.first; }
   };
 
+  /// A box or rectangle that was asked for lately. Most pieces are found among these, without rounding.
+  struct Recent {
+    Vec3 size{-1};
+    MaterialId material = 0;
+    bool faces_backwards = false;
+    ModelId model = no_id;
+  };
+
   void add_piece(Digest& digest, const Shown& piece, const Frame& frame);
   Model merge(std::span<const Shown> pieces, const Frame& frame);
 
@@ -42,11 +52,14 @@ class SharedModels {
   std::unordered_map<Digest, ModelId, Bucket> models_;
   std::unordered_map<Digest, std::shared_ptr<const Geometry>, Bucket> geometries_;
   std::unordered_map<const Geometry*, std::shared_ptr<const Geometry>> shared_by_address_;
+  std::array<Recent, 256> recent_;
   const Look* last_look_ = nullptr;
   MaterialId last_material_ = Scene::default_material;
 };
 
 /// `inner` as seen from `outer`.
-Frame frame_within(const Frame& outer, const Frame& inner);
+inline Frame frame_within(const Frame& outer, const Frame& inner) {
+  return {outer.local(inner.origin), outer.axes == inner.axes ? Mat3(1) : glm::transpose(outer.axes) * inner.axes};
+}
 
 }  // namespace pfl

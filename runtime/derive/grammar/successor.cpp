@@ -22,6 +22,19 @@ void freeze(Heap& heap, const Type* type, const Slot* value) {
   for (const std::uint32_t offset : type->ref_offsets) heap.freeze(value[offset].cell);
 }
 
+/// As `slice`, but in place: most forms fill their scopes, and a copy would cost more than the cut.
+bool narrow(Form& form, int axis, const Stretch& stretch) {
+  if (form.faces) {
+    std::optional<Form> part = slice(form, axis, stretch.from, stretch.to);
+    if (part) form = std::move(*part);
+    return part.has_value();
+  }
+  form.frame.origin += form.frame.axes[axis] * stretch.from;
+  form.size[axis] = stretch.to - stretch.from;
+  form.is_centered = {};
+  return true;
+}
+
 }  // namespace
 
 bool Successor::rewrite(Step& step) {
@@ -56,14 +69,8 @@ void Successor::perform(Step& step, const Production& production) {
 }
 
 Step& Successor::add_step(Step::Kind kind, const Generator& generator, SymbolId symbol) {
-  Step& step = steps_.emplace_back(Step{.piece = piece_,
-                                        .generator = generator,
-                                        .key = keys_.next(),
-                                        .depth = depth_,
-                                        .level = level_,
-                                        .kind = kind,
-                                        .symbol = symbol,
-                                        .bytes = sizeof(Step) + arguments_.size() * sizeof(Slot)});
+  Step& step = steps_.emplace_back(piece_, generator, keys_.next(), depth_, level_, kind, symbol, arguments_, nullptr,
+                                   sizeof(Step) + arguments_.size() * sizeof(Slot));
   if (const Polyhedron* faces = piece_.form.faces.get(); faces && std::exchange(charged_faces_, faces) != faces)
     step.bytes += byte_size(*faces);
   ledger_.count(step);
@@ -88,7 +95,6 @@ void Successor::label_object(AttributeId attribute, Datum value) {
 
 void Successor::add_symbol(SymbolId symbol) {
   Step& step = add_step(Step::Kind::Symbol, generator_, symbol);
-  step.arguments = arguments_;
   arguments_.clear();
   if (labels_) step.labels = worker_.keep(std::move(*labels_));
   labels_.reset();
@@ -205,7 +211,7 @@ void Successor::take_apart(Component kind) {
 
 void Successor::start_loop(std::optional<int> axis, std::size_t first, std::size_t part_count, const MassLink* mass) {
   const std::uint64_t key = keys_.next();
-  loops_.push_back({std::move(piece_), keys_, key, axis, first, first, turns_.size(), mass, is_dissolved_});
+  loops_.emplace_back(std::move(piece_), keys_, key, axis, first, first, turns_.size(), mass, is_dissolved_);
   turns_.resize(turns_.size() + part_count);
 }
 
@@ -230,10 +236,8 @@ std::optional<std::uint32_t> Successor::next_stretch(Loop& loop) {
   while (loop.next < stretches_.size()) {
     const auto index = static_cast<std::uint32_t>(loop.next - loop.first);
     const Stretch& stretch = stretches_[loop.next++];
-    std::optional<Form> form = slice(loop.whole.form, *loop.axis, stretch.from, stretch.to);
-    if (!form) continue;
     piece_ = loop.whole;
-    piece_.form = std::move(*form);
+    if (!narrow(piece_.form, *loop.axis, stretch)) continue;
     piece_.split = {index, static_cast<std::uint32_t>(stretches_.size() - loop.first)};
     return stretch.part;
   }
