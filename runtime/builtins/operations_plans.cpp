@@ -4,6 +4,7 @@
 #include "runtime/geometry/form_flats.h"
 #include "runtime/geometry/form_plans.h"
 #include "runtime/geometry/form_scopes.h"
+#include "runtime/geometry/inner_rectangle.h"
 
 namespace pfl {
 namespace {
@@ -41,6 +42,45 @@ void keep_wings(EditedScope scope, const std::array<Band, 4>& bands, bool remain
     check_not_negative("wings", selector_names[static_cast<std::size_t>(band.side)], band.depth);
   set_form(scope, banded_form(flat_form(scope, "wings"), bands, scope.piece.site->streets,
                               remainder ? Kept::Remainder : Kept::Bands));
+}
+
+/// Nothing if the shape has vanished.
+std::optional<int> flat_axis(const Form& form, std::string_view operation) {
+  if (form.faces && form.faces->faces.empty()) return std::nullopt;
+  if (std::ranges::count(std::array{form.size.x, form.size.y, form.size.z}, 0.0) != 1)
+    fail("`{}` needs a shape that is flat along one axis of its scope", operation);
+  return form.size.x == 0 ? 0 : form.size.y == 0 ? 1 : 2;
+}
+
+Bounds inner_bounds(SeenScope scope) {
+  Piece piece = scope.piece;
+  dissolve_insert(piece);
+  const std::optional<int> axis = flat_axis(piece.form, "inner_bounds");
+  return axis ? inner_rectangle(piece.form, *axis, scope.worker.context.budget()) : Bounds{Vec3(0), Vec3(0)};
+}
+
+void keep_inner_rectangle(EditedScope scope) {
+  const Form& form = flat_form(scope, "inner_rectangle");
+  const std::optional<int> axis = flat_axis(form, "inner_rectangle");
+  if (!axis || !form.faces) return;
+  const Bounds box = inner_rectangle(form, *axis, scope.worker.context.budget());
+  set_form(scope, {.frame = {form.frame.place(box.min), form.frame.axes},
+                   .size = box.size(),
+                   .faces = box.min == box.max ? std::make_shared<const Polyhedron>() : nullptr,
+                   .faces_backwards = form.faces->faces[0].normal[*axis] < 0});
+}
+
+void add_inner_rectangles(Registry& registry) {
+  registry.add({"inner_rectangle(scope)", "The largest rectangle within a flat shape, along the axes of its scope.",
+                "grammar G() { A -> plan_l(4, 1) inner_rectangle() Prop; } "
+                "print(round(scene.spawn(G(), on = rect(10, 6)).area));",
+                "40"},
+               [](EditedScope scope) { keep_inner_rectangle(scope); });
+  registry.add({".inner_bounds(scope)", "Where that lies, in the scope's axes and from its origin.",
+                "fn show(s: Scope) { print(round(s.inner_bounds.max)); } grammar G() { A -> plan_l(4, 1) show(); } "
+                "scene.spawn(G(), on = rect(10, 6));",
+                "vec3(10, 0, 4)"},
+               [](SeenScope scope) { return inner_bounds(scope); });
 }
 
 void add_raising(Registry& registry) {
@@ -107,6 +147,7 @@ void add_plan_operations(Registry& registry) {
   add_raising(registry);
   add_offsets(registry);
   add_bands(registry);
+  add_inner_rectangles(registry);
 }
 
 }  // namespace pfl

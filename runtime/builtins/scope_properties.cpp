@@ -1,8 +1,10 @@
 // What a production can ask about its `scope`.
 #include "runtime/builtins/operations.h"
 #include "runtime/derive/appearance.h"
+#include "runtime/derive/neighbours.h"
 #include "runtime/geometry/form_measures.h"
 #include "runtime/geometry/form_scopes.h"
+#include "runtime/geometry/form_walls.h"
 #include "runtime/math/portable.h"
 #include "runtime/math/transform.h"
 
@@ -124,12 +126,37 @@ void add_geometry(Registry& registry) {
                [](SeenScope scope) { return shape_of(mesh_of(scope.piece)); });
 }
 
+void add_walls(Registry& registry) {
+  registry.add({".corners(scope)",
+                "On a wall of a solid, the degrees by which that turns away at the shape's left and right end: negative "
+                "in a nook, and 0 where the wall runs on.",
+                "fn show(s: Scope) { print(round(s.corners)); } "
+                "grammar G() { A -> comp(faces) { front: split(x) { 1: show() } }; } "
+                "scene.spawn(G(), on = box(3, 1, 1));",
+                "vec2(90, 0)"},
+               [](SeenScope scope) {
+                 const MassLink* mass = scope.piece.masses;
+                 return mass ? corner_turns(scope.piece.form, mass->form) : Vec2(0);
+               });
+  registry.add({".is_main_front(scope)",
+                "Whether the shape lies on the one wall of its solid that best suits an entrance: towards the street, "
+                "wide and well forward.",
+                "grammar G() { A -> comp(faces) { side: B }; B : scope.is_main_front -> Door; B -> nil; } "
+                "print(scene.spawn(G(), on = box(3, 2, 1)).area);",
+                "6"},
+               [](SeenScope scope) {
+                 const MassLink* mass = scope.piece.masses;
+                 return mass != nullptr && is_on_main_front(scope.piece.form, mass->form, scope.piece.site->streets);
+               });
+}
+
 }  // namespace
 
 void add_scope_properties(Registry& registry) {
   add_places(registry);
   add_directions(registry);
   add_geometry(registry);
+  add_walls(registry);
 }
 
 }  // namespace pfl
