@@ -1,7 +1,7 @@
 // The largest rectangle within a flat form, as for a house on an irregular lot.
 #pragma once
 
-#include "runtime/base/budget.h"
+#include "runtime/base/limits.h"
 #include "runtime/geometry/form.h"
 
 namespace pfl {
