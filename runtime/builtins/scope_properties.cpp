@@ -127,17 +127,18 @@ void add_geometry(Registry& registry) {
 }
 
 void add_walls(Registry& registry) {
-  registry.add({".corners(scope)",
-                "On a wall of a solid, the degrees by which that turns away at the shape's left and right end: negative "
-                "in a nook, and 0 where the wall runs on.",
-                "fn show(s: Scope) { print(round(s.corners)); } "
-                "grammar G() { A -> comp(faces) { front: split(x) { 1: show() } }; } "
-                "scene.spawn(G(), on = box(3, 1, 1));",
-                "vec2(90, 0)"},
-               [](SeenScope scope) {
-                 const MassLink* mass = scope.piece.masses;
-                 return mass ? corner_turns(scope.piece.form, mass->form) : Vec2(0);
-               });
+  registry.add(
+      {".corners(scope)",
+       "On a wall of a solid, the degrees by which that turns away at the shape's left and right end: negative "
+       "in a nook, and 0 where the wall runs on.",
+       "fn show(s: Scope) { print(round(s.corners)); } "
+       "grammar G() { A -> comp(faces) { front: split(x) { 1: show() } }; } "
+       "scene.spawn(G(), on = box(3, 1, 1));",
+       "vec2(90, 0)"},
+      [](SeenScope scope) {
+        const MassLink* mass = scope.piece.masses;
+        return mass ? corner_turns(scope.piece.form, mass->form) : Vec2(0);
+      });
   registry.add({".is_main_front(scope)",
                 "Whether the shape lies on the one wall of its solid that best suits an entrance: towards the street, "
                 "wide and well forward.",
