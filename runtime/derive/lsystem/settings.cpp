@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "runtime/base/text.h"
+#include "runtime/geometry/tubes.h"
 #include "runtime/math/transform.h"
 
 namespace pfl {
 namespace {
 
 constexpr double usual_susceptibility = 0.2;
-constexpr std::int64_t most_sides = 1024;
 
 /// Reads optionals one after the other.
 class OptionReader {
@@ -46,7 +46,7 @@ void check(const GrowthSettings& settings, const std::string& generator, const L
   demand(is_finite(settings.tropism * settings.susceptibility), "tropism", "finite",
          glm::length(settings.tropism) * settings.susceptibility);
   if (const auto sides = settings.sides)
-    demand(*sides >= 3 && *sides <= most_sides, "sides", fmt::format("from 3 to {}", most_sides),
+    demand(*sides >= 3 && *sides <= most_tube_sides, "sides", fmt::format("from 3 to {}", most_tube_sides),
            static_cast<double>(*sides));
 }
 
