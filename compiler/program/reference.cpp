@@ -14,9 +14,12 @@ std::string builtin_signature(const Builtin& builtin, TypeTable& types, const Re
   const std::string_view name = builtin.name();
   const auto type = [&](std::size_t index) { return signature.parameters[index]->spelling(); };
   const std::string result = signature.result->spelling();
-  if (name.starts_with('.'))
-    return fmt::format("{}{}{}: {}", registry.find(std::string(name) + "=").empty() ? "" : "var ", type(0), name,
-                       result);
+  if (name.starts_with('.')) {
+    const bool has_setter = std::ranges::any_of(registry.find(std::string(name) + "="), [&](const Builtin* setter) {
+      return setter->types(types).parameters[0] == signature.parameters[0];
+    });
+    return fmt::format("{}{}{}: {}", has_setter ? "var " : "", type(0), name, result);
+  }
   if (name[0] < 'A') return fmt::format("{} {} {} -> {}", type(0), name, type(1), result);
   std::string parameters;
   for (std::size_t i = 0; const auto& [parameter, default_text] : builtin.parameters()) {
