@@ -87,13 +87,19 @@ Index KindTable::kind_of(ObjectId id, const Mat3& axes, const Mat3& merged_axes)
   append_bytes(key_, axes);
   append_bytes(key_, merged_axes + 0.0);
   append_text(key_, object.name);
-  for (const auto& [attribute, value] : scene_.own_attributes(id)) {
+  const auto next = [this] { return static_cast<Index>(kinds_.size()); };
+  const Index plain = kind_ids_.try_emplace(key_, next()).first->second;
+  if (plain == next()) kinds_.push_back({id, shape, axes, plain});
+  const Attributes& attributes = scene_.own_attributes(id);
+  if (attributes.empty()) return plain;
+
+  for (const auto& [attribute, value] : attributes) {
     append_bytes(key_, attribute);
     append_text(key_, to_json(value));
   }
-  const auto [known, is_new] = kind_ids_.try_emplace(key_, static_cast<Index>(kinds_.size()));
-  if (is_new) kinds_.push_back({id, shape, axes});
-  return known->second;
+  const Index kind = kind_ids_.try_emplace(key_, next()).first->second;
+  if (kind == next()) kinds_.push_back({id, shape, axes, plain});
+  return kind;
 }
 
 }  // namespace pfl::gltf

@@ -20,6 +20,8 @@ class KindTable {
     ObjectId example = no_id;
     ModelId shape = no_id;
     Mat3 axes{1};
+    /// The kind that differs at most by having no attributes.
+    Index plain = 0;
   };
 
   explicit KindTable(const Scene& scene) : scene_(scene), models_(scene.model_count()) {}

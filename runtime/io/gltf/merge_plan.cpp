@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "runtime/io/gltf/tags.h"
 #include "runtime/scene/engine_names.h"
@@ -17,6 +18,8 @@ constexpr std::uint32_t parts_of_a_host = 256;
 /// A larger model is better instanced. Each limit holds unless the merged meshes then pass `affordable_triangles`.
 constexpr std::array<std::size_t, 3> triangle_limits{256, 64, 16};
 constexpr std::size_t affordable_triangles = 5'000'000;
+/// With a colour for each object, a primitive for each would cost more than a node. Then only the commonest are merged.
+constexpr std::size_t usual_materials = 16, affordable_primitives = 20'000;
 /// In metres from the host. Up to here, a 32-bit float is off by 0.03 mm at most.
 constexpr double reach = 1024;
 
@@ -41,6 +44,15 @@ bool can_invert(const Mat3& axes) {
 ObjectId next_beside(const Scene& scene, ObjectId top, ObjectId id) {
   while (id != top && scene[id].next_sibling == no_id) id = scene[id].parent;
   return id == top ? no_id : scene[id].next_sibling;
+}
+
+std::span<const Surface> surfaces_of(const Scene& scene, ModelId model) {
+  return model == no_id ? std::span<const Surface>() : scene.model(model).surfaces;
+}
+
+std::string key_of(ModelId own_shape, std::span<const MergedPart> parts) {
+  static_assert(sizeof(MergedPart) == 2 * sizeof(Index) + sizeof(Vec3), "padding would make equal parts differ");
+  return std::to_string(own_shape).append(" ").append(reinterpret_cast<const char*>(parts.data()), parts.size_bytes());
 }
 
 template <typename T>
@@ -69,9 +81,14 @@ MergePlan::MergePlan(const Scene& scene, Merging merging)
   for (const std::size_t limit : triangle_limits) {
     most_triangles_ = limit;
     plan();
-    if (triangles_to_write_ <= affordable_triangles) break;
+    if (primitive_cost_ > affordable_primitives && is_rare_.empty()) {
+      refuse_rare_materials();
+      plan();
+    }
+    if (triangle_cost_ <= affordable_triangles) break;
   }
   content_ids_.clear();
+  twin_ids_.clear();
 }
 
 const MergePlan::Host* MergePlan::host(ObjectId id) const { return find_in(hosts_, id); }
@@ -96,6 +113,8 @@ bool MergePlan::can_merge(ObjectId id) {
   if (object.role != Role::Visible || read_engine_name(object.name) ||
       role_of_class(scene_.vocabulary(), object.class_id) != Role::Visible)
     return false;
+  const auto is_rare = [this](const Surface& surface) { return is_rare_[surface.material]; };
+  if (!is_rare_.empty() && std::ranges::any_of(surfaces_of(scene_, object.model), is_rare)) return false;
   const std::optional<std::size_t> triangles = kinds_.triangle_count(object.model);
   return triangles && *triangles <= most_triangles_;
 }
@@ -136,7 +155,8 @@ void MergePlan::plan() {
   unseated_.clear();
   contents_.clear();
   content_ids_.clear();
-  triangles_to_write_ = 0;
+  twin_ids_.clear();
+  triangle_cost_ = primitive_cost_ = 0;
 
   const Survey found = survey();
   for (ObjectId id = 1; id < scene_.id_count(); ++id) {
@@ -192,7 +212,6 @@ bool MergePlan::gather(ObjectId id, const Survey& found, Host& host) {
 void MergePlan::add_content(ObjectId id, Host& host) {
   Content content{id, kinds_.shape_of(scene_[id].model)};
   content.parts.reserve(host.members.size());
-  std::size_t triangles = *kinds_.triangle_count(content.own_shape);
   std::vector<std::pair<Index, Mat3>> ancestors;
   for (const ObjectId member : host.members) {
     while (!ancestors.empty() && host.members[ancestors.back().first] != scene_[member].parent) ancestors.pop_back();
@@ -200,17 +219,39 @@ void MergePlan::add_content(ObjectId id, Host& host) {
     const auto [parent, parent_axes] = ancestors.empty() ? std::pair(no_id, Mat3(1)) : ancestors.back();
     ancestors.emplace_back(static_cast<Index>(content.parts.size()), parent_axes * Mat3(transform));
     content.parts.push_back({kinds_.kind_of(member, transform, ancestors.back().second), parent, transform[3]});
-    triangles += *kinds_.triangle_count(scene_[member].model);
   }
 
-  static_assert(sizeof(MergedPart) == 2 * sizeof(Index) + sizeof(Vec3), "padding would make equal parts differ");
-  std::string key(reinterpret_cast<const char*>(content.parts.data()), content.parts.size() * sizeof(MergedPart));
-  key += std::to_string(content.own_shape);
-  const auto [known, is_new] = content_ids_.try_emplace(std::move(key), static_cast<Index>(contents_.size()));
-  host.content = known->second;
-  if (!is_new) return;
+  const auto next = static_cast<Index>(contents_.size());
+  host.content = content_ids_.try_emplace(key_of(content.own_shape, content.parts), next).first->second;
+  if (host.content != next) return;
+  std::vector<MergedPart> plain = content.parts;
+  for (MergedPart& part : plain) part.kind = kinds_[part.kind].plain;
+  content.twin = twin_ids_.try_emplace(key_of(content.own_shape, plain), next).first->second;
+  if (content.twin == next) count_cost(content);
   contents_.push_back(std::move(content));
-  triangles_to_write_ += triangles;
+}
+
+void MergePlan::count_cost(const Content& content) {
+  std::set<MaterialId> materials;
+  const auto count = [&](ModelId shape) {
+    triangle_cost_ += *kinds_.triangle_count(shape);
+    for (const Surface& surface : surfaces_of(scene_, shape)) materials.insert(surface.material);
+  };
+  count(content.own_shape);
+  for (const MergedPart& part : content.parts) count(kinds_[part.kind].shape);
+  primitive_cost_ += std::max(materials.size(), usual_materials) - usual_materials;
+}
+
+void MergePlan::refuse_rare_materials() {
+  std::vector<std::size_t> uses(scene_.material_count());
+  for (ObjectId id = 1; id < scene_.id_count(); ++id)
+    if (is_merged_[id])
+      for (const Surface& surface : surfaces_of(scene_, scene_[id].model)) ++uses[surface.material];
+  std::vector<MaterialId> by_use(uses.size());
+  std::iota(by_use.begin(), by_use.end(), 0);
+  std::ranges::stable_sort(by_use, std::greater(), [&](MaterialId id) { return uses[id]; });
+  is_rare_.assign(uses.size(), true);
+  for (const MaterialId id : std::span(by_use).first(std::min(by_use.size(), usual_materials))) is_rare_[id] = false;
 }
 
 void MergePlan::rewrite(ObjectId host) {

@@ -34,6 +34,8 @@ class MergePlan {
     ModelId own_shape = no_id;
     /// In the order of the tree.
     std::vector<MergedPart> parts;
+    /// The first content that differs at most in attributes, and so has the same triangles.
+    Index twin = 0;
   };
 
   struct Host {
@@ -82,6 +84,8 @@ class MergePlan {
   /// Gives whether a derived object without a node had to be left out.
   bool gather(ObjectId id, const Survey& found, Host& host);
   void add_content(ObjectId id, Host& host);
+  void count_cost(const Content& content);
+  void refuse_rare_materials();
   void rewrite(ObjectId host);
 
   const Scene& scene_;
@@ -91,12 +95,15 @@ class MergePlan {
   std::size_t most_triangles_ = 0;
   /// Those that have a link in an attribute, or that one links to. Links name nodes.
   std::vector<bool> is_linked_, is_merged_;
+  /// By material. Empty while all may be merged.
+  std::vector<bool> is_rare_;
   std::map<ObjectId, Host> hosts_;
   std::map<ObjectId, Seat> seats_;
   std::set<ObjectId> rewritten_, unseated_;
   std::vector<Content> contents_;
-  std::unordered_map<std::string, Index> content_ids_;
-  std::size_t triangles_to_write_ = 0;
+  std::unordered_map<std::string, Index> content_ids_, twin_ids_;
+  /// Of the meshes to write. Primitives count where a mesh has more than is usual.
+  std::size_t triangle_cost_ = 0, primitive_cost_ = 0;
 };
 
 }  // namespace pfl::gltf

@@ -30,6 +30,7 @@ class ListReader {
     first_ranges_.resize(kinds.size());
     for (std::size_t i = 0; i < rows.size(); ++i) within("parts", i, [&] { read_part(rows[i].items()); });
     if (!ranges_.has_read_all()) fail("`own` and `parts` leave out some triangles of the mesh");
+    for (std::size_t i = 0; i < kinds.size(); ++i) mesh_.kinds[i].model = mesh_.kinds[originals_[i]].model;
     return std::move(mesh_);
   }
 
@@ -37,14 +38,23 @@ class ListReader {
   void read_kind(const Json& entry) {
     if (!entry.is_object()) fail("it must be an object");
     Vocabulary& vocabulary = scene_.vocabulary();
-    MergedMesh::Kind& kind = mesh_.kinds.emplace_back();
-    kind.name = entry.text("name", "");
-    if (entry.has("class")) kind.class_id = vocabulary.class_named(entry.text("class"));
+    const std::size_t like = entry.size("like", mesh_.kinds.size());
+    if (entry.has("like") && like >= mesh_.kinds.size()) fail("`like` must name an earlier kind");
+    MergedMesh::Kind kind;
+    if (entry.has("like")) {
+      const MergedMesh::Kind& other = mesh_.kinds[like];
+      kind = {.name = other.name, .class_id = other.class_id, .axes = other.axes};
+    } else {
+      kind.name = entry.text("name", "");
+      if (entry.has("class")) kind.class_id = vocabulary.class_named(entry.text("class"));
+      const std::vector<double> axes = entry.numbers("axes", 9);
+      for (int i = 0; i < 9 && !axes.empty(); ++i) kind.axes[i / 3][i % 3] = axes[i];
+    }
     const auto refuse_link = [](const Json&) -> ObjectId { fail("an attribute of a kind cannot link to an object"); };
     for (const auto& [name, value] : entry.object("attributes").members())
       kind.attributes.emplace_back(vocabulary.attribute_named(name), decode_attribute(value, refuse_link));
-    const std::vector<double> axes = entry.numbers("axes", 9);
-    for (int i = 0; i < 9 && !axes.empty(); ++i) kind.axes[i / 3][i % 3] = axes[i];
+    originals_.push_back(entry.has("like") ? originals_[like] : like);
+    mesh_.kinds.push_back(std::move(kind));
   }
 
   void read_part(std::span<const Json> row) {
@@ -64,9 +74,9 @@ class ListReader {
     frames_.push_back(parent ? frames_[*parent] * transform : transform);
     if (!is_finite(frames_.back())) fail("its transform is not finite");
     std::vector<SurfaceRange> ranges = ranges_.read_surfaces(row.subspan(range_start));
-    std::optional<std::vector<SurfaceRange>>& first = first_ranges_[*kind];
+    std::optional<std::vector<SurfaceRange>>& first = first_ranges_[originals_[*kind]];
     if (!first) {
-      mesh_.kinds[*kind].model = model_of(ranges, glm::inverse(frames_.back()));
+      mesh_.kinds[originals_[*kind]].model = model_of(ranges, glm::inverse(frames_.back()));
       first = std::move(ranges);
     } else if (!std::ranges::equal(ranges, *first, [](const SurfaceRange& a, const SurfaceRange& b) {
                  return a.surface == b.surface && a.count == b.count;
@@ -94,7 +104,8 @@ class ListReader {
   RangeReader ranges_;
   MergedMesh mesh_;
   std::vector<Mat4> frames_;
-  /// By kind.
+  /// Both are by kind. Its original is the one that it is `like`, or else itself.
+  std::vector<std::size_t> originals_;
   std::vector<std::optional<std::vector<SurfaceRange>>> first_ranges_;
 };
 

@@ -9,6 +9,10 @@
 namespace pfl::gltf {
 namespace {
 
+/// Rough sizes of their JSON in memory.
+constexpr std::size_t bytes_of_a_part = 400, bytes_of_a_kind = 600, bytes_of_a_primitive = 6000;
+constexpr std::string_view charged_as = "the merged meshes";
+
 /// Most numbers of a list are whole, and are shorter without a fraction.
 Json short_number(double number) {
   return std::abs(number) < 1e15 && number == std::floor(number) ? Json(static_cast<std::int64_t>(number))
@@ -20,41 +24,39 @@ class Joiner {
  public:
   explicit Joiner(const Scene& scene) : scene_(scene) {}
 
-  void add(ModelId model, const Mat4& frame) {
-    if (model != no_id) {
-      for (const Surface& surface : scene_.model(model).surfaces) {
-        const Mesh& mesh = surface.geometry->mesh();
-        if (mesh.triangles.empty()) continue;
-        // Filling in normals would shade flat faces smoothly, so meshes with other channels are kept apart.
-        const auto [entry, is_new] = places_.try_emplace(
-            {surface.material, mesh.normals.empty(), mesh.uvs.empty(), mesh.colors.empty()}, meshes_.size());
-        if (is_new) meshes_.emplace_back(Mesh(), surface.material);
-        Mesh& whole = meshes_[entry->second].first;
-        scene_.budget().charge(1, mesh.byte_size(), "the merged meshes");
-        ranges_.push_back({entry->second, whole.triangles.size(), mesh.triangles.size()});
-        append_mesh(whole, mesh, frame);
-      }
+  /// Gives how many surfaces have been added so far.
+  std::size_t add(ModelId model, const Mat4& frame) {
+    if (model == no_id) return ranges_.size();
+    for (const Surface& surface : scene_.model(model).surfaces) {
+      const Mesh& mesh = surface.geometry->mesh();
+      if (mesh.triangles.empty()) continue;
+      // Filling in normals would shade flat faces smoothly, so meshes with other channels are kept apart.
+      const auto [entry, is_new] = places_.try_emplace(
+          {surface.material, mesh.normals.empty(), mesh.uvs.empty(), mesh.colors.empty()}, meshes_.size());
+      if (is_new) meshes_.emplace_back(Mesh(), surface.material);
+      Mesh& whole = meshes_[entry->second].first;
+      scene_.budget().charge(1, mesh.byte_size() + (is_new ? bytes_of_a_primitive : 0), charged_as);
+      ranges_.push_back({entry->second, whole.triangles.size(), mesh.triangles.size()});
+      append_mesh(whole, mesh, frame);
     }
-    ends_.push_back(ranges_.size());
+    return ranges_.size();
   }
 
-  /// Call once, after all are added.
-  Model finish() {
-    Model model;
-    for (auto& [mesh, material] : meshes_) {
-      starts_.push_back(starts_.back() + mesh.triangles.size());
-      model.surfaces.push_back({std::make_shared<const MadeGeometry>(std::move(mesh)), material});
-    }
-    return model;
+  /// For each surface that was added, its first triangle and count, numbered through all the meshes.
+  std::vector<std::pair<std::size_t, std::size_t>> ranges() const {
+    std::vector<std::size_t> starts = {0};
+    for (const auto& entry : meshes_) starts.push_back(starts.back() + entry.first.triangles.size());
+    std::vector<std::pair<std::size_t, std::size_t>> all;
+    all.reserve(ranges_.size());
+    for (const Range& range : ranges_) all.emplace_back(starts[range.mesh] + range.first, range.count);
+    return all;
   }
 
-  /// A first triangle and a count for each surface of the model that was added as this one.
-  void append_ranges(std::size_t added, Json::Array& numbers) const {
-    numbers.reserve(numbers.size() + 2 * (ends_[added + 1] - ends_[added]));
-    for (std::size_t i = ends_[added]; i < ends_[added + 1]; ++i) {
-      numbers.emplace_back(starts_[ranges_[i].mesh] + ranges_[i].first);
-      numbers.emplace_back(ranges_[i].count);
-    }
+  Model model() && {
+    Model joined;
+    for (auto& [mesh, material] : meshes_)
+      joined.surfaces.push_back({std::make_shared<const MadeGeometry>(std::move(mesh)), material});
+    return joined;
   }
 
  private:
@@ -66,10 +68,17 @@ class Joiner {
   std::map<std::tuple<MaterialId, bool, bool, bool>, std::size_t> places_;
   std::vector<std::pair<Mesh, MaterialId>> meshes_;
   std::vector<Range> ranges_;
-  std::vector<std::size_t> ends_ = {0}, starts_ = {0};
 };
 
 }  // namespace
+
+void MergeWriter::Joined::append_ranges(std::size_t owner, Json::Array& numbers) const {
+  numbers.reserve(numbers.size() + 2 * (starts[owner + 1] - starts[owner]));
+  for (std::size_t i = starts[owner]; i < starts[owner + 1]; ++i) {
+    numbers.emplace_back(ranges[i].first);
+    numbers.emplace_back(ranges[i].second);
+  }
+}
 
 bool MergeWriter::write_mesh(Json& node, ObjectId id) {
   const MergePlan::Host* host = plan_.host(id);
@@ -94,58 +103,75 @@ void MergeWriter::write_seat(Json& node, ObjectId id) const {
   if (seat->before_part < plan_.host(seat->host)->members.size()) edit_tags(node).set("before_part", seat->before_part);
 }
 
-Index MergeWriter::write_content(const MergePlan::Content& content) {
-  constexpr std::size_t bytes_of_a_part = 400;
-  scene_.budget().charge(content.parts.size(), bytes_of_a_part, "the merged meshes");
+MergeWriter::Joined MergeWriter::join(const MergePlan::Content& content) {
   Joiner joiner(scene_);
-  joiner.add(content.own_shape, Mat4(1));
+  Joined joined{.starts = {0, joiner.add(content.own_shape, Mat4(1))}};
   std::vector<Mat4> frames;
   frames.reserve(content.parts.size());
   for (const MergedPart& part : content.parts) {
     scene_.budget().poll();
     const KindTable::Kind& kind = plan_.kinds()[part.kind];
-    frames.push_back(part.parent == no_id ? part.transform(kind.axes)
-                                          : frames[part.parent] * part.transform(kind.axes));
-    joiner.add(kind.shape, frames.back());
+    const Mat4 transform = part.transform(kind.axes);
+    frames.push_back(part.parent == no_id ? transform : frames[part.parent] * transform);
+    joined.starts.push_back(joiner.add(kind.shape, frames.back()));
   }
-  const Model model = joiner.finish();
+  joined.ranges = joiner.ranges();
+  const Model model = std::move(joiner).model();
+  for (const Surface& surface : model.surfaces)
+    joined.primitives.push(meshes_.primitive_of(surface.geometry->mesh(), surface.material));
+  joined.hash = hash_triangles(model, scene_.metres_per_unit(), scene_.budget());
+  return joined;
+}
+
+Index MergeWriter::write_content(const MergePlan::Content& content) {
+  scene_.budget().charge(content.parts.size(), bytes_of_a_part, charged_as);
+  Joined& joined = joined_[content.twin];
+  if (joined.hash.empty()) joined = join(content);
 
   Json::Array own;
-  joiner.append_ranges(0, own);
+  joined.append_ranges(0, own);
   Json::Array kinds;
   Json::Array rows;
   rows.reserve(content.parts.size());
-  std::map<Index, std::size_t> kind_places;
+  // Both give a place in `kinds`: that of a kind, and the first for a plain kind.
+  std::map<Index, Index> places;
+  std::map<Index, Index> firsts;
   for (const MergedPart& part : content.parts) {
-    const auto [place, is_new] = kind_places.try_emplace(part.kind, kinds.size());
-    if (is_new) kinds.push_back(kind_entry(plan_.kinds()[part.kind]));
+    const auto [place, is_new] = places.try_emplace(part.kind, static_cast<Index>(kinds.size()));
+    if (is_new) {
+      const auto [first, is_first] = firsts.try_emplace(plan_.kinds()[part.kind].plain, place->second);
+      kinds.push_back(kind_entry(part.kind, is_first ? no_id : first->second));
+    }
     const Vec3 at = part.position / scene_.metres_per_unit();
     Json::Array row{place->second, part.parent == no_id ? -1 : std::int64_t{part.parent}, short_number(at.x),
                     short_number(at.y), short_number(at.z)};
-    joiner.append_ranges(rows.size() + 1, row);
+    joined.append_ranges(rows.size() + 1, row);
     rows.emplace_back(std::move(row));
   }
 
   Json entry;
   if (const std::string& name = scene_[content.example].name; !name.empty()) entry.set("name", name);
-  for (const Surface& surface : model.surfaces)
-    entry.edit("primitives").push(meshes_.primitive_of(surface.geometry->mesh(), surface.material));
+  entry.set("primitives", joined.primitives);
   Json& list = edit_tags(entry);
-  list.set("mesh_hash", hash_triangles(model, scene_.metres_per_unit(), scene_.budget()));
+  list.set("mesh_hash", joined.hash);
   list.set_list("own", std::move(own));
   list.set("kinds", std::move(kinds));
   list.set("parts", std::move(rows));
   return draft_.add(Kind::Mesh, std::move(entry));
 }
 
-Json MergeWriter::kind_entry(const KindTable::Kind& kind) {
-  constexpr std::size_t bytes_of_a_kind = 800;
-  scene_.budget().charge(1, bytes_of_a_kind, "the merged meshes");
+Json MergeWriter::kind_entry(Index id, Index like) {
+  scene_.budget().charge(1, bytes_of_a_kind, charged_as);
+  const KindTable::Kind& kind = plan_.kinds()[id];
   Json entry = Json::Object();
-  if (const std::string& name = scene_[kind.example].name; !name.empty()) entry.set("name", name);
-  tags_.write_object(entry, kind.example);
-  if (kind.axes != Mat3(1))
-    for (int i = 0; i < 9; ++i) entry.edit("axes").push(short_number(kind.axes[i / 3][i % 3]));
+  if (like != no_id) {
+    entry.set("like", like);
+  } else {
+    if (const std::string& name = scene_[kind.example].name; !name.empty()) entry.set("name", name);
+    tags_.write_class(entry, kind.example);
+    for (int i = 0; i < 9 && kind.axes != Mat3(1); ++i) entry.edit("axes").push(short_number(kind.axes[i / 3][i % 3]));
+  }
+  if (id != kind.plain) tags_.write_attributes(entry, kind.example);
   return entry;
 }
 

@@ -27,8 +27,22 @@ class MergeWriter {
   bool finish(const File& file, std::span<const ObjectId> objects, std::span<const Fate> fates);
 
  private:
+  /// The triangles of a content, as written.
+  struct Joined {
+    /// A first triangle and a count for each surface of the host (0) or a part (from 1).
+    void append_ranges(std::size_t owner, Json::Array& numbers) const;
+
+    Json primitives;
+    std::string hash;
+    std::vector<std::pair<std::size_t, std::size_t>> ranges;
+    /// By owner, where its ranges start, and then their count.
+    std::vector<std::size_t> starts;
+  };
+
+  Joined join(const MergePlan::Content& content);
   Index write_content(const MergePlan::Content& content);
-  Json kind_entry(const KindTable::Kind& kind);
+  /// `like` is an earlier kind of the list that differs only in attributes, or `no_id`.
+  Json kind_entry(Index id, Index like);
 
   const Scene& scene_;
   const MergePlan& plan_;
@@ -37,6 +51,8 @@ class MergeWriter {
   TagWriter& tags_;
   /// The mesh of each content.
   std::vector<Index> written_;
+  /// By the content's twin.
+  std::map<Index, Joined> joined_;
 };
 
 }  // namespace pfl::gltf

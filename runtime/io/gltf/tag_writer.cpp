@@ -89,19 +89,26 @@ Json TagWriter::key_of(ObjectId group) const {
 }
 
 void TagWriter::write_object(Json& tags, ObjectId id) {
-  has_written_ = true;
   const Object& object = scene_[id];
-  const Vocabulary& vocabulary = scene_.vocabulary();
-  if (saves_class(id)) {
-    object.class_id == object_class ? tags.erase("class") : tags.set("class", vocabulary.class_name(object.class_id));
-    classes_.insert(object.class_id);
-  }
+  write_class(tags, id);
   if (object.kind == ObjectKind::Group) tags.set("group", key_of(id));
   if (Json key = key_of(object.group); !key.is_null()) tags.set("member_of", std::move(key));
+  write_attributes(tags, id);
+}
+
+void TagWriter::write_class(Json& tags, ObjectId id) {
+  has_written_ = true;
+  if (!saves_class(id)) return;
+  const ClassId class_id = scene_[id].class_id;
+  class_id == object_class ? tags.erase("class") : tags.set("class", scene_.vocabulary().class_name(class_id));
+  classes_.insert(class_id);
+}
+
+void TagWriter::write_attributes(Json& tags, ObjectId id) const {
   Json::Object attributes;
   const int depth = attribute_depth + (nodes_[id] == no_id && id != Scene::root ? 2 : 0);
   for (const auto& [attribute, value] : scene_.own_attributes(id))
-    attributes.emplace_back(vocabulary.attribute_name(attribute), encode(value, depth));
+    attributes.emplace_back(scene_.vocabulary().attribute_name(attribute), encode(value, depth));
   if (!attributes.empty()) tags.set("attributes", std::move(attributes));
 }
 

@@ -20,8 +20,8 @@ class TagWriter {
   bool write(Json& holder, ObjectId id);
   /// Lists the embedded parts of a host whose node shows the assembly.
   void write_parts(Json& node, ObjectId host, const Assembly& assembly);
-  /// Its class, group and attributes.
-  void write_object(Json& tags, ObjectId id);
+  void write_class(Json& tags, ObjectId id);
+  void write_attributes(Json& tags, ObjectId id) const;
   /// Call last. If anything was written, or there are helper nodes, adds the version, the ancestry of the classes and
   /// the scale.
   void write_asset(Json& root, bool has_helpers, bool has_merged_meshes) const;
@@ -30,6 +30,7 @@ class TagWriter {
   bool saves_class(ObjectId id) const;
   /// Null unless the group is saved.
   Json key_of(ObjectId group) const;
+  void write_object(Json& tags, ObjectId id);
   Json link_to(ObjectId id) const;
   Json encode(const Datum& datum, int depth) const;
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <iterator>
 #include <numbers>
 #include <set>
@@ -30,6 +31,19 @@ std::string plain_name(std::string_view name, std::string_view fallback) {
   std::ranges::replace_if(
       plain, [](char c) { return static_cast<unsigned char>(c) < 0x20 || c == '#' || c == '\\'; }, '_');
   return plain;
+}
+
+/// Several times as fast as a format string, and numbers are nearly all of a file.
+template <typename Number, typename... Format>
+void append_number(std::string& out, Number number, Format... format) {
+  std::array<char, 32> text;
+  out.append(text.data(), std::to_chars(text.data(), text.data() + text.size(), number, format...).ptr - text.data());
+}
+
+void append_line(std::string& out, std::string_view keyword, std::initializer_list<float> numbers) {
+  out += keyword;
+  for (const float number : numbers) append_number(out += ' ', number + 0.0F);
+  out += '\n';
 }
 
 const Json& entry_of(const Material& material) {
@@ -143,9 +157,9 @@ class Writer {
     for (const Triangle& triangle : mesh.triangles) {
       obj_ += 'f';
       for (const Index corner : triangle) {
-        print(obj_, " {}", next_position_ + corner);
-        if (!mesh.uvs.empty()) print(obj_, "/{}", next_uv_ + corner);
-        if (!mesh.normals.empty()) print(obj_, "{}{}", mesh.uvs.empty() ? "//" : "/", next_normal_ + corner);
+        append_number(obj_ += ' ', next_position_ + corner);
+        if (!mesh.uvs.empty()) append_number(obj_ += '/', next_uv_ + corner);
+        if (!mesh.normals.empty()) append_number(obj_ += mesh.uvs.empty() ? "//" : "/", next_normal_ + corner);
       }
       obj_ += '\n';
     }
@@ -165,15 +179,15 @@ class Writer {
       const Vec3 position = mesh.positions[i] + 0.0;
       if (!is_finite(position)) fail("{}: a vertex has a position that is not finite", side_files_.output().string());
       // Nine digits hold all of a 32-bit float, and twelve hold a survey coordinate to a hundredth of a millimetre.
-      print(obj_, "v {1:.{0}g} {2:.{0}g} {3:.{0}g}", glm::length(position) < 1e4 ? 9 : 12, position.x, position.y,
-            position.z);
+      obj_ += 'v';
+      for (int axis = 0; axis < 3; ++axis)
+        append_number(obj_ += ' ', position[axis], std::chars_format::general, glm::length(position) < 1e4 ? 9 : 12);
       for (int channel = 0; channel < 3 && !mesh.colors.empty(); ++channel)
         print(obj_, " {:.6g}", portable::linear_to_srgb(std::clamp(mesh.colors[i][channel], 0.0F, 1.0F)));
       obj_ += '\n';
     }
-    for (const glm::vec2& uv : mesh.uvs) print(obj_, "vt {} {}\n", uv.x, 1 - uv.y);
-    for (const glm::vec3& normal : mesh.normals)
-      print(obj_, "vn {} {} {}\n", normal.x + 0.0F, normal.y + 0.0F, normal.z + 0.0F);
+    for (const glm::vec2& uv : mesh.uvs) append_line(obj_, "vt", {uv.x, 1 - uv.y});
+    for (const glm::vec3& normal : mesh.normals) append_line(obj_, "vn", {normal.x, normal.y, normal.z});
   }
 
   void write_points_or_lines(Mode mode, std::vector<Index> order) {

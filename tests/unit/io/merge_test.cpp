@@ -207,6 +207,33 @@ TEST_CASE_METHOD(Town, "editing one building leaves the node and the mesh of the
   CHECK(after["meshes"].items().size() == 3);
 }
 
+TEST_CASE_METHOD(Town, "buildings that differ only in attributes share their triangles") {
+  add_building(0);
+  add_building(20);
+  const AttributeId age = scene.vocabulary().attribute_named("age");
+  for (const ObjectId pane : all_of(scene, "Pane"))
+    if (pane % 3 != 0) scene.set_attribute(pane, age, {pane / 2.0});
+  const Json file = save_as(scene, Merging::Always);
+  check_same(scene, open("out.gltf"));
+  const auto meshes = file["meshes"].items();
+  REQUIRE(meshes.size() == 3);
+  CHECK(meshes[0]["primitives"] == meshes[2]["primitives"]);
+}
+
+TEST_CASE_METHOD(Town, "a colour for each object makes nodes, not a primitive for each") {
+  const ObjectId wall = add(Scene::root, "Wall", Mat4(1));
+  const ModelId mortar = model({"mortar"});
+  Model brick = scene.model(mortar);
+  for (int i = 0; i < 20'100; ++i) {
+    brick.surfaces[0].material = scene.intern(Material{.roughness = i / 3e4});
+    add(wall, "Brick", Mat4(1), scene.intern(brick));
+  }
+  for (int i = 0; i < 2; ++i) add(wall, "Joint", Mat4(1), mortar);
+  const Json file = save_as(scene, Merging::Auto);
+  CHECK(file["meshes"].items()[0]["primitives"].items().size() == 16);
+  CHECK(file["nodes"].items().size() == 1 + 20'100 - 15);
+}
+
 TEST_CASE_METHOD(Town, "what a merged mesh cannot hold stays a node") {
   add_building(0);
   const ObjectId storey = named(scene, "Storey");
@@ -267,6 +294,8 @@ TEST_CASE_METHOD(Town, "a malformed list of merged parts is refused") {
   Json file = good;
   first(list_in(file), "kinds").set("axes", json("[0, 0, 0, 0, 0, 0, 0, 0, 0]"));
   CHECK_THROWS_WITH(load(file), Contains("scaled to nothing"));
+  first(list_in(file), "kinds").set("like", 0);
+  CHECK_THROWS_WITH(load(file), Contains("`like` must name an earlier kind"));
   file = good;
   gltf::edit_tags(file.edit("nodes").items()[1]).set("in_part", 9999);
   CHECK_THROWS_WITH(load(file), Contains("`in_part` must be below `before_part`"));
