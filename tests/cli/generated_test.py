@@ -139,6 +139,7 @@ class ReportTest(ProgramTest):
     def test_mistakes_are_named(self):
         script = self.write("empty.pfl", "")
         self.assertIn(".csv or .json", self.pfl("run", script, "--report", "sums.txt", status=2).stderr)
-        self.assertIn("would replace", self.pfl("run", script, "--map", "a.csv", "--report", "./a.csv", status=2).stderr)
+        over_the_map = self.pfl("run", script, "--map", "a.csv", "--report", "./a.csv", status=2)
+        self.assertIn("would replace", over_the_map.stderr)
         self.assertIn("no grammar has reported", self.pfl("run", script, "--report", "sums.json").stderr)
         self.assertEqual(json.loads(self.read("sums.json")), {"version": 1, "total": {}, "groups": []})
