@@ -40,8 +40,8 @@ constexpr auto put_gable_roof = [](EditedScope scope, double angle, double overh
 constexpr auto put_shed_roof = [](EditedScope scope, double angle, std::optional<Selector> towards, double overhang,
                                   double thickness) {
   const Selector side = towards.value_or(Selector::Front);
-  if (side == Selector::Side || side > Selector::Right)
-    fail("a shed roof falls towards `front`, `back`, `left` or `right`, not `{}`",
+  if ((side == Selector::Side || side > Selector::Right) && side != Selector::Outer && side != Selector::Inner)
+    fail("a shed roof falls towards `front`, `back`, `left`, `right`, `outer` or `inner`, not `{}`",
          selector_names[static_cast<std::size_t>(side)]);
   put_roof(scope, {.kind = RoofKind::Shed, .angle = angle, .overhang = overhang, .thickness = thickness},
            {.low_side = side});
