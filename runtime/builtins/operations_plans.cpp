@@ -14,6 +14,14 @@ const Form& unless_solid(EditedScope scope, std::string_view operation) {
   if (is_solid(scope.piece.form))
     throw Error(fmt::format("`{}` needs a flat shape, but this is a solid", operation),
                 "`comp(faces) { top: … }` takes a face of it, and `size` stretches it");
+  // Each point of an outline becomes a face, so that extruding over and over would fill any memory.
+  if (const auto& sheet = scope.piece.form.faces) {
+    constexpr std::size_t bytes_for_each_point = 1024;
+    std::size_t points = 0;
+    for (const Face& face : sheet->faces)
+      for (const std::vector<Vec3>& ring : face.rings) points += ring.size();
+    scope.worker.context.budget().check_room(points, bytes_for_each_point, "the faces of this shape");
+  }
   return scope.piece.form;
 }
 

@@ -23,6 +23,7 @@ class Straightener {
       : ring_(ring), straightness_(straightness), links_(ring.size()) {
     for (std::size_t i = 0; i < ring.size(); ++i)
       links_[i] = {.before = (i + ring.size() - 1) % ring.size(), .after = (i + 1) % ring.size()};
+    if (straightness.bend_sine > 0) find_curves();
     for (std::size_t i = 0; i < ring.size(); ++i) judge(i);
   }
 
@@ -43,14 +44,40 @@ class Straightener {
     double height = 0;
     /// At most how far the points that were dropped between this and the next are from that edge.
     double error = 0;
-    bool is_dropped = false;
+    bool is_on_curve = false, is_dropped = false;
   };
   using Entry = std::tuple<double, double, double, std::size_t>;
 
   Entry entry(std::size_t i) const { return {links_[i].height, ring_[i].x, ring_[i].y, i}; }
 
+  /// 1 or -1 for a slight bend to the left or the right, and else 0.
+  int slight_bend_at(std::size_t i) const {
+    const Vec2 in = ring_[i] - ring_[links_[i].before];
+    const Vec2 out = ring_[links_[i].after] - ring_[i];
+    const double turn = wedge(in, out);
+    if (glm::dot(in, out) <= 0 || std::abs(turn) >= straightness_.bend_sine * glm::length(in) * glm::length(out))
+      return 0;
+    return (turn > 0) - (turn < 0);
+  }
+
+  /// Errors bend a line this way and that, and a curve always the same way.
+  void find_curves() {
+    constexpr std::size_t least_run = 6;
+    const std::size_t count = ring_.size();
+    std::size_t run = 0;
+    int last = 0;
+    for (std::size_t i = 0; i < count + least_run; ++i) {
+      const int bend = slight_bend_at(i % count);
+      run = bend != 0 && bend == last ? run + 1 : 1;
+      last = bend;
+      for (std::size_t back = 0; run >= least_run && back < least_run; ++back)
+        links_[(i - back) % count].is_on_curve = true;
+    }
+  }
+
   void judge(std::size_t i) {
     Link& link = links_[i];
+    if (link.is_on_curve) return;
     queue_.erase(entry(i));
     const Vec2 in = ring_[i] - ring_[link.before];
     const Vec2 out = ring_[link.after] - ring_[i];
@@ -58,9 +85,8 @@ class Straightener {
     const double longest = std::max({glm::length(in + out), glm::length(in), glm::length(out)});
     const double doubled_area = std::abs(wedge(in, out));
     link.height = (longest == 0 ? 0 : doubled_area / longest) + std::max(link.error, links_[link.before].error);
-    const bool is_slight_bend = link.height <= straightness_.bend_distance && glm::dot(in, out) > 0 &&
-                                doubled_area < straightness_.bend_sine * glm::length(in) * glm::length(out);
-    if (link.height <= straightness_.distance || is_slight_bend) queue_.insert(entry(i));
+    if (link.height <= straightness_.distance || (link.height <= straightness_.bend_distance && slight_bend_at(i) != 0))
+      queue_.insert(entry(i));
   }
 
   void drop(std::size_t i) {

@@ -24,7 +24,8 @@ bool ring_contains(const Ring& ring, const Vec2& point);
 bool outline_contains(const Outline& outline, const Vec2& point, double tolerance);
 
 /// When a point makes no corner: it is within `distance` of the line between its neighbours, or within `bend_distance`
-/// if the ring also turns there by an angle whose sine is below `bend_sine`.
+/// if the ring also turns there by an angle whose sine is below `bend_sine`. A run of such turns to one side is a
+/// curve, and stays.
 struct Straightness {
   double distance = 0;
   double bend_distance = 0, bend_sine = 0;

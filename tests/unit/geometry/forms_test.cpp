@@ -221,6 +221,10 @@ TEST_CASE("a survey's error in a point along a wall does not divide it") {
     REQUIRE(components_of(extruded(lot_of(jittered(outline, dice, 0.02)), 3), Component::Faces).size() == 6);
 }
 
+TEST_CASE("a finely divided curve keeps all its walls") {
+  CHECK(components_of(extruded(lot_of(regular(720)), 3), Component::Faces, Selector::Side).size() == 720);
+}
+
 TEST_CASE("what fills its scope has no faces") {
   CHECK(!form_of_mesh(box_mesh({1, 2, 3}, budget)).faces);
   CHECK(!form_of_mesh(box_mesh({1, 2, 3}, budget), scaling_matrix({-1, 1, 1})).faces);
