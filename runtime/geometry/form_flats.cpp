@@ -35,12 +35,6 @@ Form extruded_line(const Form& form, double height, const std::optional<Vec3>& d
   return refitted(form, {.faces = {face}});
 }
 
-std::size_t point_count(const Outline& outline) {
-  std::size_t count = 0;
-  for (const Ring& ring : outline.rings) count += ring.size();
-  return count;
-}
-
 /// Points that are each 2 cm off can be 4 cm off the line between their neighbours. Nothing is lost of small shapes.
 Straightness survey_straightness(const Vec3& size) {
   const double extent = glm::length(size);

@@ -126,6 +126,12 @@ double outline_area(const Outline& outline) {
   return area;
 }
 
+std::size_t point_count(const Outline& outline) {
+  std::size_t count = 0;
+  for (const Ring& ring : outline.rings) count += ring.size();
+  return count;
+}
+
 Bounds outline_bounds(std::span<const Outline> outlines) {
   Bounds bounds;
   for (const Outline& outline : outlines)

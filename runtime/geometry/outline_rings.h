@@ -13,6 +13,7 @@ inline double wedge(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x
 /// Positive if it runs anticlockwise.
 double ring_area(const Ring& ring);
 double outline_area(const Outline& outline);
+std::size_t point_count(const Outline& outline);
 /// With a z of 0.
 Bounds outline_bounds(std::span<const Outline> outlines);
 Vec2 outline_centroid(const Outline& outline);

@@ -56,6 +56,9 @@ Triangulation fan_of(const Ring& ring) {
 
 /// Nothing if GEOS gives up, or if its triangles do not add up to the outline.
 std::optional<Triangulation> delaunay(const Outline& outline) {
+  // GEOS walks the whole outline for each hole, which takes seconds from here on.
+  constexpr std::size_t most_steps = 10'000'000;
+  if (outline.rings.size() * point_count(outline) > most_steps) return std::nullopt;
   const GeosGeometry polygon = to_geos(outline);
   const GeosGeometry pieces(polygon ? GEOSConstrainedDelaunayTriangulation_r(geos(), polygon.get()) : nullptr);
   if (!pieces) return std::nullopt;
