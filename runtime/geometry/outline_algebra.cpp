@@ -80,8 +80,9 @@ void add_bands(Outlines& bands, const Ring& ring, const DepthOfEdge& depth_of, d
 }  // namespace
 
 Outlines offset_outlines(std::span<const Outline> outlines, double distance) {
-  if (outlines.empty() || distance == 0) return {outlines.begin(), outlines.end()};
   const double extent = extent_of(outlines);
+  // GEOS loses the whole outline in the rounding of so small a move.
+  if (outlines.empty() || std::abs(distance) < sliver_share * extent) return {outlines.begin(), outlines.end()};
   if (is_upright_rectangle(outlines)) {
     const Bounds bounds = outline_bounds(outlines);
     if (std::min(bounds.size().x, bounds.size().y) + 2 * distance <= sliver_share * extent) return {};

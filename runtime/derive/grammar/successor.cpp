@@ -149,7 +149,8 @@ void Successor::prepare_division() {
 }
 
 void Successor::check_divisible(std::string_view verb) const {
-  if (piece_.form.size == Vec3(0))
+  // What an offset has shrunk to nothing has no size either, and just gives no pieces.
+  if (piece_.form.size == Vec3(0) && !piece_.form.faces)
     throw Error(fmt::format("{} has only a point to {}", ledger_.rule_name(), verb),
                 "give `spawn` a shape, as in `on = rect(10, 8)`, or give the scope a size first");
 }

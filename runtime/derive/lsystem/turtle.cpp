@@ -159,8 +159,8 @@ class Turtle::Walk {
     if (has_goal) {
       state_.position = part_way(from.position, transform_point(from_world_, order.vector(0)), order.share);
     } else {
-      state_.position +=
-          state_.bearing.heading * ((order[0].is_number() ? order.number(0) : order.checked(settings_.step)) * order.share);
+      state_.position += state_.bearing.heading *
+                         ((order[0].is_number() ? order.number(0) : order.checked(settings_.step)) * order.share);
     }
     const Action action = order.command.action;
     if (is_drawing_ && action != Action::DrawUnmarked) polygons_.trace(from.position, state_.position);
