@@ -175,7 +175,7 @@ symbols
 
 symbolParameters : '(' (closureParameter (',' closureParameter)*)? ')' ;
 
-shapeGrammar : 'grammar' name parameters (':' qualifiedName)? '{' (shapeItem ';')* '}' ;
+shapeGrammar : 'grammar' name parameters (':' qualifiedName arguments?)? '{' (shapeItem ';')* '}' ;
 
 shapeItem
   : 'axiom' successor

@@ -73,6 +73,7 @@ void find_production_effects(const ir::Module& module, Tables& tables, Diagnosti
   Effects of_any = Effects::None;
   for (GeneratorTable& table : tables.generators) {
     table.effects = finder.effects_of(table.settings) | finder.effects_of(table.axiom);
+    if (table.kind == GeneratorTable::Kind::Grammar) table.symbols[table.axiom.predecessor].effects = table.effects;
     for (SymbolInfo& symbol : table.symbols) {
       for (const auto* indices : {&symbol.productions, &symbol.decompositions})
         for (const std::uint32_t index : *indices)

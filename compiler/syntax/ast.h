@@ -260,6 +260,8 @@ struct Setting {
 struct Generator {
   bool is_grammar = false;
   std::optional<Type> made_class;
+  /// Of a grammar: they set the attributes of its object.
+  std::vector<Argument> class_arguments;
   std::vector<Setting> settings;
   std::vector<Field> attributes;
   std::vector<Production> productions;

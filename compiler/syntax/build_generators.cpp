@@ -68,6 +68,7 @@ ast::Word AstBuilder::word(P::WordContext* tree) {
 ast::Function AstBuilder::shape_grammar(P::ShapeGrammarContext* tree) {
   ast::Function function = start_generator(tree->parameters(), tree->qualifiedName());
   function.generator->is_grammar = true;
+  function.generator->class_arguments = arguments(tree->arguments());
   std::int64_t priority = 0;
   for (auto* item : tree->shapeItem()) shape_item(item, priority, *function.generator);
   return function;

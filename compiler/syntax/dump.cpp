@@ -109,8 +109,8 @@ class Dumper {
   }
   void declare(const ast::Declaration& d, const ast::Function& f) {
     if (const ast::Generator* g = f.generator.get()) {
-      entry(heading(d, g->is_grammar ? "grammar" : "lsystem") + annotation(g->made_class), f.parameters, g->settings,
-            g->attributes, g->productions);
+      entry(heading(d, g->is_grammar ? "grammar" : "lsystem") + annotation(g->made_class), f.parameters,
+            g->class_arguments, g->settings, g->attributes, g->productions);
       return;
     }
     entry(heading(d, f.is_filter ? "filter" : "fn") + annotation(f.result), f.type_parameters, f.parameters, f.body);

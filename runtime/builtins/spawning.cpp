@@ -82,7 +82,7 @@ Group add_group(RunContext& run, const Seed& seed, const Setting& setting) {
                                      .class_id = table.made_class ? run.scene_class(*table.made_class) : object_class,
                                      .is_derived = true});
   run.director.note_added(id);
-  return {id, frame, table.made_class != nullptr};
+  return {id, frame, table.made_class != nullptr, setting.name.has_value()};
 }
 
 std::vector<Handle> spawn(RunContext& run, const std::vector<Plot>& plots, const Setting& setting) {

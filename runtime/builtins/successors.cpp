@@ -34,6 +34,7 @@ void add_symbols(Registry& registry) {
     successor_of(run).label_object(run.shared.scene_attributes[static_cast<std::size_t>(index)],
                                    to_datum(run, value.type, value.slots));
   });
+  registry.add({"$own_object()"}, [](RunContext& run) { successor_of(run).label_own_object(); });
   registry.add({"$symbol(id)"},
                [](RunContext& run, Int id) { successor_of(run).add_symbol(static_cast<SymbolId>(id)); });
   registry.add({"$hand_over(generator)"},
@@ -58,10 +59,7 @@ void add_divisions(Registry& registry) {
                [](RunContext& run, Int selector) { successor_of(run).add_selector(static_cast<Selector>(selector)); });
   registry.add({"$comp(kind)"},
                [](RunContext& run, Int kind) { successor_of(run).take_apart(static_cast<Component>(kind)); });
-  registry.add({"$next_piece()"}, [](RunContext& run) {
-    const std::optional<std::uint32_t> part = successor_of(run).next_piece();
-    return part ? Int{*part} : -1;
-  });
+  registry.add({"$next_piece()"}, [](RunContext& run) { return successor_of(run).next_piece(); });
 
   registry.add({".index(turn)", "`split.index` and `comp.index`: which piece of the last split or comp, from 0.",
                 "grammar Row() { A -> split(x) { { 1: B }* }; B : split.index == 2 -> Prop; B -> nil; } "

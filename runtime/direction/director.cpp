@@ -255,7 +255,8 @@ void Director::finish(Diagnostics& diagnostics) {
   // Until now the script was free to shape the colliders that it made. A picture must not show them.
   std::vector<Role> roles(scene_.vocabulary().class_count());
   for (ClassId id = 0; id < roles.size(); ++id) roles[id] = role_of_class(scene_.vocabulary(), id);
-  for (ObjectId id = 0; id < scene_.id_count(); ++id)
+  const bool has_roles = std::ranges::any_of(roles, [](Role role) { return role != Role::Visible; });
+  for (ObjectId id = 0; has_roles && id < scene_.id_count(); ++id)
     if (scene_[id].role == Role::Visible) scene_.set_role(id, roles[scene_[id].class_id]);
   if (spared_)
     diagnostics.warning({}, fmt::format("`{}` is a collider or helper, so it was left as it is", scene_[*spared_].name),

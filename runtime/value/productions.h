@@ -64,7 +64,7 @@ struct GeneratorTable {
   const ClassInfo* made_class = nullptr;
   std::vector<SymbolInfo> symbols;
   std::vector<Production> productions;
-  /// Has no predecessor.
+  /// In a grammar, its predecessor is a symbol that nothing names, and that has its effects.
   Production axiom;
   /// Of an L-system: gives the fields of `GrowthSettings`, each as an optional.
   RuleCode settings;

@@ -25,6 +25,8 @@ ExprPtr GrammarChecker::run() {
   declare_token("split", "Turn", 0);
   declare_token("comp", "Turn", 1);
   declare_predecessors();
+  table_.axiom.predecessor = symbol_id({"$axiom"}, {});
+  table_.axiom.place = add_place(function_.span);
   table_.axiom.body = add_rule(function_.name, {}, [&] { return check_start(); });
   const std::vector<SymbolId> start = std::exchange(named_symbols_, {});
   for (const ast::Production& syntax : syntax_.productions) check_production(syntax);
@@ -43,6 +45,7 @@ void GrammarChecker::declare_predecessors() {
 ExprPtr GrammarChecker::check_start() {
   Statements statements;
   for (const ast::Field& field : syntax_.attributes) statements.push_back(check_attribute(field));
+  check_class_arguments(statements);
   if (const ast::Setting* axiom = find_setting("axiom")) {
     table_.axiom.place = add_place(axiom->name.span);
     statements.push_back(check_successor(axiom->steps));

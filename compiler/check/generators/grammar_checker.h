@@ -48,8 +48,9 @@ class GrammarChecker : GeneratorChecker {
   bool is_hand_over(const ast::Step& step, const Lookup& lookup);
   void check_symbol(const ast::Step& step, const ClassInfo* made_class, Statements& statements);
   std::optional<SymbolId> find_symbol(const ast::Step& step, const ClassInfo* made_class, std::size_t arity);
-  ExprPtr check_object_attribute(const ast::Step& step, const ClassInfo* made_class, const ast::Argument& argument,
+  ExprPtr check_object_attribute(std::string_view symbol, const ClassInfo* made_class, const ast::Argument& argument,
                                  Statements& statements);
+  void check_class_arguments(Statements& statements);
   void check_set(const ast::Step& step, Statements& statements);
   std::vector<Candidate> find_operations(const Lookup& lookup, std::string_view name);
   ExprPtr check_operation(const ast::Step& step, const std::vector<Candidate>& candidates);

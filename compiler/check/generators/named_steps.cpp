@@ -112,16 +112,16 @@ void GrammarChecker::check_symbol(const ast::Step& step, const ClassInfo* made_c
   for (ExprPtr& value : check_parameters(step.name, symbol, nodes))
     passing.push_back(perform("$argument", step.span, read(hold(std::move(value), statements), step.span)));
   for (const ast::Argument& argument : step.arguments)
-    if (argument.name) passing.push_back(check_object_attribute(step, made_class, argument, statements));
+    if (argument.name) passing.push_back(check_object_attribute(step.name.text, made_class, argument, statements));
   std::ranges::move(passing, std::back_inserter(statements));
   statements.push_back(perform("$symbol", step.span, integer(*symbol, step.span)));
 }
 
-ExprPtr GrammarChecker::check_object_attribute(const ast::Step& step, const ClassInfo* made_class,
+ExprPtr GrammarChecker::check_object_attribute(std::string_view symbol, const ClassInfo* made_class,
                                                const ast::Argument& argument, Statements& statements) {
   const ast::Name& name = argument.name.value();
   if (!made_class)
-    return error(name.span, fmt::format("`{}` is no class, so it has no attribute `{}`", step.name.text, name.text),
+    return error(name.span, fmt::format("`{}` is no class, so it has no attribute `{}`", symbol, name.text),
                  "give the parameters of a symbol in order, without names");
   const auto value_of = [&](const Type* type) {
     ExprPtr value = check_as(*argument.value, type);
@@ -137,6 +137,19 @@ ExprPtr GrammarChecker::check_object_attribute(const ast::Step& step, const Clas
   const std::string hint = suggest(name.text, names);
   return error(name.span, fmt::format("`{}` has no attribute `{}`", made_class->name, name.text),
                hint.empty() ? "it has " + list_in_words(names, "and") : hint);
+}
+
+void GrammarChecker::check_class_arguments(Statements& statements) {
+  if (syntax_.class_arguments.empty() || !table_.made_class) return;
+  Statements passing;
+  for (const ast::Argument& argument : syntax_.class_arguments) {
+    passing.push_back(argument.name
+                          ? check_object_attribute(table_.made_class->name, table_.made_class, argument, statements)
+                          : error(argument.value->span, "an attribute is set by its name",
+                                  fmt::format("write it as in `{}(age = 5)`", table_.made_class->name)));
+  }
+  std::ranges::move(passing, std::back_inserter(statements));
+  statements.push_back(perform("$own_object", function_.span));
 }
 
 void GrammarChecker::check_set(const ast::Step& step, Statements& statements) {

@@ -34,12 +34,19 @@ std::shared_ptr<const Geometry> moved(const Geometry& geometry, const Mat4& rigi
 class Construction {
  public:
   Construction(Scene& scene, SharedModels& models, std::span<const ClassId> scene_classes, const Group& group)
-      : scene_(scene), models_(models), scene_classes_(scene_classes), skipped_levels_(group.has_class ? 1 : 0) {
+      : scene_(scene),
+        models_(models),
+        scene_classes_(scene_classes),
+        skipped_levels_(group.has_class ? 1 : 0),
+        is_group_named_(group.is_named) {
     open_.push_back({group.id, group.frame});
   }
 
   void read(Line& line) {
-    if (line.level < skipped_levels_) return;
+    if (line.level < skipped_levels_) {
+      label_group(std::get<NewObject>(line.content).labels);
+      return;
+    }
     scene_.budget().poll();
     while (open_.size() > line.level - skipped_levels_ + 1) close();
     std::visit(Overloaded{[&](NewObject& object) { add(object); }, [&](Shown& shape) { keep(shape); },
@@ -62,15 +69,28 @@ class Construction {
 
   ObjectId add_object(const std::string& name, const ClassInfo& made_class, const Frame& frame, std::uint64_t key,
                       ModelId model = no_id) {
-    return scene_.add(open_.back().id, {.name = name,
-                                        .transform = frame_within(open_.back().frame, frame).matrix(),
-                                        .identity = key,
-                                        .class_id = scene_classes_[made_class.index],
-                                        .model = model,
-                                        .is_derived = true});
+    // Member by member, since an initialiser list makes GCC clear it all first, which takes as long as the rest.
+    Object object;
+    object.name = name;
+    object.transform = frame_within(open_.back().frame, frame).matrix();
+    object.identity = key;
+    object.class_id = scene_classes_[made_class.index];
+    object.model = model;
+    object.is_derived = true;
+    return scene_.add(open_.back().id, std::move(object));
   }
 
   void open(ObjectId id, const Frame& frame) { open_.push_back({id, frame, kept_.size(), sheets_.size()}); }
+
+  void set_attributes(ObjectId id, const Labels& labels) {
+    for (const auto& [attribute, value] : labels.attributes) scene_.set_attribute(id, attribute, value);
+  }
+
+  void label_group(const Labels* labels) {
+    if (!labels) return;
+    if (labels->name && !is_group_named_) scene_.set_name(open_[0].id, *labels->name);
+    set_attributes(open_[0].id, *labels);
+  }
 
   void add(NewObject& object) {
     const Labels* labels = object.labels;
@@ -79,8 +99,7 @@ class Construction {
     const bool is_plain = object.is_terminal && !object.shape.insert;
     const ObjectId id = add_object(labels && labels->name ? *labels->name : *object.name, *object.made_class, frame,
                                    object.key, is_plain ? models_.model_of(object.shape) : no_id);
-    if (labels)
-      for (const auto& [attribute, value] : labels->attributes) scene_.set_attribute(id, attribute, value);
+    if (labels) set_attributes(id, *labels);
     if (is_plain) return;
     open(id, frame);
     if (object.is_terminal) keep(object.shape);
@@ -156,6 +175,7 @@ class Construction {
   SharedModels& models_;
   std::span<const ClassId> scene_classes_;
   std::uint32_t skipped_levels_;
+  bool is_group_named_;
   std::vector<Open> open_;
   std::vector<Shown> kept_;
   std::vector<Surface> sheets_;

@@ -11,6 +11,8 @@ struct Group {
   Frame frame;
   /// Whether the passage starts with the generator's own object, which the group stands for.
   bool has_class;
+  /// Whether `spawn` was given its name.
+  bool is_named;
 };
 
 /// Adds the passage's objects below the group. `scene_classes` are by the index of a class of the program.

@@ -16,7 +16,7 @@ constexpr std::chrono::microseconds brief_work(200);
 
 /// Jobs of the lowest phase go first.
 struct Phase {
-  std::int64_t priority = std::numeric_limits<std::int64_t>::min();
+  std::int64_t priority = 0;
   bool asks_neighbours = false;
   /// L-systems have rounds to themselves, so that a lone one can use all threads.
   bool grows = false;
@@ -37,8 +37,10 @@ struct Round {
 
 bool is_lsystem(const Step& step) { return step.generator.table->kind == GeneratorTable::Kind::LSystem; }
 
-Phase growth_phase(const Step& step, std::int64_t priority) {
-  return {priority, has_any(step.generator.table->effects, Effects::AsksNeighbours), true};
+Phase starting_phase(const Step& step, std::int64_t priority) {
+  const GeneratorTable& table = *step.generator.table;
+  const Effects effects = is_lsystem(step) ? table.effects : table.symbols[table.axiom.predecessor].effects;
+  return {priority, has_any(effects, Effects::AsksNeighbours), is_lsystem(step)};
 }
 
 /// As after an `offset` that is wider than the shape. Nothing comes of such a piece.
@@ -54,8 +56,8 @@ std::optional<Phase> phase_for(const Step& step, const Round& round) {
     if (step.info().productions.empty()) return std::nullopt;
     phase.priority = std::max(phase.priority, step.info().priority);
     phase.asks_neighbours = has_any(step.info().effects, Effects::AsksNeighbours);
-  } else if (is_lsystem(step)) {
-    phase = growth_phase(step, phase.priority);
+  } else {
+    phase = starting_phase(step, phase.priority);
   }
   return round.is_depth_first && phase == plain ? std::nullopt : std::optional(phase);
 }
@@ -115,7 +117,10 @@ class Desk {
     const ClassInfo* made_class = step.made_class();
     const bool may_go_on = is_start || (step.kind == Step::Kind::Symbol && !step.info().productions.empty());
     NewObject* object = may_go_on && made_class ? &add_object(step, step.piece.form.frame, false) : nullptr;
-    if (may_go_on && descent_.rewrite(step)) return;
+    if (may_go_on && descent_.rewrite(step)) {
+      if (is_start && object) object->labels = descent_.take_own_labels();
+      return;
+    }
 
     if (!step.piece.insert) ledger_.add_mass(worker_, step.piece, {});
     if (object) {
@@ -180,7 +185,7 @@ class Derivation {
     transcript.roots.resize(seeds.size());
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       const Step start{.piece = seeds[i].piece, .generator = seeds[i].generator, .key = seeds[i].key};
-      waiting_[is_lsystem(start) ? growth_phase(start, 0) : Phase()].push_back({start, &transcript.roots[i].passage});
+      waiting_[starting_phase(start, 0)].push_back({start, &transcript.roots[i].passage});
       reports_[start.piece.site] = &transcript.roots[i].reports;
     }
   }

@@ -14,6 +14,9 @@ class Descent {
   /// See `Successor::rewrite`. The steps of the successor come next.
   bool rewrite(Step& step) { return successor_.rewrite(step); }
 
+  /// After rewriting the start of a grammar: what it says of its own object, or null.
+  const Labels* take_own_labels() { return successor_.take_own_labels(); }
+
   /// Null at the end. It lasts until more steps are added.
   Step* next() {
     if (steps_.size() > known_count()) siblings_.push_back({known_count(), steps_.size()});

@@ -93,11 +93,13 @@ void Successor::label_object(AttributeId attribute, Datum value) {
   (labels_ ? *labels_ : labels_.emplace()).attributes.emplace_back(attribute, std::move(value));
 }
 
+const Labels* Successor::take_labels() {
+  return labels_ ? worker_.keep(*std::exchange(labels_, std::nullopt)) : nullptr;
+}
+
 void Successor::add_symbol(SymbolId symbol) {
-  Step& step = add_step(Step::Kind::Symbol, generator_, symbol);
+  add_step(Step::Kind::Symbol, generator_, symbol).labels = take_labels();
   arguments_.clear();
-  if (labels_) step.labels = worker_.keep(std::move(*labels_));
-  labels_.reset();
 }
 
 void Successor::hand_over(const Generator& generator) {
@@ -216,12 +218,13 @@ void Successor::start_loop(std::optional<int> axis, std::size_t first, std::size
   turns_.resize(turns_.size() + part_count);
 }
 
-std::optional<std::uint32_t> Successor::next_piece() {
+std::int64_t Successor::next_piece() {
   Loop& loop = loops_.back();
-  const std::optional<std::uint32_t> part = loop.axis ? next_stretch(loop) : next_component(loop);
-  if (part) {
+  const std::int64_t part = loop.axis ? next_stretch(loop) : next_component(loop);
+  if (part >= 0) {
+    const auto number = static_cast<std::uint64_t>(part);
     // By its part, so that a door keeps its draws when the repeat before it gets one more window.
-    keys_ = {hash_combine(loop.key, std::uint64_t{*part} << 32U | turns_[loop.first_turn + *part]++)};
+    keys_ = {hash_combine(loop.key, number << 32U | turns_[loop.first_turn + number]++)};
     return part;
   }
   loop.axis ? stretches_.resize(loop.first) : components_.resize(loop.first);
@@ -230,10 +233,10 @@ std::optional<std::uint32_t> Successor::next_piece() {
   if (loop.is_dissolved) restore();
   keys_ = loop.outer_keys;
   loops_.pop_back();
-  return std::nullopt;
+  return -1;
 }
 
-std::optional<std::uint32_t> Successor::next_stretch(Loop& loop) {
+std::int64_t Successor::next_stretch(Loop& loop) {
   while (loop.next < stretches_.size()) {
     const auto index = static_cast<std::uint32_t>(loop.next - loop.first);
     const Stretch& stretch = stretches_[loop.next++];
@@ -242,18 +245,18 @@ std::optional<std::uint32_t> Successor::next_stretch(Loop& loop) {
     piece_.split = {index, static_cast<std::uint32_t>(stretches_.size() - loop.first)};
     return stretch.part;
   }
-  return std::nullopt;
+  return -1;
 }
 
-std::optional<std::uint32_t> Successor::next_component(Loop& loop) {
-  if (loop.next == components_.size()) return std::nullopt;
+std::int64_t Successor::next_component(Loop& loop) {
+  if (loop.next == components_.size()) return -1;
   const auto index = static_cast<std::uint32_t>(loop.next - loop.first);
   SelectedForm& component = components_[loop.next++];
   piece_ = loop.whole;
   piece_.form = std::move(component.form);
   piece_.comp = {index, static_cast<std::uint32_t>(components_.size() - loop.first)};
   if (loop.mass) piece_.masses = loop.mass;
-  return static_cast<std::uint32_t>(component.selector);
+  return static_cast<std::int64_t>(component.selector);
 }
 
 }  // namespace pfl

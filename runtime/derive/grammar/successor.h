@@ -1,6 +1,8 @@
 // Takes the steps of a grammar's successor, as its code calls for them.
 #pragma once
 
+#include <utility>
+
 #include "runtime/base/hash.h"
 #include "runtime/derive/grammar/ledger.h"
 #include "runtime/derive/grammar/split_layout.h"
@@ -22,6 +24,9 @@ class Successor {
   void name_object(std::string_view name);
   void label_object(AttributeId attribute, Datum value);
   void add_symbol(SymbolId symbol);
+  /// Makes the name and the attributes those of the grammar's own object, for `take_own_labels`.
+  void label_own_object() { own_labels_ = take_labels(); }
+  const Labels* take_own_labels() { return std::exchange(own_labels_, nullptr); }
   void hand_over(const Generator& generator);
   void keep();
 
@@ -35,8 +40,8 @@ class Successor {
   void add_selector(Selector selector) { selectors_.push_back(selector); }
   void take_apart(Component kind);
   /// Makes the next piece of the last split or comp the current shape, and gives the number of its part. After the
-  /// last it gives nothing, and the shape is whole again.
-  std::optional<std::uint32_t> next_piece();
+  /// last it gives -1, and the shape is whole again.
+  std::int64_t next_piece();
 
   /// The next `set_attribute` gives a default.
   void expect_default() { is_default_next_ = true; }
@@ -71,6 +76,7 @@ class Successor {
     bool is_dissolved;
   };
 
+  const Labels* take_labels();
   void perform(Step& step, const Production& production);
   Step& add_step(Step::Kind kind, const Generator& generator, SymbolId symbol = 0);
   void prepare_division();
@@ -78,8 +84,8 @@ class Successor {
   void lay_out_between_planes(int axis, std::string_view label);
   void snap_cuts(std::size_t first, int axis, std::string_view label, std::optional<double> reach);
   void start_loop(std::optional<int> axis, std::size_t first, std::size_t part_count, const MassLink* mass = nullptr);
-  std::optional<std::uint32_t> next_stretch(Loop& loop);
-  std::optional<std::uint32_t> next_component(Loop& loop);
+  std::int64_t next_stretch(Loop& loop);
+  std::int64_t next_component(Loop& loop);
 
   Worker& worker_;
   Ledger& ledger_;
@@ -93,6 +99,7 @@ class Successor {
   const Polyhedron* charged_faces_ = nullptr;
   std::vector<Slot> arguments_;
   std::optional<Labels> labels_;
+  const Labels* own_labels_ = nullptr;
   bool is_default_next_ = false, is_dissolved_ = false;
 
   std::vector<Piece> saved_;
