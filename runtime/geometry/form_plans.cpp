@@ -12,7 +12,11 @@ namespace {
 template <typename Redraw>
 Form redrawn(const Form& form, const Redraw& redraw) {
   std::vector<Flat> flats = flats_of(form);
-  for (Flat& flat : flats) flat.outlines = redraw(flat);
+  for (Flat& flat : flats) {
+    // Loose faces of one plane may overlap or share edges, which the outlines of one list must not.
+    flat.outlines = united_outlines(flat.outlines);
+    flat.outlines = redraw(flat);
+  }
   return form_of_flats(form, flats);
 }
 

@@ -16,7 +16,7 @@ constexpr double sliver_share = 1e-7;
 double extent_of(std::span<const Outline> outlines) { return glm::length(outline_bounds(outlines).size()); }
 
 GeosGeometry checked(GEOSGeometry* result) {
-  if (!result) fail("this outline is too intricate to be cut or offset");
+  if (!result) fail("this outline is too intricate, or too small beside the distance, to be cut or offset");
   return GeosGeometry(result);
 }
 

@@ -162,7 +162,7 @@ void Successor::split(int axis, std::optional<std::string_view> snap, std::optio
   check_divisible("split");
   if (reach && (std::isnan(*reach) || *reach < 0)) fail("the reach of a split must be 0 or more, but is {}", *reach);
   const double length = piece_.form.size[axis];
-  if (length == 0) {
+  if (length == 0 && piece_.form.size != Vec3(0)) {
     std::vector<std::string>& warnings = worker_.context.warnings;
     const std::string warning = fmt::format("{} splits a shape along {}, in which it is flat, and so leaves nothing",
                                             ledger_.rule_name(), "xyz"[axis]);
