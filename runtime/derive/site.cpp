@@ -99,6 +99,9 @@ std::optional<Plane> outer_plane(const SceneIndex& index, const Body& body, std:
     const double score = plane.area * room_before(index, plane) * (1 + glm::dot(plane.normal, front) / 10);
     if (score > best_score) std::tie(best, best_score) = std::pair(plane, score);
   }
+  // Files hold floats, in which few walls are quite upright or square to the axes.
+  if (best)
+    best->normal = glm::normalize(glm::mix(best->normal, Vec3(0), glm::lessThan(glm::abs(best->normal), Vec3(1e-5))));
   return best;
 }
 
