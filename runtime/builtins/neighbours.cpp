@@ -18,6 +18,9 @@ struct Enumeration<Occlusion> {
 
 namespace {
 
+/// As in the signature of `rows_of`.
+constexpr double usual_row_range = 0.6;
+
 double checked_length(double length, std::string_view name) {
   constexpr double longest = 1e9;
   if (std::isnan(length) || length < 0 || length > longest)
@@ -134,7 +137,7 @@ void add_snapping(Registry& registry) {
        "4"},
       [](RunContext& run, EditedScope scope, ClassValue kind, Axes axis, std::string_view label, double offset,
          double range) {
-        for (const Vec2& row : rows_of(run, {scope.worker, scope.piece}, kind, axis, 0.6))
+        for (const Vec2& row : rows_of(run, {scope.worker, scope.piece}, kind, axis, usual_row_range))
           emit_at(scope, axis, label, row.x + offset, range);
       });
   registry.add({"snap_places(scope, axis, label)",

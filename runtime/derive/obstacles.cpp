@@ -1,6 +1,7 @@
 #include "runtime/derive/obstacles.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/derive/neighbours.h"
 #include "runtime/derive/roads.h"
@@ -35,11 +36,11 @@ class Obstacles {
     return is_found || cast(world.center(), upwards);
   }
 
-  /// Whether a point is in a recess of a wall before it, or sees the backs of a building's walls around it.
-  bool enclose(const Vec3& point, const Mat3& axes) const {
+  /// Whether a point sees the backs of a building's walls around it, or is in a recess no deeper than `recess`.
+  bool enclose(const Vec3& point, const Mat3& axes, double recess) const {
     const std::optional<PatchHit> ahead = cast(point, axes[2]);
     if (!ahead && axes[2].y > -0.5) return false;
-    const bool is_recess = ahead && ahead->distance < deepest_recess && !is_back(*ahead, axes[2]);
+    const bool is_recess = ahead && ahead->distance < recess && !is_back(*ahead, axes[2]);
     const Vec3 from = is_recess ? point + axes[2] * (ahead->distance / 2) : point;
     int back_count = ahead && is_back(*ahead, axes[2]) ? 1 : 0;
     for (const Vec3& way : {axes[0], -axes[0], axes[1], -axes[1], -axes[2]}) {
@@ -63,6 +64,12 @@ class Obstacles {
   const Site& site_;
 };
 
+/// Whether it is of the roof of a house that adjoins, and reaches through the pane only by a surveyor's error.
+bool is_eave(const Corners& triangle) {
+  const Vec3 normal = area_normal(triangle);
+  return corner_bounds(triangle).min.z > -survey_error && std::abs(normal.y) > 0.1 * glm::length(normal);
+}
+
 /// `triangle` is in the pane's frame, and `facing` is the cosine by which it looks at the pane.
 void add_triangle(Cover& cover, const Pane& pane, const Corners& triangle, double facing, bool is_of_mass) {
   // The wall of a mass also yields to one that it overlaps a little, and to one that was in its place first.
@@ -70,7 +77,7 @@ void add_triangle(Cover& cover, const Pane& pane, const Corners& triangle, doubl
     cover.add_ring(cover.new_region(), between_depths(triangle, is_of_mass ? -survey_error : -flush, pane.box.max.z));
   } else if (-facing >= pane.least_facing) {
     cover.add_ring(cover.new_region(), between_depths(triangle, is_of_mass ? -flush : flush, pane.box.max.z));
-  } else {
+  } else if (!is_eave(triangle)) {
     std::vector<Vec2> ends;
     add_passages(triangle, flush, ends);
     if (!ends.empty()) cover.add_line(ends[0], ends[1]);
@@ -128,7 +135,8 @@ Occlusion measure_with_scene(Worker& worker, const Piece& piece, const Pane& pan
       return true;
     });
     found = cover.measure(worker.scene.budget(), [&](const Vec2& point) {
-      return obstacles.enclose(transform_point(to_world, Vec3(point, 2 * flush)), axes);
+      return obstacles.enclose(transform_point(to_world, Vec3(point, 2 * flush)), axes,
+                               pane.least_facing > 1 ? 0 : deepest_recess);
     });
   });
   return found;

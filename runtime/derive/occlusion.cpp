@@ -46,11 +46,15 @@ void add_mass(Cover& cover, const Pane& pane, const Rival& rival, const Streets&
   const Form& form = rival.mass->form;
   const Frame relative{pane.frame.local(form.frame.origin), glm::transpose(pane.frame.axes) * form.frame.axes};
   std::vector<Vec2> section;
+  Bounds behind;
   Polyhedron solid = faces_of(form);
   for (Face& face : solid.faces) {
     Bounds box;
     for (std::vector<Vec3>& ring : face.rings) {
-      for (Vec3& point : ring) box.include(point = relative.place(point));
+      for (Vec3& point : ring) {
+        box.include(point = relative.place(point));
+        if (point.z <= flush) behind.include(point);
+      }
       add_passages(ring, flush, section);
     }
     if (!touches(box, grown(pane.box, flush))) continue;
@@ -62,6 +66,8 @@ void add_mass(Cover& cover, const Pane& pane, const Rival& rival, const Streets&
     for (const std::vector<Vec3>& ring : face.rings)
       cover.add_ring(region, between_depths(ring, -flush, is_tied ? flush : pane.box.max.z));
   }
+  // The eave of a house that adjoins may reach in by a surveyor's error.
+  if (behind.min.z > -survey_error && behind.size().y < flush) return;
   const Cover::Region inside = cover.new_region();
   for (std::size_t i = 0; i < section.size(); i += 2) cover.add_edge(inside, section[i], section[i + 1]);
 }

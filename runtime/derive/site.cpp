@@ -35,6 +35,9 @@ struct Plane {
 
 /// The largest first.
 std::vector<Facet> facets_of(const Scene& scene, const Body& body) {
+  std::size_t count = 0;
+  for (const auto& patch : body.patches) count += patch->triangle_count();
+  scene.budget().check_room(count, 4 * sizeof(Facet), "the surface to spawn on");
   std::vector<Facet> facets;
   const ObjectId owner = classed_holder(scene, body.object);
   const bool is_facade = is_standard(scene, body.object, {"Facade"});
@@ -132,15 +135,14 @@ Frame frame_on(const Plane& plane, const Mat4& to_world) {
 }
 
 /// What the triangles cover of the plane, seen along its normal. Nothing if that has no area.
-std::optional<Form> flattened(std::span<const Facet> facets, const Plane& plane, const Mat4& to_world) {
+std::optional<Form> flattened(std::span<const Facet> facets, const Plane& plane, const Mat4& to_world,
+                              const Budget& budget) {
   const Frame frame = frame_on(plane, to_world);
   const Mat4 to_frame = glm::inverse(to_world * frame.matrix());
-  std::vector<Ring> triangles;
-  for (const Facet& facet : facets) {
-    Ring& ring = triangles.emplace_back();
-    for (const Vec3& corner : facet.corners) ring.emplace_back(transform_point(to_frame, corner));
-  }
-  const std::vector<Outline> outlines = welded(triangles, crack * glm::length(Vec3(to_frame[0])));
+  std::vector<Vec2> corners;
+  for (const Facet& facet : facets)
+    for (const Vec3& corner : facet.corners) corners.emplace_back(transform_point(to_frame, corner));
+  const std::vector<Outline> outlines = welded(corners, crack * glm::length(Vec3(to_frame[0])), budget);
   if (outlines.empty()) return std::nullopt;
 
   // A level shape has the axes of a `rect`.
@@ -181,7 +183,7 @@ Form form_of_object(const SceneIndex& index, ObjectId id, const Mat4& to_world) 
   std::vector<Facet> facets = facets_of(index.scene(), body);
   std::optional<Form> form;
   if (const auto plane = facets.empty() ? std::nullopt : main_plane(index, body, facets)) {
-    form = flattened(facets, *plane, to_world);
+    form = flattened(facets, *plane, to_world, index.scene().budget());
   } else if (!facets.empty()) {
     Mesh whole;
     for (const auto& patch : body.patches) append_mesh(whole, patch->source->mesh(), to_site * patch->transform);

@@ -18,7 +18,7 @@ struct Row {
 };
 
 /// The objects that pass the test and whose middles are within `range` of the scope, gathered into the rows in which
-/// they overlap along an axis. Each row has the median ends of its objects. Ascending.
+/// they overlap along an axis. Each row has the median ends of its objects. The lowest comes first.
 std::vector<Row> rows_of_objects(const SceneIndex& index, const Piece& piece, int axis, double range,
                                  const std::function<bool(ObjectId)>& test);
 
