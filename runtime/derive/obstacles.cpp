@@ -32,7 +32,10 @@ class Obstacles {
   bool are_near(const Bounds& box) const {
     const Bounds world = grown(transformed(box, site_.to_world), deepest_recess);
     bool is_found = false;
-    visit_patches(world, [&](const Patch&) { return !(is_found = true); });
+    visit_patches(world, [&](const Patch&) {
+      is_found = true;
+      return false;
+    });
     return is_found || cast(world.center(), upwards);
   }
 
