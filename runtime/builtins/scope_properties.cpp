@@ -149,6 +149,8 @@ void add_walls(Registry& registry) {
                  const MassLink* mass = scope.piece.masses;
                  return mass != nullptr && is_on_main_front(scope.piece.form, mass->form, scope.piece.site->streets);
                });
+  // A derivation keeps its masses only if something asks about them.
+  registry.having(Effects::AsksNeighbours, {".corners", ".is_main_front"});
 }
 
 }  // namespace
