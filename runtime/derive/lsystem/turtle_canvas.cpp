@@ -134,6 +134,8 @@ void Canvas::add_sheets(Layer& layer, Drawing::Part& part) {
 
 Drawing Canvas::finish() {
   Drawing drawing{.hand_overs = std::move(hand_overs_)};
+  // An object's `material` is its first, and a branch may well end before the trunk does.
+  std::ranges::stable_sort(layers_, {}, [](const Layer& layer) { return layer.ink.material; });
   for (Layer& layer : layers_) {
     for (Repeated& repeated : layer.repeated) settle(layer, repeated);
     const auto known = std::ranges::find(drawing.parts, layer.ink.made_class, &Drawing::Part::made_class);
