@@ -46,10 +46,37 @@ void apply_setting(Context& context, const Type* type, const Setting& setting, S
   from_datum(context, type, datum_from_text(type, text, parse_float), value, [&] { return "--set " + setting.first; });
 }
 
+bool can_hold_closure(const Type* type) {
+  std::set<const Type*> seen;
+  for (std::vector waiting{type}; !waiting.empty();) {
+    const Type* next = waiting.back();
+    waiting.pop_back();
+    if (next->is(TypeKind::Function)) return true;
+    if (!seen.insert(next).second) continue;
+    waiting.insert(waiting.end(), next->parts.begin(), next->parts.end());
+    for (const Field& field : next->fields) waiting.push_back(field.type);
+  }
+  return false;
+}
+
+/// Those that only help to compute a value are left to the interpreter.
+std::vector<ir::FunctionId> closures_in_globals(const LoweredProgram& program) {
+  std::vector<ir::FunctionId> roots;
+  for (const Initializer& initializer : program.initializers)
+    if (can_hold_closure(initializer.type)) roots.push_back(initializer.function);
+  std::vector<ir::FunctionId> closures;
+  for (const ir::FunctionId id : ir::reachable_from(program.module, roots))
+    for (const ir::Block& block : program.module.functions[id].blocks)
+      for (const ir::Instruction& instruction : block.instructions)
+        if (instruction.op == ir::Op::NewClosure) closures.push_back(instruction.index);
+  return closures;
+}
+
 }  // namespace
 
 GlobalPlan::GlobalPlan(const LoweredProgram& program, Diagnostics& diagnostics)
     : program_(program), visits_(program.initializers.size()), run_reasons_(program.initializers.size()) {
+  closures_ = closures_in_globals(program);
   for (std::size_t index = 0; const Initializer& initializer : program.initializers) {
     for (std::uint32_t slot = 0; slot < initializer.type->width(); ++slot) owners_[initializer.offset + slot] = index;
     ++index;
@@ -64,7 +91,6 @@ GlobalPlan::Needs GlobalPlan::find_needs(ir::FunctionId root) {
   for (const ir::FunctionId id : ir::reachable_from(program_.module, {root})) {
     for (const ir::Block& block : program_.module.functions[id].blocks) {
       for (const ir::Instruction& instruction : block.instructions) {
-        if (instruction.op == ir::Op::NewClosure) closures_.push_back(instruction.index);
         if (instruction.op == ir::Op::CallNative)
           add_needs_of_native(program_.module.functions[id], instruction, needs);
         if (instruction.op == ir::Op::LoadGlobal && owners_.contains(instruction.index))
