@@ -65,10 +65,13 @@ std::vector<ir::FunctionId> closures_in_globals(const LoweredProgram& program) {
   for (const Initializer& initializer : program.initializers)
     if (can_hold_closure(initializer.type)) roots.push_back(initializer.function);
   std::vector<ir::FunctionId> closures;
-  for (const ir::FunctionId id : ir::reachable_from(program.module, roots))
-    for (const ir::Block& block : program.module.functions[id].blocks)
+  for (const ir::FunctionId id : ir::reachable_from(program.module, roots)) {
+    const ir::Function& function = program.module.functions[id];
+    closures.insert(closures.end(), function.rules.begin(), function.rules.end());
+    for (const ir::Block& block : function.blocks)
       for (const ir::Instruction& instruction : block.instructions)
         if (instruction.op == ir::Op::NewClosure) closures.push_back(instruction.index);
+  }
   return closures;
 }
 
