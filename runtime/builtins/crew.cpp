@@ -78,7 +78,7 @@ class Crew {
 
   CrewMember& leader() { return *members_[0]; }
 
-  void print(CrewMember& member, std::string_view text) {
+  void print(CrewMember& member, std::string_view text) const {
     if (is_sharing_) {
       member.printed += text;
     } else {

@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 3> axis_names = {"x", "y", "z"};
 
 using Check = void (*)(std::string_view, std::string_view, double);
 
-const Vec3& checked(Check check, std::string_view operation, const Vec3& values) {
+Vec3 checked(Check check, std::string_view operation, const Vec3& values) {
   for (int axis = 0; axis < 3; ++axis) check(operation, axis_names[static_cast<std::size_t>(axis)], values[axis]);
   return values;
 }

@@ -9,7 +9,11 @@
 
 namespace pfl {
 
+namespace {
+
 enum class Fit : std::uint8_t { Stretch, Within, Natural };
+
+}  // namespace
 
 template <>
 struct Enumeration<Fit> {

@@ -97,7 +97,7 @@ Polyhedron faces_between(const Form& form, int axis, double from, double to) {
 std::optional<Form> slice(const Form& form, int axis, double from, double to) {
   from = std::max(from, 0.0);
   to = std::min(to, form.size[axis]);
-  if (!(from < to) && !(from == to && form.size[axis] == 0)) return std::nullopt;
+  if (const bool has_room = from < to || (from == to && form.size[axis] == 0); !has_room) return std::nullopt;
   Form part{.frame = form.frame, .size = form.size, .faces_backwards = form.faces_backwards};
   part.frame.origin += form.frame.axes[axis] * from;
   part.size[axis] = to - from;

@@ -31,7 +31,8 @@ std::vector<Edge> edges_of(const Polyhedron& sheet, int along, int across) {
     for (const std::vector<Vec3>& ring : face.rings) {
       for (std::size_t i = 0; i < ring.size(); ++i) {
         const Vec3& next = ring[(i + 1) % ring.size()];
-        const Vec2 a(ring[i][along], ring[i][across]), b(next[along], next[across]);
+        const Vec2 a(ring[i][along], ring[i][across]);
+        const Vec2 b(next[along], next[across]);
         edges.push_back(a.x < b.x ? Edge{a, b} : Edge{b, a});
       }
     }
@@ -55,7 +56,8 @@ Spans spans_between(std::span<const Edge> edges, double left, double right) {
   Spans crossings;
   for (const Edge& edge : edges) {
     if (edge.from.x > middle || edge.to.x <= middle) continue;
-    const double first = edge.height_at(left), last = edge.height_at(right);
+    const double first = edge.height_at(left);
+    const double last = edge.height_at(right);
     crossings.push_back({std::min(first, last), std::max(first, last)});
   }
   std::ranges::stable_sort(crossings, {}, [](const Span& span) { return span.low + span.high; });
@@ -78,7 +80,8 @@ Spans common_spans(const Spans& a, const Spans& b, double least_height) {
 
 Bounds inner_rectangle(const Form& form, int flat_axis, Budget& budget) {
   if (!form.faces) return {Vec3(0), form.size};
-  const int along = flat_axis == 0 ? 1 : 0, across = flat_axis == 2 ? 1 : 2;
+  const int along = flat_axis == 0 ? 1 : 0;
+  const int across = flat_axis == 2 ? 1 : 2;
   const std::vector<Edge> edges = edges_of(*form.faces, along, across);
   const std::vector<double> cuts = cuts_of(edges, form.size[along], tolerance_for(form.size));
   std::vector<Spans> strips;

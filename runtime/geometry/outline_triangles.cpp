@@ -104,6 +104,7 @@ class StripCutter {
 
   Triangulation cut() && {
     std::vector<double> stops;
+    stops.reserve(builder_.result.points.size());
     for (const Vec2& point : builder_.result.points) stops.push_back(point.x);
     std::ranges::sort(stops);
     stops.erase(std::ranges::unique(stops).begin(), stops.end());

@@ -97,6 +97,7 @@ std::vector<Indices> flat_patches(std::span<const Face> faces, const Wiring& wir
     neighbours[*edge.other_face].push_back(edge.face);
   }
   std::vector<std::pair<double, std::uint32_t>> seeds;
+  seeds.reserve(faces.size());
   for (std::uint32_t i = 0; i < faces.size(); ++i) seeds.emplace_back(-face_area(faces[i]), i);
   std::ranges::sort(seeds);
 

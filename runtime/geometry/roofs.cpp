@@ -24,7 +24,7 @@ constexpr double least_angle = 0.1, greatest_angle = 89;
 constexpr double greatest_length = 1e6;
 
 void check_range(std::string_view name, double value, double least, double greatest, std::string_view unit = "") {
-  if (!(value >= least && value <= greatest))
+  if (std::isnan(value) || value < least || value > greatest)
     fail("a roof's `{}` must be from {} to {}{}, not {}", name, format_float(least), format_float(greatest), unit,
          format_float(value));
 }

@@ -1,5 +1,6 @@
 // The steps of a successor that are a name: a symbol, a generator or an operation.
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/check/call_resolver.h"
 #include "compiler/check/generators/grammar_checker.h"
@@ -170,7 +171,7 @@ void GrammarChecker::check_set(const ast::Step& step, Statements& statements) {
       continue;
     }
     std::vector<std::string> names;
-    for (const auto& [known, attribute] : attributes_) names.push_back(known);
+    std::ranges::copy(std::views::keys(attributes_), std::back_inserter(names));
     const std::string hint = suggest(name, names);
     error(span, fmt::format("`{}` has no attribute `{}`", function_.name, name),
           hint.empty() ? fmt::format("declare it, as in `attribute {} = …;`", name) : hint);
@@ -203,7 +204,7 @@ void GrammarChecker::report_unknown(const ast::Step& step, const Lookup& lookup)
   const std::string& name = step.name.text;
   const bool is_lower_case = name[0] >= 'a' && name[0] <= 'z';
   std::vector<std::string> names;
-  for (const auto& [predecessor, arities] : predecessors_) names.push_back(predecessor);
+  std::ranges::copy(std::views::keys(predecessors_), std::back_inserter(names));
   for (std::string& known : session_.symbols.visible_names(lookup, Symbols::Wanted::Function))
     if (!find_operations(lookup, known).empty() || names_generator(lookup, known) || known[0] < 'a')
       names.push_back(std::move(known));

@@ -92,7 +92,7 @@ void append_rest(const Element& line, const Figure& taken, double tolerance, std
 }  // namespace
 
 void check_point(const Vec2& point) {
-  if (!(std::abs(point.x) <= farthest && std::abs(point.y) <= farthest))
+  if (const bool is_near = std::abs(point.x) <= farthest && std::abs(point.y) <= farthest; !is_near)
     fail("a figure cannot have the point ({}, {}), which is not finite or is too far out", point.x, point.y);
 }
 

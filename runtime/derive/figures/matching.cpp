@@ -53,7 +53,10 @@ class Search {
 
   void choose_partner() {
     const std::size_t next = partners_.size();
-    if (next == registration_.anchors().size()) return try_partners();
+    if (next == registration_.anchors().size()) {
+      try_partners();
+      return;
+    }
     budget_.poll();
     const Registration::Anchor& anchor = registration_.anchors()[next];
     for (const Element* partner : anchor.meets ? neighbours_of(*partners_[*anchor.meets]) : of_its_kind_[next]) {

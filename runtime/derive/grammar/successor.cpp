@@ -14,7 +14,7 @@ namespace {
 std::size_t byte_size(const Polyhedron& polyhedron) {
   std::size_t bytes = sizeof(Polyhedron);
   for (const Face& face : polyhedron.faces)
-    for (const auto& ring : face.rings) bytes += sizeof(Face) + sizeof(ring) + ring.size() * sizeof(Vec3);
+    for (const auto& ring : face.rings) bytes += sizeof(Face) + sizeof(decltype(ring)) + ring.size() * sizeof(Vec3);
   return bytes;
 }
 

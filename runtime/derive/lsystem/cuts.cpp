@@ -8,7 +8,7 @@ namespace pfl {
 namespace {
 
 /// Calls `visit(place, values, is_shed)` for each symbol.
-void find_shed(const Word& word, const std::vector<char>& is_cut, const auto& visit) {
+void find_shed(const Word& word, const std::vector<bool>& is_cut, const auto& visit) {
   const Slot* values = word.values.data();
   // Of the branches that were opened since the cut. Below 0 outside what is shed.
   int depth = -1;
@@ -27,7 +27,7 @@ void find_shed(const Word& word, const std::vector<char>& is_cut, const auto& vi
 }  // namespace
 
 bool cut_branches(Budget& budget, Word& word, double fraction) {
-  std::vector<char> is_cut;
+  std::vector<bool> is_cut;
   for (const SymbolInfo& symbol : word.table->symbols) is_cut.push_back(symbol.name == "%");
   if (std::ranges::count(is_cut, true) == 0 ||
       std::ranges::none_of(word.symbols, [&](SymbolId id) { return is_cut[id]; }))

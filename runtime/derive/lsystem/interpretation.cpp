@@ -121,7 +121,7 @@ class Interpreter {
   const bool asks_turtle_;
   Turtle turtle_;
   Pose pose_{};
-  std::vector<char> is_cut_;
+  std::vector<bool> is_cut_;
   std::vector<Expansion> stack_;
   std::vector<Slot> values_, arguments_;
   std::size_t interpreted_count_ = 0;

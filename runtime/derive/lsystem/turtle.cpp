@@ -96,20 +96,20 @@ class Turtle::Walk {
   void follow(SymbolId symbol, const Slot* values, double share, std::uint64_t key) {
     const Order order{table_.symbols[symbol], commands_[symbol], values, share, key};
     switch (order.command.action) {
-      case Action::Nothing: return;
+      case Action::Nothing: break;
       case Action::Draw:
       case Action::DrawUnmarked:
-      case Action::Move: return advance(order);
-      case Action::Turn: return state_.bearing.turn_left(angle_of(order));
-      case Action::Pitch: return state_.bearing.pitch_up(angle_of(order));
-      case Action::Roll: return state_.bearing.roll_left(angle_of(order));
-      case Action::TurnAround: return state_.bearing.turn_left(share == 1 ? Angle{-1, 0} : Angle::of(180 * share));
-      case Action::Level: return state_.bearing.roll_towards(local_direction({0, 1, 0}), share);
-      case Action::Aim: return aim(order);
-      case Action::SetTropism: return set_tropism(order.vector(0), order.number(1), share);
-      case Action::Save: return save();
-      case Action::Restore: return restore();
-      case Action::SetWidth: return set_width(order);
+      case Action::Move: advance(order); break;
+      case Action::Turn: state_.bearing.turn_left(angle_of(order)); break;
+      case Action::Pitch: state_.bearing.pitch_up(angle_of(order)); break;
+      case Action::Roll: state_.bearing.roll_left(angle_of(order)); break;
+      case Action::TurnAround: state_.bearing.turn_left(share == 1 ? Angle{-1, 0} : Angle::of(180 * share)); break;
+      case Action::Level: state_.bearing.roll_towards(local_direction({0, 1, 0}), share); break;
+      case Action::Aim: aim(order); break;
+      case Action::SetTropism: set_tropism(order.vector(0), order.number(1), share); break;
+      case Action::Save: save(); break;
+      case Action::Restore: restore(); break;
+      case Action::SetWidth: set_width(order); break;
       default:
         if (is_drawing_) decorate(order);
     }

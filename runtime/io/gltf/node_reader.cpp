@@ -61,14 +61,14 @@ class RecentExtras {
 
   /// Gives an object with just that member. An object's text ends itself, so the same start means the same value.
   std::shared_ptr<const Json> read(ondemand::value value) {
-    const std::string_view rest(value.raw_json_token().data(), end_);
+    const std::string_view rest(value.raw_json_token().begin(), end_);
     for (const auto& [text, members] : entries_)
       if (members && rest.starts_with(text)) return members;
     Json members;
     members.set("extras", read_json_value(value, member_depth));
     auto shared = std::make_shared<const Json>(std::move(members));
     if (rest.starts_with('{'))
-      entries_[count_++ % entries_.size()] = {trim({rest.data(), value.current_location().value()}), shared};
+      entries_[count_++ % entries_.size()] = {trim({rest.begin(), value.current_location().value()}), shared};
     return shared;
   }
 
