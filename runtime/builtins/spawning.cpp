@@ -7,9 +7,11 @@
 #include "runtime/builtins/topics.h"
 #include "runtime/derive/grammar/construction.h"
 #include "runtime/derive/grammar/derivation.h"
+#include "runtime/derive/roads.h"
 #include "runtime/derive/site.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/measures.h"
+#include "runtime/spatial/scene_index.h"
 
 namespace pfl {
 
@@ -53,6 +55,22 @@ bool has_roads(RunContext& run) {
   return next < scene.id_count() || std::ranges::any_of(run.shared.assigned_classes, is_road);
 }
 
+/// Has the roads and the hosts. A town that grows lot by lot would otherwise spend most of its time indexing windows.
+const SceneIndex& index_of_sites(RunContext& run, std::span<const ObjectId> hosts) {
+  const Scene& scene = run.scene;
+  // Which side of a wall is outside depends on all around it, and `set_class` can make a road of anything.
+  const auto is_land = [&](ObjectId id) { return is_standard(scene, id, {"Land"}); };
+  if (!std::ranges::all_of(hosts, is_land) || !run.shared.assigned_classes.empty()) return run.index();
+  std::shared_ptr<SceneIndex>& index = run.shared.scene_index;
+  if (!index) index = std::make_shared<SceneIndex>(run.scene);
+  const auto can_wait = [&](ObjectId id) {
+    const ObjectId holder = classed_holder(scene, id);
+    return scene[id].is_derived && (holder == no_id || !is_standard(scene, holder, {"Road"}));
+  };
+  index->update_partly(can_wait, hosts);
+  return *index;
+}
+
 Streets streets_of(RunContext& run, const Plot& plot, const Setting& setting) {
   if (const Point& street = setting.street) {
     const Vec3 level(street->x, 0, street->z);
@@ -61,7 +79,7 @@ Streets streets_of(RunContext& run, const Plot& plot, const Setting& setting) {
                   "it is the way that the front faces, such as `vec3(0, 0, 1)`");
     return {.front = glm::normalize(level)};
   }
-  return has_roads(run) ? find_streets(run.index(), plot.form, setting.to_world, plot.host) : Streets();
+  return has_roads(run) ? find_streets(index_of_sites(run, {}), plot.form, setting.to_world, plot.host) : Streets();
 }
 
 std::uint64_t key_of(RunContext& run, const Plot& plot, ObjectId parent) {
@@ -142,10 +160,13 @@ std::vector<Handle> spawn_on_objects(RunContext& run, Target target, const std::
   const Mat4 to_parent = glm::inverse(run.scene.world_transform(target.id)) * to_world;
   if (!is_finite(to_parent))
     fail("{} is scaled to nothing, so nothing can be spawned below it", run.describe_object(target.id));
+  std::vector<ObjectId> ids(hosts.size());
+  std::ranges::transform(hosts, ids.begin(), &Target::id);
+  const SceneIndex& index = index_of_sites(run, ids);
   std::vector<Plot> plots;
   plots.reserve(hosts.size());
   for (const Target& host : hosts)
-    plots.push_back({generators[plots.size()], form_of_object(run.index(), host.id, to_world), host.id});
+    plots.push_back({generators[plots.size()], form_of_object(index, host.id, to_world), host.id});
   return spawn(run, plots, {target.id, to_parent, to_world, name, street});
 }
 

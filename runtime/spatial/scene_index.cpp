@@ -40,21 +40,37 @@ SceneIndex::SceneIndex(Scene& scene)
 
 SceneIndex::~SceneIndex() { scene_.budget().refund(patch_count_ * patch_bytes); }
 
-void SceneIndex::update() {
+void SceneIndex::update_partly(const std::function<bool(ObjectId)>& can_wait, std::span<const ObjectId> needed) {
   const std::optional<std::vector<ObjectId>> changes = scene_.take_changes();
   const bool renews_all = !changes || update_count_ == 0;
-  if (!renews_all && changes->empty()) return;
+  if (!renews_all && changes->empty() && waiting_.empty()) return;
   ++update_count_;
   by_object_.resize(scene_.id_count());
   renewed_in_.resize(scene_.id_count());
+  for (const ObjectId top : needed) {
+    visit_contents(scene_, top, [&](ObjectId id) {
+      renew(id);
+      return true;
+    });
+  }
+  const auto renew_or_wait = [&](ObjectId id) {
+    if (!can_wait || !by_object_[id].empty() || !can_wait(id)) {
+      renew(id);
+    } else if (std::exchange(renewed_in_[id], update_count_) != update_count_) {
+      waiting_.push_back(id);
+    }
+  };
   if (renews_all) {
-    for (ObjectId id = 0; id < scene_.id_count(); ++id) renew(id);
+    waiting_.clear();
+    for (ObjectId id = 0; id < scene_.id_count(); ++id) renew_or_wait(id);
   } else {
     for (const ObjectId top : *changes) {
       if (renewed_in_[top] == update_count_) continue;
-      for (ObjectId id = top; id != no_id; id = scene_.next_in(top, id)) renew(id);
+      for (ObjectId id = top; id != no_id; id = scene_.next_in(top, id)) renew_or_wait(id);
     }
   }
+  if (!can_wait)
+    for (const ObjectId id : std::exchange(waiting_, {})) renew(id);
   if (recent_.size() > most_recent || stale_count_ > patch_count_ + most_recent) merge_levels();
 }
 

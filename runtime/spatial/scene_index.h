@@ -22,7 +22,10 @@ class SceneIndex {
 
   const Scene& scene() const { return scene_; }
   /// Call between a change to the scene and the next query.
-  void update();
+  void update() { update_partly({}, {}); }
+  /// For a query about few things: until the next `update`, it may lack the objects that `can_wait` and that belong to
+  /// none of `needed`.
+  void update_partly(const std::function<bool(ObjectId)>& can_wait, std::span<const ObjectId> needed);
 
   /// What is drawn of the object and all that belongs to it; failing that what is not drawn, as of a trigger; failing
   /// that its position. If `except` belongs to the object, it is left out.
@@ -56,6 +59,7 @@ class SceneIndex {
   /// The update in which each object was last renewed.
   std::vector<std::uint64_t> renewed_in_;
   std::uint64_t update_count_ = 0;
+  std::vector<ObjectId> waiting_;
   /// The largest first.
   std::vector<Level> levels_;
   /// In no tree yet.

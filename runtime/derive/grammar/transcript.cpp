@@ -5,7 +5,7 @@
 namespace pfl {
 namespace {
 
-constexpr std::size_t most_blanks = 256;
+constexpr std::size_t most_blanks = 32;
 
 }  // namespace
 

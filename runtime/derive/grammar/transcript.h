@@ -61,7 +61,7 @@ struct Line {
 };
 
 struct Page {
-  static constexpr std::size_t line_count = 128;
+  static constexpr std::size_t line_count = 1024;
 
   std::vector<Line> lines;
   std::forward_list<Passage> put_off;
