@@ -30,6 +30,9 @@ struct Job {
   Passage* passage;
 };
 
+/// Each goes as soon as it is done, and a long list of them grows without copying any.
+using JobPtr = std::unique_ptr<Job>;
+
 struct Round {
   Phase phase;
   bool is_depth_first;
@@ -64,8 +67,8 @@ std::optional<Phase> phase_for(const Step& step, const Round& round) {
 
 /// Some jobs of a round, and what they leave for later ones.
 struct Task {
-  std::span<Job> jobs;
-  std::vector<std::pair<Phase, Job>> later;
+  std::span<JobPtr> jobs;
+  std::vector<std::pair<Phase, JobPtr>> later;
   Traces traces;
   std::map<const Site*, Reports> reports;
 };
@@ -77,19 +80,21 @@ class Desk {
       : worker_(worker), ledger_(totals, wants_traces), descent_(worker, ledger_), scribe_(transcript) {}
 
   void run(const Round& round, Task& task) {
-    for (Job& job : task.jobs) {
+    for (JobPtr& job : task.jobs) {
       scribe_.start_passage();
-      take(job.step);
+      take(job->step);
       while (Step* step = descent_.next()) {
         if (has_vanished(step->piece)) continue;
         if (const std::optional<Phase> phase = phase_for(*step, round)) {
           Passage* gap = scribe_.leave_gap(step->level);
-          task.later.emplace_back(*phase, Job{std::move(*step), gap});
+          task.later.emplace_back(*phase, std::make_unique<Job>(std::move(*step), gap));
+          blaming_rule([&] { ledger_.use(sizeof(Line) + sizeof(Passage) + sizeof(task.later[0])); });
         } else {
           take(*step);
         }
       }
-      *job.passage = scribe_.passage();
+      *job->passage = scribe_.passage();
+      job.reset();
     }
     blaming_rule([&] { ledger_.settle(); });
     task.traces = std::exchange(ledger_.traces, {});
@@ -185,7 +190,7 @@ class Derivation {
     transcript.roots.resize(seeds.size());
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       const Step start{.piece = seeds[i].piece, .generator = seeds[i].generator, .key = seeds[i].key};
-      waiting_[starting_phase(start, 0)].push_back({start, &transcript.roots[i].passage});
+      waiting_[starting_phase(start, 0)].push_back(std::make_unique<Job>(start, &transcript.roots[i].passage));
       reports_[start.piece.site] = &transcript.roots[i].reports;
     }
   }
@@ -204,7 +209,7 @@ class Derivation {
   }
 
  private:
-  void run_round(const Round& round, std::span<Job> jobs) {
+  void run_round(const Round& round, std::span<JobPtr> jobs) {
     const std::size_t count = std::min(jobs.size(), most_tasks);
     std::vector<Task> tasks(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -241,7 +246,7 @@ class Derivation {
   Transcript& transcript_;
   Totals totals_;
   bool wants_traces_;
-  std::map<Phase, std::vector<Job>> waiting_;
+  std::map<Phase, std::vector<JobPtr>> waiting_;
   /// They are handed to the neighbours only when a phase is about to ask.
   std::vector<Traces> traces_;
   Neighbours neighbours_;
