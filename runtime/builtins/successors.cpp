@@ -90,7 +90,7 @@ void add_attributes(Registry& registry) {
 
   registry.add({"control(scope, grammar, columns, rows)",
                 "Derives a second grammar on an upright rectangle of so many cells. Each of its last shapes hands the "
-                "attributes that it has `set` to the cells that it covers.",
+                "attributes that it has `set` to the cells that it covers. `cell` gives a shape those of one cell.",
                 "grammar Plan() { attribute old: float = 0; A -> split(x) { 1: nil | ~1: set(old = 9) }; } "
                 "grammar Row() { attribute old: float = 0; "
                 "A -> control(Plan(), 2, 1) split(x) { { ~1: cell(split.index, 0) Prop(age = old) }* }; } "
