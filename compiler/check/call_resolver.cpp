@@ -5,6 +5,13 @@
 #include "runtime/base/text.h"
 
 namespace pfl::checker {
+namespace {
+
+const char* hint_at_class(const Type* found) {
+  return found->name == "Generator" ? "`spawn` adds what a generator derives" : "name a class here, such as `Prop`";
+}
+
+}  // namespace
 
 using enum TypeKind;
 
@@ -251,7 +258,7 @@ ExprPtr CallResolver::build(const Reading& reading) {
         checker_.error(value->span,
                        fmt::format("expected `{}`{}, but found `{}`", reading.pattern(i)->spelling(), context,
                                    value->type->spelling()),
-                       reading.pattern(i)->is(Class) ? "name a class here, such as `Prop`" : "");
+                       reading.pattern(i)->is(Class) ? hint_at_class(value->type) : "");
     } else if (!function.changes_first || reading.parameters[i] != 0) {
       value = checker_.coerce(std::move(value), type, context);
     } else if (value->type == type || value->type->mentions(Invalid)) {

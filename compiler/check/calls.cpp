@@ -35,8 +35,14 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Call& form, const T
     return call_value(check_field(std::move(receiver), member->name, form.callee->span), std::move(arguments),
                       node.span);
   const bool is_property = field != fields.end() || !session_.symbols.builtins("." + member->name.text).empty();
+  // `size` is a property of objects and an operation on shapes, and only the first can be meant for an object.
+  const auto is_for_scopes_only = [&](const Candidate& one) {
+    const Type* scope = session_.symbols.builtin_type("Scope");
+    const auto& parameters = one.function->parameters;
+    return receiver->type != scope && !parameters.empty() && parameters[0].local->type == scope;
+  };
   if (is_property && !has_local(member->name.text) &&
-      session_.symbols.find_functions({&module_}, member->name.text).empty())
+      std::ranges::all_of(session_.symbols.find_functions({&module_}, member->name.text), is_for_scopes_only))
     return error(member->name.span, fmt::format("`{}` is not a function", member->name.text),
                  fmt::format("write `.{}`, without `(…)`", member->name.text));
   arguments.insert(arguments.begin(), {nullptr, member->base->span, member->base.get(), std::move(receiver)});

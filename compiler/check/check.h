@@ -25,6 +25,8 @@ struct CheckInput {
   std::vector<const ParsedModule*> modules;
   /// All that the prelude exports, for suggestions: only the files that are needed are among the modules.
   std::vector<std::string> prelude_names;
+  /// What the rest of the library exports, each with the name of its module.
+  std::vector<std::pair<std::string_view, std::string_view>> importable_names;
   const Registry* registry = nullptr;
   /// Otherwise a library function is checked only if it is used.
   bool checks_whole_library = false;

@@ -44,7 +44,9 @@ std::string reason_it_is_fixed(const tree::Local& local) {
 
 ExprPtr BodyChecker::check_statement(const ast::Node& node) {
   ExprPtr expr = check(node, basic(Void));
-  if (only_gives_value(node, *expr)) {
+  if (expr->type == session_.symbols.builtin_type("Generator")) {
+    session_.idle_statements.emplace_back(node.span, "`scene.spawn(…)` derives a generator");
+  } else if (only_gives_value(node, *expr)) {
     const auto* binary = node.as<ast::Binary>();
     const bool compares = binary && binary->op == ast::Operator::Equal;
     session_.idle_statements.emplace_back(node.span, compares                   ? "to assign, write `=`"

@@ -210,8 +210,7 @@ std::vector<std::string> Symbols::visible_names(const Lookup& lookup, Wanted wan
   return names;
 }
 
-void Symbols::report_unknown(const Lookup& lookup, const ast::Name& name, Wanted wanted,
-                             std::vector<std::string> locals) {
+bool Symbols::report_private(const Lookup& lookup, const ast::Name& name, Wanted wanted) {
   const tree::Declared* hidden = nullptr;
   for_each_symbol(lookup, name.text, [&](const Symbol& symbol, int) {
     const tree::Declared* declared = declaration_of(symbol, wanted);
@@ -222,9 +221,23 @@ void Symbols::report_unknown(const Lookup& lookup, const ast::Name& name, Wanted
         .error(name.span, fmt::format("`{}` is private to {}", name.text, hidden->module->file().name()),
                "write `pub` before its declaration to export it")
         .add_note("it is declared", hidden->span);
-    return;
   }
+  return hidden != nullptr;
+}
 
+std::string Symbols::hint_at_import(const Lookup& lookup, std::string_view name) const {
+  if (lookup.inside) return {};
+  for (const Module::Import& import : lookup.from->imports)
+    if (import.syntax->alias && import.module->symbols.contains(name))
+      return fmt::format("did you mean `{}.{}`?", import.syntax->alias->text, name);
+  for (const auto& [exported, module] : input_.importable_names)
+    if (exported == name) return fmt::format("it needs `import std.{};`", module);
+  return {};
+}
+
+void Symbols::report_unknown(const Lookup& lookup, const ast::Name& name, Wanted wanted,
+                             std::vector<std::string> locals) {
+  if (report_private(lookup, name, wanted)) return;
   std::vector<std::string> visible = visible_names(lookup, wanted);
   // There are so many classes that one is near any word: `total` is not meant for `Hotel`.
   if (wanted == Wanted::Value && !is_capitalised(name.text))
@@ -235,9 +248,10 @@ void Symbols::report_unknown(const Lookup& lookup, const ast::Name& name, Wanted
   std::string hint = suggest(name.text, locals);
   if (const std::string_view usual = usual_name(name.text); !usual.empty())
     hint = fmt::format("did you mean `{}`?", usual);
-  for (const Module::Import& import : lookup.from->imports)
-    if (import.syntax->alias && !lookup.inside && import.module->symbols.contains(name.text))
-      hint = fmt::format("did you mean `{}.{}`?", import.syntax->alias->text, name.text);
+  // A variable that is unknown is hardly one of the library's functions.
+  if (std::string at_import = hint_at_import(lookup, name.text);
+      !at_import.empty() && (hint.empty() || wanted != Wanted::Value || is_capitalised(name.text)))
+    hint = std::move(at_import);
 
   const bool is_command = name.span.file->kind() == SourceKind::CommandLine;
   std::string_view what = wanted == Wanted::Value ? "name" : is_command ? "filter or function" : "function";

@@ -73,6 +73,10 @@ class Symbols {
   enum class Wanted : std::uint8_t { Value, Type, Function };
   /// Reports that a name is unknown, with the likeliest reason. `locals` are further names to suggest.
   void report_unknown(const Lookup& lookup, const ast::Name& name, Wanted wanted, std::vector<std::string> locals = {});
+  /// Whether the name is declared in sight but not exported, which it then reports.
+  bool report_private(const Lookup& lookup, const ast::Name& name, Wanted wanted);
+  /// For an unknown name, the alias or the import that would make it known. Empty if there is none.
+  std::string hint_at_import(const Lookup& lookup, std::string_view name) const;
   std::vector<std::string> visible_names(const Lookup& lookup, Wanted wanted);
   /// The names of the builtin properties that a value of this type has.
   std::vector<std::string> property_names(const Type* type);

@@ -9,15 +9,10 @@ class EffectFinder {
  public:
   EffectFinder(const ir::Module& module, const Tables& tables, Diagnostics& diagnostics)
       : module_(module), tables_(tables), diagnostics_(diagnostics), effects_(module.functions.size()) {
-    for (bool has_grown = true; std::exchange(has_grown, false);) {
-      // Callees mostly have the higher ids.
-      for (std::size_t id = effects_.size(); id-- > 0;) {
-        const Effects before = effects_[id];
-        for (const ir::Block& block : module.functions[id].blocks)
-          for (const ir::Instruction& step : block.instructions) effects_[id] = effects_[id] | effects_of(step);
-        has_grown |= effects_[id] != before;
-      }
-    }
+    propagate();
+    if (!is_given_asking_closure()) return;
+    of_closure_call_ = of_closure_call_ | Effects::AsksNeighbours;
+    propagate();
   }
 
   Effects effects_of(const Production& production) {
@@ -36,13 +31,53 @@ class EffectFinder {
   }
 
  private:
+  void propagate() {
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+      // Callees mostly have the higher ids.
+      for (std::size_t id = effects_.size(); id-- > 0;) {
+        const Effects before = effects_[id];
+        for (const ir::Block& block : module_.functions[id].blocks)
+          for (const ir::Instruction& step : block.instructions) effects_[id] = effects_[id] | effects_of(step);
+        has_grown |= effects_[id] != before;
+      }
+    }
+  }
+
+  /// A closure that a production makes counts for that production. One from elsewhere can be behind any call.
+  bool is_given_asking_closure() const {
+    const std::vector<bool> is_inside = find_functions_of_productions();
+    for (std::size_t id = 0; id < is_inside.size(); ++id)
+      for (const ir::Block& block : module_.functions[id].blocks)
+        for (const ir::Instruction& step : block.instructions)
+          if (!is_inside[id] && step.op == ir::Op::NewClosure && has_any(effects_of(step), Effects::AsksNeighbours))
+            return true;
+    return false;
+  }
+
+  std::vector<bool> find_functions_of_productions() const {
+    std::vector<bool> is_inside(effects_.size());
+    std::vector<std::size_t> pending;
+    for (std::size_t id = 0; id < effects_.size(); ++id)
+      if (module_.functions[id].is_rule) pending.push_back(id);
+    while (!pending.empty()) {
+      const std::size_t id = pending.back();
+      pending.pop_back();
+      if (is_inside[id]) continue;
+      is_inside[id] = true;
+      for (const ir::Block& block : module_.functions[id].blocks)
+        for (const ir::Instruction& step : block.instructions)
+          if (step.op == ir::Op::Call || step.op == ir::Op::NewClosure) pending.push_back(step.index);
+    }
+    return is_inside;
+  }
+
   Effects effects_of(const ir::Instruction& step) const {
     switch (step.op) {
       case ir::Op::CallNative: return tables_.native_calls[step.index].effects;
       case ir::Op::Call: return effects_[step.index];
       // The code of another generator runs later, as productions of its own.
       case ir::Op::NewClosure: return module_.functions[step.index].is_rule ? Effects::None : effects_[step.index];
-      case ir::Op::CallClosure: return Effects::Draws;
+      case ir::Op::CallClosure: return of_closure_call_;
       default: return Effects::None;
     }
   }
@@ -51,6 +86,7 @@ class EffectFinder {
   const Tables& tables_;
   Diagnostics& diagnostics_;
   std::vector<Effects> effects_;
+  Effects of_closure_call_ = Effects::Draws;
 };
 
 bool hands_over(const ir::Module& module, const Tables& tables, const GeneratorTable& table) {
@@ -84,9 +120,10 @@ void find_production_effects(const ir::Module& module, Tables& tables, Diagnosti
     }
     of_any = of_any | table.effects;
   }
-  // A generator is a value, so any of them may be the one that is handed over to.
+  // A generator is a value, so any of them may be the one that is handed over to. What that makes takes its
+  // identity from a symbol's key, so there are keys whether or not another generator draws.
   for (GeneratorTable& table : tables.generators)
-    if (hands_over(module, tables, table)) table.effects = of_any;
+    if (hands_over(module, tables, table)) table.effects = of_any | Effects::Draws;
 }
 
 }  // namespace pfl

@@ -156,9 +156,16 @@ CheckInput Loader::check_input() const {
   for (const ParsedModule& module : modules_)
     if (&module != main_ && module.script.file->kind() != SourceKind::Library) input.modules.push_back(&module);
   input.modules.push_back(main_);
-  for (const LibraryFile& file : library_files())
-    if (file.is_prelude())
-      for (const std::string_view name : file.exported_names()) input.prelude_names.emplace_back(name);
+  for (const LibraryFile& file : library_files()) {
+    if (file.holds_classes()) continue;
+    for (const std::string_view name : file.exported_names()) {
+      if (file.is_prelude()) {
+        input.prelude_names.emplace_back(name);
+      } else {
+        input.importable_names.emplace_back(name, file.module_name());
+      }
+    }
+  }
   for (const std::string_view name : class_module_exports()) input.prelude_names.emplace_back(name);
   return input;
 }

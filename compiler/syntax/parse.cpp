@@ -1,5 +1,7 @@
 #include "compiler/syntax/parse.h"
 
+#include <algorithm>
+
 #include "compiler/syntax/ast_builder.h"
 #include "compiler/syntax/recovery.h"
 
@@ -17,13 +19,47 @@ struct Stopped : std::exception {
   Stop stop;
 };
 
+/// For each rule that is open at the stop, the innermost first.
+void note_generator_part(const antlr4::Parser& parser, const antlr4::ParserRuleContext& rule, Stop& stop) {
+  const auto is = [&](const antlr4::Token* token, std::string_view text) {
+    return parser.getVocabulary().getLiteralName(token->getType()) == fmt::format("'{}'", text);
+  };
+  const auto opens_block = [&](antlr4::tree::ParseTree* child) {
+    auto* terminal = dynamic_cast<antlr4::tree::TerminalNode*>(child);
+    return terminal && is(terminal->getSymbol(), "{");
+  };
+  const auto is_within = [&](GeneratorPart part) {
+    if (!stop.is_in_generator()) stop.generator_part = part;
+  };
+  switch (rule.getRuleIndex()) {
+    case PflParser::RuleShapeStep:
+      if (is(rule.start, "comp")) is_within(GeneratorPart::Comp);
+      if (is(rule.start, "split")) is_within(GeneratorPart::Split);
+      break;
+    case PflParser::RuleSetting:
+    case PflParser::RuleWordProduction:
+    case PflParser::RuleShapeItem:
+      is_within(GeneratorPart::Item);
+      stop.generator_item = rule.start->getTokenIndex();
+      break;
+    case PflParser::RuleShapeGrammar: stop.is_in_grammar = true; [[fallthrough]];
+    case PflParser::RuleLsystem:
+      if (stop.generator_item == 0) stop.generator_item = stop.at;
+      is_within(std::ranges::any_of(rule.children, opens_block) ? GeneratorPart::Item : GeneratorPart::Header);
+      break;
+    default: break;
+  }
+}
+
 Stop describe_stop(antlr4::Parser& parser, antlr4::Token* found) {
   Stop stop{.at = found->getTokenIndex()};
   std::optional<std::size_t> statement;
   for (auto* rule = parser.getContext(); rule && !statement;
        rule = dynamic_cast<antlr4::ParserRuleContext*>(rule->parent)) {
     const std::size_t index = rule->getRuleIndex();
-    stop.is_in_generator |= index == PflParser::RuleLsystem || index == PflParser::RuleShapeGrammar;
+    note_generator_part(parser, *rule, stop);
+    stop.is_in_expression |=
+        index == PflParser::RuleOperation || index == PflParser::RuleArguments || index == PflParser::RuleParameter;
     stop.is_in_parameter |= index == PflParser::RuleParameter;
     stop.is_in_fields |= index == PflParser::RuleFields;
     if (index == PflParser::RulePlainStatement || index == PflParser::RuleBracedStatement)

@@ -6,6 +6,7 @@
 
 #include <PflLexer.h>
 
+#include "compiler/syntax/generator_hints.h"
 #include "runtime/base/text.h"
 
 namespace pfl::syntax {
@@ -66,7 +67,8 @@ class Recovery {
   bool run() {
     if (found_.is("\"")) return report_broken_string();
     if (report_swallowed_brace()) return false;
-    if (lacks_semicolon()) return insert_semicolon();
+    if (const auto next = start_of_swallowed_production()) return insert_semicolon(*next);
+    if (lacks_semicolon()) return insert_semicolon(stop_.at);
     const auto opener = innermost_opener();
     if (is_at_end() && opener) {
       const Lexeme& open = lexemes_[*opener];
@@ -88,6 +90,7 @@ class Recovery {
  private:
   bool is_at_end() const { return stop_.at + 1 == lexemes_.size(); }
   bool expects(const std::string& text) const { return stop_.expected.contains(text); }
+  bool expects_symbol() const { return stop_.generator_part > GeneratorPart::Header && !stop_.is_in_expression; }
   const Lexeme& previous() const { return lexemes_[std::max<std::size_t>(stop_.at, 1) - 1]; }
   static std::string_view text_from(const Lexeme& lexeme) {
     return std::string_view(lexeme.span.file->text()).substr(lexeme.span.begin);
@@ -105,7 +108,7 @@ class Recovery {
   /// In a word, braces are symbols, so the parser reads on past the end of the block.
   bool report_swallowed_brace() {
     int depth = 0;
-    for (std::size_t i = stop_.statement; stop_.is_in_generator && i < stop_.at; ++i) {
+    for (std::size_t i = stop_.statement; stop_.is_in_generator() && i < stop_.at; ++i) {
       depth += int{lexemes_[i].is("{")} - int{lexemes_[i].is("}")};
       if (depth > 0 || !lexemes_[i].is("}")) continue;
       diagnostics_.error(lexemes_[i - 1].span.just_after(), "expected `;` at the end of this production",
@@ -115,16 +118,27 @@ class Recovery {
     return false;
   }
 
+  /// Without its `;`, a word runs on into the predecessor in the next line.
+  std::optional<std::size_t> start_of_swallowed_production() const {
+    if (!stop_.is_in_generator() || !expects(";") || !(found_.is("->") || found_.is("<") || found_.is(">")))
+      return std::nullopt;
+    std::size_t first = stop_.at;
+    while (first > stop_.generator_item && line_of(lexemes_[first - 1]) == line_of(found_)) --first;
+    const bool is_apart = first > stop_.generator_item && first < stop_.at && !lexemes_[first - 1].is("->") &&
+                          !lexemes_[first - 1].is(";");
+    return is_apart ? std::optional(first) : std::nullopt;
+  }
+
   bool lacks_semicolon() const {
     if (!expects(";") || stop_.expects_statement || !hint_for_foreign_text(text_from(found_)).empty()) return false;
     return line_of(previous()) < line_of(found_) || (stop_.is_in_fields && found_.is("}"));
   }
 
-  bool insert_semicolon() {
-    const Span place = previous().span.just_after();
+  bool insert_semicolon(std::size_t next) {
+    const Span place = lexemes_[next - 1].span.just_after();
     diagnostics_.error(place, "expected `;` at the end of this statement", "add a `;` here");
-    mark_as_leading(lexemes_[stop_.at]);
-    lexemes_.insert(lexemes_.begin() + static_cast<std::ptrdiff_t>(stop_.at), {PflLexer::SEMICOLON, place});
+    mark_as_leading(lexemes_[next]);
+    lexemes_.insert(lexemes_.begin() + static_cast<std::ptrdiff_t>(next), {PflLexer::SEMICOLON, place});
     return true;
   }
 
@@ -150,11 +164,14 @@ class Recovery {
     if (stop_.expects_statement) return "a statement";
     if (stop_.expects_value) return "a value";
     std::vector<std::string> options;
-    if (stop_.expects_name) options.emplace_back(stop_.is_in_generator ? "a symbol" : "a name");
+    if (stop_.expects_name) options.emplace_back(expects_symbol() ? "a symbol" : "a name");
     // An operator could follow nearly anything, and is rarely what is missing.
     const bool follows_value = expects("or");
     for (const std::string text : {";", ",", ")", "]", "{", "(", ":", "=", "in", "=>", "->", "}", "|", ">"}) {
-      const bool is_noise = (follows_value && (text == "(" || text == ">")) || (expects(";") && text != ";") ||
+      const bool is_sign =
+          expects_symbol() && expects("$") && (text == "]" || text == "{" || text == "}" || text == "|");
+      const bool is_noise = is_sign || (follows_value && (text == "(" || text == ">")) ||
+                            (expects(";") && text != ";") ||
                             (text == "|" && (expects("=") || expects("in") || expects("{") || expects(")")));
       if (expects(text) && !is_noise && !(text == ">" && expects("<"))) options.push_back("`" + text + "`");
     }
@@ -193,8 +210,17 @@ class Recovery {
   }
 
   std::string hint() const {
-    if (stop_.is_in_generator)
-      return "a production reads `left < Symbol(parameters) > right : condition -> successor : weight;`";
+    if (!stop_.is_in_generator()) return plain_hint();
+    if (!stop_.is_in_expression) return hint_in_generator(stop_, lexemes_);
+    if (found_.is("=") && expects("->")) return "to compare, write `==`";
+    // What does not continue an expression may as well be meant to follow it.
+    const auto opener = innermost_opener();
+    const bool is_enclosed = opener && lexemes_[*opener].is("(");
+    std::string plain = is_enclosed || !found_.is("=>") ? plain_hint() : "";
+    return is_enclosed || !plain.empty() ? plain : hint_in_generator(stop_, lexemes_);
+  }
+
+  std::string plain_hint() const {
     for (const Lexeme* start : {&found_, &previous()})
       if (std::string foreign = hint_for_foreign_text(text_from(*start)); !foreign.empty()) return foreign;
     if (std::string habit = hint_for_foreign_form(); !habit.empty()) return habit;

@@ -51,6 +51,15 @@ Int count_named(const Word& word, std::string_view name) {
   return count;
 }
 
+/// By what they say, as the words of two L-systems number their symbols differently.
+bool are_equal(Context& context, const Word& a, const Word& b) {
+  const auto name_in = [](const Word& word) {
+    return [&word](SymbolId id) -> std::string_view { return word.table->symbols[id].name; };
+  };
+  return std::ranges::equal(a.symbols, b.symbols, {}, name_in(a), name_in(b)) &&
+         format_word(context, a) == format_word(context, b);
+}
+
 std::vector<std::string_view> names_of(const Budget& budget, const Word& word) {
   budget.check_room(word.symbols.size(), sizeof(Text) + 3 * sizeof(Slot), "the symbols of this word");
   std::vector<std::string_view> names;
@@ -92,6 +101,8 @@ void add_generators(Registry& registry) {
   registry.add({"count(word, symbol)", "The symbols of that name, whatever their parameters.",
                 R"(lsystem Y() { axiom F[+F(2)]; } print(Y().word().count("F"));)", "2"},
                [](const WordValue& word, std::string_view name) { return count_named(*word, name); });
+  registry.add({"==(a, b)"}, [](Context& c, const WordValue& a, const WordValue& b) { return are_equal(c, *a, *b); });
+  registry.add({"!=(a, b)"}, [](Context& c, const WordValue& a, const WordValue& b) { return !are_equal(c, *a, *b); });
   registry.add({".symbols(word)", "The name of each.", "lsystem Y() { axiom F(2)+; } print(Y().word().symbols);",
                 R"(["F", "+"])"},
                [](Context& context, const WordValue& word) { return names_of(context.budget(), *word); });

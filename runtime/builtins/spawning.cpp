@@ -82,8 +82,10 @@ Streets streets_of(RunContext& run, const Plot& plot, const Setting& setting) {
   return has_roads(run) ? find_streets(index_of_sites(run, {}), plot.form, setting.to_world, plot.host) : Streets();
 }
 
-std::uint64_t key_of(RunContext& run, const Plot& plot, ObjectId parent) {
-  std::uint64_t key = hash_combine(hash_text(plot.generator.table->name), ~run.scene[parent].identity);
+std::uint64_t key_of(RunContext& run, const Plot& plot, const Setting& setting) {
+  std::uint64_t key = hash_combine(hash_text(plot.generator.table->name), ~run.scene[setting.parent].identity);
+  // As for `add`, the name is part of the object's identity.
+  if (setting.name) key = hash_combine(key, hash_text(*setting.name));
   if (plot.host != no_id) key = hash_combine(key, run.scene[plot.host].identity);
   return run.streams.new_key(key);
 }
@@ -111,7 +113,7 @@ std::vector<Handle> spawn(RunContext& run, const std::vector<Plot>& plots, const
   for (const Plot& plot : plots) {
     sites.push_back({setting.to_world, streets_of(run, plot, setting), plot.host});
     const Piece piece{.form = plot.form, .site = &sites.back()};
-    seeds.push_back({plot.generator, piece, key_of(run, plot, setting.parent)});
+    seeds.push_back({plot.generator, piece, key_of(run, plot, setting)});
     generators.push_back(plot.generator);
   }
   std::shared_ptr<SpawnStore>& store = run.shared.spawn_store;

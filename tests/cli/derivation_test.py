@@ -43,6 +43,13 @@ class Derivation(ProgramTest):
         """
         self.assertEqual(self.printed(script % '["a", "b"]'), self.printed(script % '["b"]'))
 
+    def test_a_named_spawn_ignores_those_of_other_names(self):
+        script = """
+            grammar Block() { axiom extrude(rand(3, 30)); }
+            print(%s.map(|name| scene.spawn(Block(), on = rect(5, 5), name = name)).reversed()[0].size.y);
+        """
+        self.assertEqual(self.printed(script % '["a", "b"]'), self.printed(script % '["b"]'))
+
     def mesh_count(self, script):
         self.printed(script, "-o", "out.glb")
         return len(self.glb_json("out.glb")["meshes"])

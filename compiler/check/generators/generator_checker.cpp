@@ -93,6 +93,9 @@ std::vector<ExprPtr> GeneratorChecker::check_parameters(const ast::Name& name, s
                     fmt::format("a parameter is a float unless a production gives it a type, as in `{}(x: {})`",
                                 name.text, value->type->spelling()));
     }
+    if (value->type == session_.symbols.builtin_type("Scope") || value->type == session_.symbols.builtin_type("Turn"))
+      value = error(node->span, "this stands for whatever shape is current, so a symbol cannot carry it",
+                    "pass what is wanted of it, such as `scope.size` or `split.index`");
     if (!type) type = value->type->is(Int) ? basic(Float) : type_for_variable(name, value->type);
     checked.push_back(checker_.coerce(std::move(value), type, fmt::format(" for this parameter of `{}`", name.text)));
     // A `Chair` passes for a `Furniture` without a conversion.
@@ -212,7 +215,12 @@ ExprPtr GeneratorChecker::check_hand_over(const Lookup& lookup, const ast::Name&
     return read(checker_.use_local(name.text), span);
   }
   std::vector<Candidate> candidates = session_.symbols.find_functions(lookup, name.text);
+  if (candidates.empty()) {
+    session_.symbols.report_unknown(lookup, name, Symbols::Wanted::Function);
+    return checker_.invalid(span);
+  }
   std::erase_if(candidates, std::not_fn(is_generator));
+  if (candidates.empty()) return error(name.span, fmt::format("`{}` is no generator", name.text));
   std::vector<Argument> given;
   for (const ast::Argument& one : arguments)
     given.push_back({one.name ? &*one.name : nullptr, one.value->span, one.value.get()});

@@ -73,7 +73,8 @@ class LSystemChecker : GeneratorChecker {
     const std::string name(item.span.text());
     if (word.size() > 1) {
       error(item.span.to(word.back().span), "a production rewrites one symbol, but this is several",
-            "a setting ends with `;`, and context is written `left < Symbol > right`");
+            word.back().span.text() == "-" ? "the arrow is `->`, with one dash"
+                                           : "a setting ends with `;`, and context is written `left < Symbol > right`");
     } else if (name == "[" || name == "]" || name == "%") {
       error(item.span, fmt::format("`{}` cannot be rewritten", name));
     } else {
@@ -194,10 +195,17 @@ class LSystemChecker : GeneratorChecker {
       symbol.is_ignored = listed.contains(symbol.name) == (setting == ignore);
   }
 
-  Alphabet alphabet_{{}, [this](std::string_view alias, std::string_view name) {
-                       const Lookup lookup = lookup_in(alias);
-                       return (alias.empty() || lookup.inside) && names_generator(lookup, name);
-                     }};
+  bool is_meant_for_generator(std::string_view alias, std::string_view name) {
+    const Lookup lookup = lookup_in(alias);
+    if (!alias.empty() && !lookup.inside) return false;
+    // `f.F` can be a step, a vertex and a line, but `town.Shrb` can only be a slip.
+    return names_generator(lookup, name) || (alias.size() > 1 && !alphabet_.predecessors.contains(alias));
+  }
+
+  Alphabet alphabet_{
+      {},
+      [this](std::string_view alias, std::string_view name) { return is_meant_for_generator(alias, name); },
+      [this](std::string_view name) { return session_.symbols.hint_at_import({&module_}, name); }};
 };
 
 }  // namespace

@@ -80,8 +80,18 @@ const ClassInfo* GrammarChecker::find_class(const Lookup& lookup, const ast::Nam
 
 bool GrammarChecker::is_hand_over(const ast::Step& step, const Lookup& lookup) {
   if (!names_generator(lookup, step.name.text)) return false;
+  const std::string& name = step.name.text;
+  const ClassInfo* made_class = step.module ? nullptr : find_class(lookup, step.name);
+  if (!made_class || std::ranges::any_of(step.arguments, [](const ast::Argument& one) { return !one.name; }))
+    return true;
   // In `grammar Tower() { Start -> extrude(9) Tower; }`, it is the class that is meant.
-  return step.has_parentheses || step.module || step.name.text != function_.name || !find_class(lookup, step.name);
+  if (name == function_.name && !step.has_parentheses) return false;
+  // And a class shadows a generator that is declared further away.
+  const auto own = module_.symbols.find(name);
+  const bool is_own = own != module_.symbols.end() && own->second.type;
+  const int distance = is_own ? 0 : made_class->saved_name.starts_with("std.") ? 2 : 1;
+  const std::vector<Candidate> generators = session_.symbols.find_functions(lookup, name);
+  return find_local(name) || generators.empty() || generators[0].distance <= distance;
 }
 
 std::optional<SymbolId> GrammarChecker::find_symbol(const ast::Step& step, const ClassInfo* made_class,
@@ -202,6 +212,8 @@ ExprPtr GrammarChecker::check_operation(const ast::Step& step, const std::vector
 
 void GrammarChecker::report_unknown(const ast::Step& step, const Lookup& lookup) {
   const std::string& name = step.name.text;
+  for (const Symbols::Wanted wanted : {Symbols::Wanted::Function, Symbols::Wanted::Type})
+    if (session_.symbols.report_private(lookup, step.name, wanted)) return;
   const bool is_lower_case = name[0] >= 'a' && name[0] <= 'z';
   std::vector<std::string> names;
   std::ranges::copy(std::views::keys(predecessors_), std::back_inserter(names));
@@ -211,8 +223,9 @@ void GrammarChecker::report_unknown(const ast::Step& step, const Lookup& lookup)
   if (!is_lower_case)
     std::ranges::move(session_.symbols.visible_names(lookup, Symbols::Wanted::Type), std::back_inserter(names));
   std::erase(names, name);
-  std::string hint =
-      usual_operation(name).empty() ? suggest(name, names) : fmt::format("write `{}`", usual_operation(name));
+  std::string hint = session_.symbols.hint_at_import(lookup, name);
+  if (hint.empty())
+    hint = usual_operation(name).empty() ? suggest(name, names) : fmt::format("write `{}`", usual_operation(name));
   if (hint.empty())
     hint = is_lower_case ? "an operation is a function whose first parameter is a `Scope`"
                          : fmt::format("give it a production, or declare it with `class {} {{}}`", name);

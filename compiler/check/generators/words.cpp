@@ -38,7 +38,9 @@ void split_run(const Span& run, const Alphabet& alphabet, std::vector<WrittenSym
   }
   if (!has_meaningless_letter || lower_case_count < 2) return;
   const std::vector<std::string> names(alphabet.predecessors.begin(), alphabet.predecessors.end());
-  const std::string hint = suggest(run.text(), names);
+  std::string hint =
+      alphabet.hint_at_import && !is_lower_case(run.text()[0]) ? alphabet.hint_at_import(run.text()) : "";
+  if (hint.empty()) hint = suggest(run.text(), names);
   diagnostics.warning(
       run, fmt::format("`{}` is no predecessor or generator, so it falls into single letters", run.text()),
       hint.empty() ? fmt::format("give it a production, as in `interpret {{ {} -> nil; }}`", run.text()) : hint);

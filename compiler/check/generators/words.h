@@ -28,6 +28,8 @@ struct Alphabet {
   std::set<std::string, std::less<>> predecessors;
   /// Is given a module's alias, or nothing, and a name.
   std::function<bool(std::string_view, std::string_view)> names_generator;
+  /// See `Symbols::hint_at_import`. It may be null.
+  std::function<std::string(std::string_view)> hint_at_import;
 };
 
 /// Warns of a run of letters that looks like a name but falls apart.

@@ -62,7 +62,9 @@ std::optional<Phase> phase_for(const Step& step, const Round& round) {
   } else {
     phase = starting_phase(step, phase.priority);
   }
-  return round.is_depth_first && phase == plain ? std::nullopt : std::optional(phase);
+  // Among many L-systems, one more has nothing to wait for; and so a runaway meets the depth limit before memory fills.
+  const bool is_due = phase == plain || (phase == round.phase && !phase.asks_neighbours);
+  return round.is_depth_first && is_due ? std::nullopt : std::optional(phase);
 }
 
 /// Some jobs of a round, and what they leave for later ones.
