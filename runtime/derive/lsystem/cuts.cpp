@@ -28,6 +28,7 @@ void find_shed(const Word& word, const std::vector<bool>& is_cut, const auto& vi
 
 bool cut_branches(Budget& budget, Word& word, double fraction) {
   std::vector<bool> is_cut;
+  is_cut.reserve(word.table->symbols.size());
   for (const SymbolInfo& symbol : word.table->symbols) is_cut.push_back(symbol.name == "%");
   if (std::ranges::count(is_cut, true) == 0 ||
       std::ranges::none_of(word.symbols, [&](SymbolId id) { return is_cut[id]; }))
