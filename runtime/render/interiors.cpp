@@ -182,12 +182,20 @@ double score_of(const Showing& showing, const Place& place) {
   return showing.detail * (depth / count) * (1 - sky / count) * std::max(1 - 5 * close / count, 0.02) * place.fitness;
 }
 
+/// Without objects that are rooms, that is two places under a roof that see each other.
+bool share_a_room(const Stage& stage, const Place& a, const Place& b, bool has_rooms) {
+  if (has_rooms) return a.room == b.room;
+  const double apart = glm::distance(a.eye, b.eye);
+  return a.cover > 0 && b.cover > 0 &&
+         (apart == 0 || !stage.index().is_blocked_roughly({a.eye, (b.eye - a.eye) / apart, 0, apart}));
+}
+
 /// 1 if the two show the same, and 0 if they show different things.
-double likeness(const Candidate& a, const Candidate& b, bool has_rooms) {
+double likeness(const Stage& stage, const Candidate& a, const Candidate& b, bool has_rooms) {
   const double apart = glm::distance(a.viewpoint.position, b.viewpoint.position) / a.place->eye_height;
   const double same_way = std::clamp(glm::dot(a.viewpoint.axes[2], b.viewpoint.axes[2]) + 0.4, 0.0, 1.0);
   return std::max(same_way * std::clamp(2 - apart / 2, 0.0, 1.0),
-                  has_rooms && a.place->room == b.place->room ? 0.6 : 0);
+                  share_a_room(stage, *a.place, *b.place, has_rooms) ? 0.6 : 0);
 }
 
 }  // namespace
@@ -216,7 +224,7 @@ std::vector<Interior> find_interiors(const Stage& stage, double field_of_view, I
     const Candidate best = std::ranges::max(candidates, {}, &Candidate::score);
     if (best.score <= 0) break;
     interiors.push_back({best.viewpoint, best.place->enclosure});
-    for (Candidate& candidate : candidates) candidate.score *= 1 - likeness(best, candidate, has_rooms);
+    for (Candidate& candidate : candidates) candidate.score *= 1 - likeness(stage, best, candidate, has_rooms);
   }
   return interiors;
 }

@@ -75,7 +75,8 @@ TEST_CASE("each example of the reference prints what it says") {
     INFO(entry.signatures[0]);
     REQUIRE_FALSE(entry.example.empty());
     Budget budget;
-    const std::string text = entry.example.ends_with(';') ? entry.example : "print(" + entry.example + ");";
+    const std::string text =
+        entry.example.ends_with(';') || entry.example.ends_with('}') ? entry.example : "print(" + entry.example + ");";
     CHECK(outcome(*compiled(text, engine, budget)) == entry.example_output + "\n");
   }
 }
