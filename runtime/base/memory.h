@@ -2,12 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 namespace pfl {
 
 /// Asks the system to back this memory with huge pages. Touching tens of megabytes for the first time otherwise costs
 /// more in page faults than the work that fills them.
 void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// Has another thread ask the system for this memory's pages, without changing their content. Dropping the result waits
+/// for that thread.
+std::shared_ptr<void> warm_pages(void* start, std::size_t bytes);
 
 /// For a vector or string that is about to be filled.
 template <typename Container>

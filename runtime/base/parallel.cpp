@@ -11,7 +11,7 @@
 namespace pfl {
 
 unsigned thread_count(const Limits& limits) {
-  const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
+  static const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
   return limits.threads == 0 ? cores : std::min(limits.threads, cores);
 }
 

@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
+#include "runtime/base/parallel.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/identity.h"
 #include "runtime/scene/subset.h"
@@ -52,7 +53,7 @@ void check_finite(const Mat4& transform) {
 
 }  // namespace
 
-Scene::Scene(Budget& budget) : budget_(&budget) {
+Scene::Scene(Budget& budget) : budget_(&budget), objects_(thread_count(budget.limits()) > 1) {
   objects_.push_back({});
   intern(Material{});
 }

@@ -53,7 +53,7 @@ struct Object {
   ObjectKind kind = ObjectKind::Node;
   Role role = Role::Visible;
   bool is_removed = false;
-  /// Whether a generator made it in this run, below the group that `spawn` returns.
+  /// Whether a generator made it, in this run or an earlier one.
   bool is_derived = false;
   /// What has changed since loading, so that saving leaves all else as it is written in the file.
   bool is_moved = false, is_renamed = false, is_remodelled = false, is_retagged = false;
