@@ -8,7 +8,8 @@ grammar House() : Building {
   attribute blind = false;
   Lot -> split(z) { 2: center(xz) Shrub() | ~1: extrude(rand(6, 15)) Mass };
   Mass -> snap_faces("masses") comp(faces) { side: Front | top: roof_hip(rand(20, 40)) Roof };
-  Front -> control(Plan(), 4, 1) split(y, snap = "masses") { { ~3: split(x) { { '0.25: cell(split.index, 0) Bay }* } }* };
+  Front -> control(Plan(), 4, 1)
+    split(y, snap = "masses") { { ~3: split(x) { { '0.25: cell(split.index, 0) Bay }* } }* };
   Bay : blind or scope.occlusion != Occlusion.None -> Wall;
   Bay -> report("glass", scope.area * rand()) Window(age = rand()) : 3;
   Bay -> color(color(rand(), 0, 0, 1)) Door : 1;
@@ -32,7 +33,8 @@ class Derivation(ProgramTest):
             %s
             print((select d: Door in scene.spawn(Row(), on = box(%d, 1, 1))).map(|d| d.age));
         """
-        self.assertEqual(self.printed(script % ("", 4)), self.printed(script % ("scene.spawn(Other()); print(rand());", 9))[1:])
+        self.assertEqual(self.printed(script % ("", 4)),
+                         self.printed(script % ("scene.spawn(Other()); print(rand());", 9))[1:])
 
     def test_a_lot_keeps_its_house_when_another_goes(self):
         script = """
@@ -57,11 +59,13 @@ class Derivation(ProgramTest):
     def test_equal_objects_share_a_mesh_across_spawns_and_turns(self):
         self.assertEqual(2, self.mesh_count("""
             grammar House() {
-              axiom extrude(3) comp(faces) { side: split(x) { { ~2.5: split(x) { ~1: Wall | 1.2: Window | ~1: Wall } }* } };
+              axiom extrude(3)
+                comp(faces) { side: split(x) { { ~2.5: split(x) { ~1: Wall | 1.2: Window | ~1: Wall } }* } };
               Window -> split(x) { 0.1: extrude(0.05) | ~1: color("#336699") | 0.1: extrude(0.05) };
             }
             scene.spawn(House(), on = rect(10, 5));
-            scene.spawn(House(), on = polygon([vec2(0, 0), vec2(8, 6), vec2(5, 10), vec2(-3, 4)]), at = vec3(5e5, 0, 5e6));
+            scene.spawn(House(), on = polygon([vec2(0, 0), vec2(8, 6), vec2(5, 10), vec2(-3, 4)]),
+                        at = vec3(5e5, 0, 5e6));
         """))
 
     def test_inserts_of_any_size_and_equal_plants_share_a_mesh(self):
