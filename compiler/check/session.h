@@ -25,6 +25,8 @@ struct Session {
   std::size_t depth = 0;
   /// Grammars share the attributes that have the same name and type.
   std::map<std::pair<std::string, const Type*>, std::int64_t> shape_attribute_ids;
+  /// For each of those ids, its first declaration.
+  std::map<std::int64_t, tree::Local*> first_shape_attributes;
 };
 
 // type_names.cpp

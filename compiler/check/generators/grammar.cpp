@@ -75,6 +75,10 @@ ExprPtr GrammarChecker::check_attribute(const ast::Field& field) {
   declare_reading(name, type, [this, type, id](const Span& span) {
     return call("$shape_attribute", type, span, integer(id, span));
   });
+  // One grammar may declare it only to pass it down to another.
+  tree::Local* local = find_local(name.text);
+  if (const auto [first, is_new] = session_.first_shape_attributes.try_emplace(id, local); !is_new)
+    first->second->is_used = local->is_used = true;
   const Span& span = name.span;
   return tree::make(basic(Void), span,
                     tree::If{call("$has_shape_attribute", basic(Bool), span, integer(id, span)), sequence(span, {}),
