@@ -92,7 +92,8 @@ std::optional<Shape> own_shape(Target object) {
     for (const Surface& surface : model->surfaces) append(surface.geometry->mesh(), Mat4(1));
   } else {
     visit_own_meshes(scene, object.id, Mat4(1), append);
-    for (const ObjectId part : parts_of(scene, object.id)) visit_own_meshes(scene, part, scene[part].transform, append);
+    for (const ObjectId part : parts_of(scene, object.id))
+      visit_own_meshes(scene, part, scene[part].transform.matrix(), append);
   }
   return shape_of(std::move(whole));
 }

@@ -132,7 +132,7 @@ void Director::move(ObjectId id, const std::function<void()>& movement) {
     const ObjectId parent = scene_[follower].parent;
     const Mat4 transform =
         parent == scene_[owner].parent && old_owner == old_follower
-            ? scene_[owner].transform
+            ? scene_[owner].transform.matrix()
             : glm::inverse(scene_.world_transform(parent)) * new_owner * glm::inverse(old_owner) * old_follower;
     if (is_finite(transform)) scene_.set_transform(follower, transform);
   }

@@ -87,15 +87,15 @@ void copy_asset(Scene& scene, ObjectId parent, const Scene& asset, const Mat4& p
     const ModelId model = asset.division(id) ? asset.division(id)->whole : original.model;
     copies[id] = no_id;
     if (!is_copied(asset, id)) continue;
-    copies[id] =
-        scene.add(copies[original.parent],
-                  {.name = original.name,
-                   .transform = original.parent == Scene::root ? place * original.transform : original.transform,
-                   .identity = hash_combine(owner, original.identity),
-                   .class_id = adopt_class(scene.vocabulary(), asset.vocabulary(), original.class_id),
-                   .model = adopt_model(scene, asset, model),
-                   .role = original.role,
-                   .is_derived = original.is_derived || scene[parent].is_derived});
+    copies[id] = scene.add(copies[original.parent],
+                           {.name = original.name,
+                            .transform = original.parent == Scene::root ? place * original.transform.matrix()
+                                                                        : original.transform.matrix(),
+                            .identity = hash_combine(owner, original.identity),
+                            .class_id = adopt_class(scene.vocabulary(), asset.vocabulary(), original.class_id),
+                            .model = adopt_model(scene, asset, model),
+                            .role = original.role,
+                            .is_derived = original.is_derived || scene[parent].is_derived});
   }
   for (ObjectId id = 0; id < asset.id_count(); ++id) {
     if (copies[id] == no_id) continue;

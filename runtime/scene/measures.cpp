@@ -29,7 +29,7 @@ void visit_tree(const Scene& scene, ObjectId top, const Mat4& frame, const MeshV
   enter(top, frame, false);
   for (ObjectId id = scene.next_in(top, top); id != no_id; id = scene.next_in(top, id)) {
     while (ancestors.back().id != scene[id].parent) ancestors.pop_back();
-    enter(id, ancestors.back().frame * scene[id].transform,
+    enter(id, ancestors.back().frame * scene[id].transform.matrix(),
           scene[id].kind == ObjectKind::Part && ancestors.back().is_visited_whole);
   }
 }
@@ -58,9 +58,10 @@ void visit_meshes(const Scene& scene, ObjectId top, const Mat4& frame, const Mes
 }
 
 std::vector<Mat4> world_transforms(const Scene& scene) {
-  std::vector<Mat4> worlds = {scene[Scene::root].transform};
+  std::vector<Mat4> worlds = {scene[Scene::root].transform.matrix()};
   worlds.reserve(scene.id_count());
-  for (ObjectId id = 1; id < scene.id_count(); ++id) worlds.push_back(worlds[scene[id].parent] * scene[id].transform);
+  for (ObjectId id = 1; id < scene.id_count(); ++id)
+    worlds.push_back(worlds[scene[id].parent] * scene[id].transform.matrix());
   return worlds;
 }
 

@@ -17,7 +17,7 @@ bool is_collapsed(const Mat3& axes) { return !std::isfinite(1 / glm::determinant
 void translate_one(Scene& scene, ObjectId id, const Vec3& offset) {
   const Mat3 axes = parent_axes(scene, id);
   if (is_collapsed(axes)) return;
-  Mat4 transform = scene[id].transform;
+  Mat4 transform = scene[id].transform.matrix();
   transform[3] += Vec4(glm::inverse(axes) * offset, 0);
   scene.set_transform(id, transform);
 }
@@ -25,7 +25,7 @@ void translate_one(Scene& scene, ObjectId id, const Vec3& offset) {
 void place_one(Scene& scene, ObjectId id, const Vec3& position) {
   const Mat4 parent = id == Scene::root ? Mat4(1) : scene.world_transform(scene[id].parent);
   if (is_collapsed(parent) || position == Vec3(scene.world_transform(id)[3])) return;
-  Mat4 transform = scene[id].transform;
+  Mat4 transform = scene[id].transform.matrix();
   transform[3] = Vec4(glm::inverse(Mat3(parent)) * (position - Vec3(parent[3])), 1);
   scene.set_transform(id, transform);
 }
@@ -34,8 +34,8 @@ void deform_one(Scene& scene, ObjectId id, const Mat3& change) {
   const Mat3 axes = parent_axes(scene, id);
   if (change == Mat3(1) || is_collapsed(axes)) return;
   const Mat3 local_change = axes == Mat3(1) ? change : glm::inverse(axes) * change * axes;
-  Mat4 transform = local_change * Mat3(scene[id].transform);
-  transform[3] = scene[id].transform[3];
+  Mat4 transform = local_change * Mat3(scene[id].transform.matrix());
+  transform[3] = scene[id].transform.matrix()[3];
   scene.set_transform(id, transform);
 }
 

@@ -93,7 +93,7 @@ const Bounds& OwnerFinder::box_of(ObjectId id) {
     // A parent is compared with its child, so only its own mesh and the parts of that count.
     visit_own_meshes(scene_, id, world, include);
     for (const ObjectId part : parts_of(scene_, id))
-      visit_own_meshes(scene_, part, world * scene_[part].transform, include);
+      visit_own_meshes(scene_, part, world * scene_[part].transform.matrix(), include);
   }
   return box;
 }

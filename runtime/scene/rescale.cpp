@@ -48,7 +48,11 @@ void rescale(Scene& scene, double factor) {
   if (!std::isfinite(metres_per_unit) || metres_per_unit <= 0) fail("the scale of a scene must be a number above 0");
   if (factor == 1) return;
   scene.metres_per_unit_ = metres_per_unit;
-  for (ObjectId id = 0; id < scene.id_count(); ++id) scale_lengths(scene.objects_[id].transform, factor);
+  for (ObjectId id = 0; id < scene.id_count(); ++id) {
+    Mat4 transform = scene[id].transform.matrix();
+    scale_lengths(transform, factor);
+    scene.objects_[id].transform = transform;
+  }
   for (auto& placed : scene.placements)
     for (Mat4& placement : placed.second) scale_lengths(placement, factor);
   for (auto& [id, camera] : scene.cameras) {

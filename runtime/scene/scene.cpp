@@ -65,8 +65,8 @@ ObjectId Scene::next_in(ObjectId top, ObjectId id) const {
 }
 
 Mat4 Scene::world_transform(ObjectId id) const {
-  Mat4 world = objects_[id].transform;
-  for (id = objects_[id].parent; id != no_id; id = objects_[id].parent) world = objects_[id].transform * world;
+  Mat4 world = objects_[id].transform.matrix();
+  for (id = objects_[id].parent; id != no_id; id = objects_[id].parent) world = objects_[id].transform.matrix() * world;
   return world;
 }
 
@@ -76,9 +76,10 @@ void Scene::check_room(std::size_t object_count) const {
 }
 
 ObjectId Scene::add(ObjectId parent, Object object) {
-  check_finite(object.transform);
+  if (!object.transform.only_shifts() || !is_finite(object.transform.offset())) check_finite(object.transform.matrix());
   budget_->check_objects(live_count_ + 1);
-  budget_->charge(1, sizeof(Object) + object.name.size(), "the scene");
+  budget_->charge(1, sizeof(Object) + object.name.size() + (object.transform.only_shifts() ? 0 : sizeof(Mat4)),
+                  "the scene");
   const auto id = static_cast<ObjectId>(objects_.size());
   object.parent = parent;
   object.previous_sibling = std::exchange(objects_[parent].last_child, id);
@@ -133,7 +134,7 @@ void Scene::set_name(ObjectId id, std::string name) {
 
 void Scene::set_transform(ObjectId id, const Mat4& transform) {
   check_finite(transform);
-  objects_[id].is_moved |= objects_[id].transform != transform;
+  objects_[id].is_moved |= objects_[id].transform.matrix() != transform;
   objects_[id].transform = transform;
   note_change(id);
 }

@@ -19,6 +19,7 @@
 #include "runtime/base/limits.h"
 #include "runtime/scene/finding.h"
 #include "runtime/scene/model.h"
+#include "runtime/scene/placement.h"
 #include "runtime/scene/vocabulary.h"
 
 namespace pfl {
@@ -40,7 +41,7 @@ enum class ObjectKind : std::uint8_t {
 struct Object {
   std::string name;
   /// From this object's frame to its parent's. Affine, and possibly sheared.
-  Mat4 transform{1};
+  Placement transform;
   /// Keys the random streams of this object. See identity.h.
   std::uint64_t identity = 0;
   ClassId class_id = object_class;

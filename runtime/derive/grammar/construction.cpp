@@ -72,7 +72,9 @@ class Construction {
     // Member by member, since an initialiser list makes GCC clear it all first, which takes as long as the rest.
     Object object;
     object.name = name;
-    object.transform = frame_within(open_.back().frame, frame).matrix();
+    const Frame& outer = open_.back().frame;
+    object.transform = frame.axes == outer.axes ? Placement(outer.local(frame.origin))
+                                                : Placement(frame_within(outer, frame).matrix());
     object.identity = key;
     object.class_id = scene_classes_[made_class.index];
     object.model = model;
@@ -166,7 +168,7 @@ class Construction {
     const Mat4 place = frame_within(object.frame, shape.form.frame).matrix() * insert_transform(shape);
     if (!std::isnormal(glm::determinant(place))) return false;
     const Surface surface{models_.share(shape.insert->geometry), models_.material_of(shape.look)};
-    scene_.set_transform(object.id, scene_[object.id].transform * place);
+    scene_.set_transform(object.id, scene_[object.id].transform.matrix() * place);
     scene_.set_model(object.id, scene_.intern(Model{.surfaces = {surface}}));
     return true;
   }

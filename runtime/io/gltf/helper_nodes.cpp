@@ -87,7 +87,7 @@ std::optional<HelperNodes::Rig> HelperNodes::add_rig_if_needed(Draft& draft, con
   // How a node has moved in the world since loading. One that is no object rides on the nearest that is.
   const auto motion = [&](Index node) {
     while (node != no_id && objects[node] == no_id) node = file.nodes[node].parent;
-    if (node == no_id) return scene[Scene::root].transform;
+    if (node == no_id) return scene[Scene::root].transform.matrix();
     return scene.world_transform(objects[node]) *
            glm::inverse(with_lengths_times(worlds[node], scene.metres_per_unit()));
   };

@@ -187,11 +187,11 @@ bool MergePlan::gather(ObjectId id, const Survey& found, Host& host) {
     scene_.budget().poll();
     const Object& object = scene_[next];
     while (ancestors.back().id != object.parent) ancestors.pop_back();
-    const Mat4 frame = ancestors.back().frame * object.transform;
+    const Mat4 frame = ancestors.back().frame * object.transform.matrix();
     // What was loaded has been rounded already, and may have been read at another scale.
     const bool is_near = glm::length(Vec3(frame[3])) <= reach || (scene_[id].node != no_id && !object.is_moved);
     const auto part = static_cast<Index>(host.members.size());
-    if (found.is_candidate[next] && is_near && can_invert(frame) && can_invert(object.transform)) {
+    if (found.is_candidate[next] && is_near && can_invert(frame) && can_invert(object.transform.matrix())) {
       has_triangles |= kinds_.triangle_count(object.model) != 0;
       host.members.push_back(next);
       ancestors.push_back({next, part, frame});
@@ -215,7 +215,7 @@ void MergePlan::add_content(ObjectId id, Host& host) {
   std::vector<std::pair<Index, Mat3>> ancestors;
   for (const ObjectId member : host.members) {
     while (!ancestors.empty() && host.members[ancestors.back().first] != scene_[member].parent) ancestors.pop_back();
-    const Mat4 transform = without_noise(scene_[member].transform);
+    const Mat4 transform = without_noise(scene_[member].transform.matrix());
     const auto [parent, parent_axes] = ancestors.empty() ? std::pair(no_id, Mat3(1)) : ancestors.back();
     ancestors.emplace_back(static_cast<Index>(content.parts.size()), parent_axes * Mat3(transform));
     content.parts.push_back({kinds_.kind_of(member, transform, ancestors.back().second), parent, transform[3]});

@@ -92,8 +92,9 @@ class SceneWriter {
   }
 
   Mat4 local_transform(ObjectId id) const {
-    Mat4 transform = scene_[id].transform;
-    if (scene_[id].parent == Scene::root && is_root_moved_) transform = scene_[Scene::root].transform * transform;
+    Mat4 transform = scene_[id].transform.matrix();
+    if (scene_[id].parent == Scene::root && is_root_moved_)
+      transform = scene_[Scene::root].transform.matrix() * transform;
     if (const MergePlan::Seat* seat = plan_.seat(id)) transform = seat->frame * transform;
     transform[3] /= Vec4(Vec3(scene_.metres_per_unit()), 1);
     return transform;
@@ -356,7 +357,7 @@ class SceneWriter {
   const Touched touched_;
   const MergePlan plan_;
 
-  const bool is_root_moved_ = scene_[Scene::root].transform != Mat4(1);
+  const bool is_root_moved_ = scene_[Scene::root].transform.matrix() != Mat4(1);
   bool has_removals_ = false, has_hidden_joints_ = false;
   /// Each node's live object, and each live object's node.
   std::vector<ObjectId> objects_;

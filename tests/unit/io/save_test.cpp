@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Workshop, "any affine transform survives, and helper nodes do n
     scene = open("out.gltf");
     REQUIRE(scene.id_count() == 2);
     CHECK(scene[1].name == "a,\"}");
-    CHECK(is_near(scene[1].transform, transform));
+    CHECK(is_near(scene[1].transform.matrix(), transform));
   }
 }
 
