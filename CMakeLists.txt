@@ -64,6 +64,7 @@ set(PFL_LAYERS
     runtime/classify
     runtime/direction
     runtime/derive
+    runtime/surface
     runtime/render
     runtime/builtins
     compiler/syntax

@@ -16,6 +16,7 @@
 namespace pfl {
 
 class Lexicon;
+struct PaintShop;
 class SceneIndex;
 class ThreadPool;
 class Worker;
@@ -47,6 +48,7 @@ struct SharedState {
   std::shared_ptr<SceneIndex> scene_index;
   std::shared_ptr<SpawnStore> spawn_store;
   std::shared_ptr<ThreadPool> threads;
+  std::shared_ptr<PaintShop> paint_shop;
   std::vector<NativeFunction> natives_for_productions;
 };
 

@@ -27,6 +27,9 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
+/// Textures that a script or a bake has made. See maps.h.
+struct Maps;
+
 /// glTF's metallic-roughness model. With an origin, the values multiply that material's textures.
 struct Material {
   std::string name;
@@ -38,6 +41,8 @@ struct Material {
   Vec3 emissive{0};
   bool double_sided = false;
   Origin origin;
+  /// Each that is there takes the place of the origin's.
+  std::shared_ptr<const Maps> maps;
 
   bool operator==(const Material&) const = default;
 };

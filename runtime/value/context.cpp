@@ -99,6 +99,19 @@ Error as_error(const std::exception_ptr& thrown) {
   }
 }
 
+bool Engine::call_batch(Context& context, Closure* closure, BatchWidths widths, std::size_t count, const Slot* arguments,
+                        Slot* results) const {
+  std::vector<Slot> row(1 + widths.arguments + widths.results);
+  Slot* const row_results = row.data() + 1 + widths.arguments;
+  for (std::size_t item = 0; item < count; ++item) {
+    row[0].cell = closure;
+    for (std::size_t slot = 0; slot < widths.arguments; ++slot) row[1 + slot] = arguments[slot * batch_size + item];
+    if (!call(context, static_cast<std::uint32_t>(closure->function), row.data(), row_results)) return false;
+    for (std::size_t slot = 0; slot < widths.results; ++slot) results[slot * batch_size + item] = row_results[slot];
+  }
+  return true;
+}
+
 void Callable::operator()(Slot* arguments, Slot* results) const {
   if (--context_->depth_left < 0 || stack_position() < context_->stack_limit) context_->fail_too_deep();
   context_->budget().poll();

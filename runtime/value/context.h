@@ -22,11 +22,22 @@ struct Machine {
 
 class Context;
 
+/// The most items that one `Engine::call_batch` takes.
+constexpr std::size_t batch_size = 256;
+
 class Engine {
  public:
   virtual ~Engine() = default;
   /// Runs the entry or a closure's function, which takes over its arguments. Returns false after a failure.
   virtual bool call(Context& context, std::uint32_t function, const Slot* arguments, Slot* results) const = 0;
+
+  /// The slots of one item of a batch, none of which holds a cell.
+  struct BatchWidths {
+    std::size_t arguments, results;
+  };
+  /// Calls a frozen closure for each of `count` items. Slot `s` of item `i` is at `[s * batch_size + i]`.
+  virtual bool call_batch(Context& context, Closure* closure, BatchWidths widths, std::size_t count,
+                          const Slot* arguments, Slot* results) const;
 };
 
 /// Thrown through a builtin when script code that it called has failed, and has recorded why.

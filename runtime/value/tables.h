@@ -46,6 +46,9 @@ struct Tables {
   /// The first slot of each global: constants, parameters and the defaults of fields and attributes.
   std::vector<std::uint32_t> global_offsets;
   std::vector<GeneratorTable> generators;
+  /// By function: a bit for each of the first 64 slots of its arguments, after its closure, that can affect what it
+  /// does. A function that is not listed may read them all.
+  std::vector<std::uint64_t> read_arguments;
 
   /// A `Generator` is two slots: the index of its table, and its closure.
   Generator generator_in(const Slot* value) const {

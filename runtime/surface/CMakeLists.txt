@@ -1,0 +1,1 @@
+pfl_layer(surface PUBLIC pfl_derive PRIVATE pfl_spatial)

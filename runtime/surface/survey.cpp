@@ -1,0 +1,1 @@
+#include "runtime/surface/survey.h"
