@@ -18,6 +18,11 @@ void add_randomness(Registry& registry) {
   registry.add({"chance(probability)", "True that often. What is true at one probability is true at any higher.",
                 "chance(1)", "true"},
                [](RunContext& run, double probability) { return run.streams.draw() < probability; });
+  registry.add({"shared_seed()",
+                "A seed for noise that must run on from one object to the next. It is the same in every stream, and "
+                "changes only with `--seed` or the seed that a map gives the object.",
+                "shared_seed() == shared_seed()", "true"},
+               [](RunContext& run) { return static_cast<Int>(run.streams.shared_key() >> 40U); });
 }
 
 }  // namespace pfl

@@ -17,6 +17,8 @@ class RandomStreams {
   double draw();
   /// A key for something new in the current stream. Equal names are told apart by their order.
   std::uint64_t new_key(std::uint64_t name);
+  /// The same in every stream.
+  std::uint64_t shared_key() const { return streams_.front().key; }
 
   /// Starts the stream of a call, or of a loop over objects.
   void enter(std::uint64_t name);
