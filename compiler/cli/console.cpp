@@ -71,9 +71,10 @@ std::string text_report(const std::vector<Diagnostic>& messages) {
 void Console::print(std::string_view text) {
   if (as_json_) {
     output_ += text;
-  } else if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
-    fail_to_write();
+    return;
   }
+  const auto without_progress = progress_->hide();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
 }
 
 void Console::report(std::string_view key, std::string_view json) { members_ += fmt::format(R"(,"{}":{})", key, json); }
@@ -83,6 +84,7 @@ void Console::flush() {
 }
 
 int Console::finish(const Diagnostics& diagnostics) {
+  progress_.reset();
   const bool succeeded = diagnostics.error_count() == 0;
   const std::vector<Diagnostic> messages = diagnostics.in_reading_order();
   if (as_json_) std::fputs(json_report(succeeded, output_, messages, members_).c_str(), stdout);

@@ -1,6 +1,9 @@
 // All that the program writes: a script's output, and messages, as text or as JSON.
 #pragma once
 
+#include <optional>
+
+#include "compiler/cli/progress_line.h"
 #include "runtime/base/diagnostic.h"
 
 namespace pfl::cli {
@@ -9,7 +12,9 @@ constexpr int exit_success = 0, exit_failure = 1, exit_wrong_usage = 2;
 
 class Console {
  public:
-  explicit Console(bool as_json) : as_json_(as_json) {}
+  explicit Console(bool as_json) : as_json_(as_json) {
+    if (!as_json) progress_.emplace();
+  }
 
   /// Both throw an Error if standard output cannot be written.
   void print(std::string_view text);
@@ -24,6 +29,7 @@ class Console {
  private:
   bool as_json_;
   std::string output_, members_;
+  std::optional<ProgressLine> progress_;
 };
 
 }  // namespace pfl::cli

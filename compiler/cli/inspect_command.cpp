@@ -36,7 +36,7 @@ class InspectCommand final : public Command {
       as_json ? report_inspection(inspection, session.console) : print_inspection(inspection, tree_, session.console);
       std::vector<MadeFile> files;
       if (map_path_)
-        files.push_back({*map_path_, map_text(scene, inspection.survey, understanding.corrected_rows, *map_path_)});
+        files.push_back({*map_path_, map_text(scene, inspection.census, understanding.corrected_rows, *map_path_)});
       return files;
     });
   }

@@ -3,14 +3,14 @@
 
 #include "compiler/cli/console.h"
 #include "compiler/program/understanding.h"
-#include "runtime/direction/survey.h"
+#include "runtime/direction/census.h"
 
 namespace pfl::cli {
 
 struct Inspection {
   const Scene& scene;
   const Understanding& understanding;
-  Survey survey{scene};
+  Census census{scene};
 };
 
 struct TreeOptions {

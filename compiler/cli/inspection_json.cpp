@@ -55,7 +55,7 @@ Datum describe(const Inspection& inspection, ObjectId id) {
   const Scene& scene = inspection.scene;
   const Object& object = scene[id];
   const Finding finding = finding_of(scene, id);
-  const Bounds& bounds = inspection.survey.bounds(id);
+  const Bounds& bounds = inspection.census.bounds(id);
   Datum::Record record = {
       {"id", link(scene, id)},
       {"name", text(object.name)},
@@ -72,7 +72,7 @@ Datum describe(const Inspection& inspection, ObjectId id) {
       {"node", object.node == no_id ? Datum{} : whole(object.node)},
       {"bounds",
        bounds.is_empty() ? Datum{} : Datum{Datum::Record{{"min", point(bounds.min)}, {"max", point(bounds.max)}}}},
-      {"area", {inspection.survey.area(id)}},
+      {"area", {inspection.census.area(id)}},
       {"substances", substances(scene, finding)},
       {"exposure", name_in(exposure_names, finding.exposure)},
   };
@@ -83,17 +83,17 @@ Datum describe(const Inspection& inspection, ObjectId id) {
 }  // namespace
 
 void report_inspection(const Inspection& inspection, Console& console) {
-  const auto& [scene, understanding, survey] = inspection;
+  const auto& [scene, understanding, census] = inspection;
   console.report("scale", to_json({Datum::Record{{"metres_per_unit", {scene.metres_per_unit()}},
                                                  {"source", name_in(scale_source_names, understanding.scale_source)},
                                                  {"reason", text(understanding.scale_reason)}}}));
   Datum::List unknown;
-  unknown.reserve(survey.unknown().size());
-  for (const ObjectId id : survey.unknown()) unknown.push_back(link(scene, id));
+  unknown.reserve(census.unknown().size());
+  for (const ObjectId id : census.unknown()) unknown.push_back(link(scene, id));
   console.report("unknown",
-                 to_json({Datum::Record{{"area_share", {survey.unknown_share()}}, {"ids", {std::move(unknown)}}}}));
+                 to_json({Datum::Record{{"area_share", {census.unknown_share()}}, {"ids", {std::move(unknown)}}}}));
   std::string objects = "[";
-  for (const ObjectId id : survey.order()) {
+  for (const ObjectId id : census.order()) {
     scene.budget().poll();
     const std::string one = to_json(describe(inspection, id));
     scene.budget().charge(one.size(), 1, "the report");

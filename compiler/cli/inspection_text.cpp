@@ -39,13 +39,13 @@ class TreePrinter {
  public:
   TreePrinter(const Inspection& inspection, const TreeOptions& options)
       : scene_(inspection.scene),
-        survey_(inspection.survey),
+        census_(inspection.census),
         understanding_(inspection.understanding),
-        folds_(!options.shows_all && survey_.order().size() > most_unfolded),
+        folds_(!options.shows_all && census_.order().size() > most_unfolded),
         counts_(scene_.id_count(), 1) {
-    for (std::size_t i = survey_.order().size(); i-- > 0;)
-      for (const ObjectId below : survey_.listed_below(survey_.order()[i]))
-        counts_[survey_.order()[i]] += counts_[below];
+    for (std::size_t i = census_.order().size(); i-- > 0;)
+      for (const ObjectId below : census_.listed_below(census_.order()[i]))
+        counts_[census_.order()[i]] += counts_[below];
     list_lines();
     depth_ = options.depth.value_or(folds_ ? depth_that_fits() : SIZE_MAX);
     std::erase_if(lines_, [&](const Line& line) { return line.depth >= depth_; });
@@ -71,9 +71,9 @@ class TreePrinter {
       scene_.budget().poll();
       print_row(line.id == no_id ? std::array<std::string, 6>{"", label(line)} : cells_of(line));
     }
-    if (shown < survey_.order().size())
+    if (shown < census_.order().size())
       console.print(fmt::format("{} not shown; --all lists every one, and --depth chooses how many levels\n",
-                                counted(survey_.order().size() - shown, "object")));
+                                counted(census_.order().size() - shown, "object")));
   }
 
  private:
@@ -88,7 +88,7 @@ class TreePrinter {
     std::vector<Line> lines;
     std::map<std::pair<ClassId, std::string>, std::size_t> seen;
     std::size_t hidden = 0;
-    for (const ObjectId id : survey_.listed_below(parent)) {
+    for (const ObjectId id : census_.listed_below(parent)) {
       if (folds_ && (lines.size() == most_siblings || ++seen[likeness(id)] > most_alike)) {
         ++hidden;
       } else {
@@ -137,7 +137,7 @@ class TreePrinter {
   std::array<std::string, 6> cells_of(const Line& line) const {
     const Finding finding = finding_of(scene_, line.id);
     const ClassId class_id = scene_[line.id].class_id;
-    const Vec3 size = survey_.bounds(line.id).size();
+    const Vec3 size = census_.bounds(line.id).size();
     std::string reason = finding.reason;
     const auto add = [&reason](std::string_view more) {
       reason += fmt::format("{}{}", reason.empty() ? "" : "; ", more);
@@ -149,14 +149,14 @@ class TreePrinter {
             label(line),
             class_id == object_class ? "-" : printable(spelled_class(scene_, class_id)),
             class_id == object_class ? "" : fmt::format("{:.2f}", finding.confidence),
-            survey_.bounds(line.id).is_empty()
+            census_.bounds(line.id).is_empty()
                 ? ""
                 : fmt::format("{} x {} x {}", length_text(size.x), length_text(size.y), length_text(size.z)),
             printable(reason)};
   }
 
   const Scene& scene_;
-  const Survey& survey_;
+  const Census& census_;
   const Understanding& understanding_;
   bool folds_;
   /// By id: the object and all that is listed below it.
@@ -177,7 +177,7 @@ std::string scale_line(const Inspection& inspection) {
 
 std::string class_counts(const Inspection& inspection) {
   std::map<std::string_view, std::size_t> counts;
-  for (const ObjectId id : inspection.survey.order())
+  for (const ObjectId id : inspection.census.order())
     if (const ClassId class_id = inspection.scene[id].class_id; class_id != object_class)
       ++counts[spelled_class(inspection.scene, class_id)];
   std::string text;
@@ -186,16 +186,16 @@ std::string class_counts(const Inspection& inspection) {
 }
 
 void print_unknown(const Inspection& inspection, Console& console) {
-  const auto& [scene, understanding, survey] = inspection;
-  const std::vector<ObjectId>& unknown = survey.unknown();
+  const auto& [scene, understanding, census] = inspection;
+  const std::vector<ObjectId>& unknown = census.unknown();
   if (unknown.empty()) {
     console.print("Unknown: nothing\n");
     return;
   }
   console.print(fmt::format("Unknown: {}, with {} of the area; --write-map gives a file to name them in\n",
-                            counted(unknown.size(), "object"), share_text(survey.unknown_share())));
+                            counted(unknown.size(), "object"), share_text(census.unknown_share())));
   for (const ObjectId id : std::span(unknown).first(std::min(unknown.size(), most_unknown)))
-    console.print(fmt::format("{}  {:>5}  {}\n", short_id(scene, id), share_text(survey.area(id) / survey.drawn_area()),
+    console.print(fmt::format("{}  {:>5}  {}\n", short_id(scene, id), share_text(census.area(id) / census.drawn_area()),
                               name_text(scene[id].name)));
   if (unknown.size() > most_unknown) console.print(fmt::format("… and {} smaller\n", unknown.size() - most_unknown));
 }

@@ -120,7 +120,7 @@ Json describe(const Viewpoint& viewpoint) {
 }
 
 /// What a program needs to read the values of a pass.
-Json describe(const Scene& scene, const RenderSettings& settings, const Picture& picture) {
+Json describe(const Scene& scene, const RenderSettings& settings, const Rendering& picture) {
   Json description = Json::Object{{"version", description_version},
                                   {"pass", pass_names[static_cast<std::size_t>(settings.pass)]},
                                   {"width", settings.size.width},
@@ -183,7 +183,7 @@ void add_picture_options(Options& options, PictureOptions& picture) {
                store(text);
                picture.given.push_back(name);
              })
-        .group = "Picture";
+        .group = "Rendering";
   };
   add("--size", "WxH", "In pixels (default 1280x720)", [&](Text text) { settings.size = read_size(text); });
   add("--pass", "NAME", "color (default), classes, class-mask, instances, depth or normals",
@@ -224,7 +224,7 @@ std::vector<MadeFile> make_pictures(const Scene& scene, const PictureOptions& pi
   RenderSettings settings = picture.settings;
   if (picture.from) settings.view = PlacedView{*picture.from, picture.at};
   if (picture.camera) settings.view = CameraView{find_camera(scene, *picture.camera)};
-  const Picture made = render(scene, settings);
+  const Rendering made = render(scene, settings);
   warnings.insert(warnings.end(), made.warnings.begin(), made.warnings.end());
   std::vector<MadeFile> files;
   if (settings.pass != Pass::Color && settings.pass != Pass::Classes)

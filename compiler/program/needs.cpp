@@ -50,6 +50,19 @@ bool calls_strength(const LoweredProgram& lowered, ir::FunctionId filter, const 
   return false;
 }
 
+bool takes_masks(const LoweredProgram& lowered, ir::FunctionId filter) {
+  for (const ir::FunctionId id : ir::reachable_from(lowered.module, {filter})) {
+    for (const ir::Block& block : lowered.module.functions[id].blocks) {
+      for (const ir::Instruction& step : block.instructions) {
+        std::string_view name = step.op == ir::Op::CallNative ? lowered.tables.native_calls[step.index].name : "";
+        if (name.starts_with('_')) name.remove_prefix(1);
+        if (name == "paint" || name == "mask_at" || name.starts_with("scatter")) return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 ProgramNeeds::ProgramNeeds(const tree::Program& checked, const LoweredProgram& lowered) {
@@ -66,8 +79,9 @@ ProgramNeeds::ProgramNeeds(const tree::Program& checked, const LoweredProgram& l
                                                       amount_of(function) ? StrengthUse::Amount : StrengthUse::Changes};
   for (ir::FunctionId id = 0; id < lowered.module.functions.size(); ++id) {
     const auto filter = directions.filters.find(hash_text(lowered.module.functions[id].name));
-    if (filter != directions.filters.end() && calls_strength(lowered, id, directions))
-      filter->second.use = StrengthUse::Asks;
+    if (filter == directions.filters.end()) continue;
+    if (calls_strength(lowered, id, directions)) filter->second.use = StrengthUse::Asks;
+    filter->second.takes_masks |= takes_masks(lowered, id);
   }
 }
 

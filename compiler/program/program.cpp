@@ -12,6 +12,7 @@
 #include "compiler/program/needs.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/base/overloaded.h"
+#include "runtime/base/progress.h"
 #include "runtime/base/stack.h"
 #include "runtime/builtins/run_context.h"
 
@@ -123,6 +124,7 @@ Program::~Program() = default;
 std::unique_ptr<Program> Program::compile(const Source& source, const CompileOptions& options, Budget& budget,
                                           Diagnostics& diagnostics) {
   std::unique_ptr<Program> program;
+  const Progress progress("compiling");
   attempt(budget, diagnostics, [&] {
     auto pipeline = std::make_unique<Pipeline>(options, budget);
     if (!pipeline->advance_to(Stage::Ir, source, diagnostics)) return false;
@@ -152,6 +154,7 @@ std::optional<std::string> Program::dump(Stage stage, const Source& source, cons
 
 bool Program::run(Scene& scene, const RunOptions& options, Diagnostics& diagnostics,
                   Understanding* understanding) const {
+  const Progress progress("running");
   Understanding fresh;
   return attempt(scene.budget(), diagnostics,
                  [&] { return pipeline_->run(scene, options, understanding ? *understanding : fresh, diagnostics); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/program/library.h"
+#include "runtime/base/progress.h"
 #include "runtime/direction/map_fitting.h"
 #include "runtime/scene/rescale.h"
 
@@ -65,6 +66,7 @@ bool understand(Scene& scene, const UnderstandingTask& task, Understanding& unde
   if (knows_scale && !infers && !is_directed) return true;
 
   const std::size_t old_errors = diagnostics.error_count();
+  const Progress progress("telling what things are");
   const Catalog catalog = task.make_catalog();
   catalog.teach(scene.vocabulary());
   const MapFile map = guidance.map ? check_map(read_sheet(task.files, *guidance.map, scene.budget()), catalog,
@@ -81,7 +83,7 @@ bool understand(Scene& scene, const UnderstandingTask& task, Understanding& unde
   }
   fitting.tag_objects(true);
   if (infers) infer_classes(scene, catalog, hints);
-  fitting.finish(directions, diagnostics);
+  fitting.finish(task.files, directions, diagnostics);
   understanding.corrected_rows = fitting.corrected_rows();
   restrict_changes(scene, catalog, guidance.only, guidance.except, directions, diagnostics);
   understanding.access = directions.access;

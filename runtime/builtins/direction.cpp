@@ -1,6 +1,7 @@
 // How the calls of filters and the loops over objects reach the director, and how strengths reach scripts.
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/topics.h"
+#include "runtime/math/transform.h"
 
 namespace pfl {
 
@@ -11,6 +12,15 @@ void add_direction(Registry& registry) {
                 "asks is left to apply that by itself.",
                 "strength(scene)", "1"},
                [](RunContext& run, Target object) { return run.director.strength(object.id); });
+  registry.add(
+      {"mask_at(object, point)",
+       "From 0 to 1: how far a map's [masks](maps.md#masks) let the running filter act at a point on or near the "
+       "object. `paint` and scattering ask by themselves.",
+       "scene.mask_at(vec3(0))", "1"},
+      [](RunContext& run, Target object, const Vec3& point) {
+        if (!is_finite(point)) fail("`point` is not finite");
+        return run.director.masks(object.id).near(run.scene, object.id, point);
+      });
   registry.add({"$amount(given)"}, [](RunContext& run, double given) { return given * run.director.amount_factor(); });
   registry.add({"$is_amount_as_written()"}, [](RunContext& run) { return !run.director.has_scaled_arguments(); });
 

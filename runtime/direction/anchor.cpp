@@ -8,7 +8,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
-#include "runtime/direction/survey.h"
+#include "runtime/direction/census.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/short_id.h"
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/scene/scene.h"
+#include "runtime/direction/mask.h"
 
 namespace pfl {
 
@@ -33,6 +33,9 @@ struct DirectedFilter {
   StrengthUse use = StrengthUse::Changes;
   std::unordered_map<ObjectId, double> strengths;
   std::unordered_map<ObjectId, std::uint64_t> seeds;
+  /// Whether it can paint, scatter or ask for a mask. If not, the mean of an object's mask is a strength.
+  bool takes_masks = false;
+  std::unordered_map<ObjectId, std::shared_ptr<const MaskSource>> masks;
 };
 
 struct Directions {

@@ -245,6 +245,17 @@ double Director::strength(ObjectId id) const {
   return passed_on > 0 ? whole / passed_on : whole;
 }
 
+Masks Director::masks(ObjectId id) const {
+  Masks all;
+  for (const std::size_t index : filter_frames_) {
+    const auto& masks = frames_[index].filter->masks;
+    const auto found = masks.empty() ? masks.end() : masks.find(loaded_base(id));
+    if (found != masks.end() && std::ranges::count(all.sources, found->second) == 0)
+      all.sources.push_back(found->second);
+  }
+  return all;
+}
+
 double Director::factor_if(StrengthUse use, ObjectId id) const {
   if (!has_strengths_ || filter_frames_.empty()) return 1;
   return frames_[filter_frames_.back()].filter->use == use ? strength(id) : 1;

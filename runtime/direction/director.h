@@ -47,6 +47,8 @@ class Director {
 
   /// How strongly the running filter is to act on an object, beyond what its callers have put into its arguments.
   double strength(ObjectId id) const;
+  /// Those that the running filters have on an object.
+  Masks masks(ObjectId id) const;
   /// What to multiply the running filter's `amount` by, for the object whose turn it is.
   double amount_factor() const { return factor_if(StrengthUse::Amount, subject()); }
   /// What to multiply a change by: 1, unless the running filter has no way to take a strength.

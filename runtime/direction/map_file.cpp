@@ -56,10 +56,11 @@ class RowChecker {
         !selector.box)
       throw Error("it does not say which objects it is about",
                   "give it an `id`, `name`, `material` or `box`; the name `*` stands for all");
-    if (row.filter.empty() && (row.strength || row.seed))
-      fail("it gives a {}, but names no `filter`", row.strength ? "strength" : "seed");
-    if (!row.filter.empty() && !row.strength && !row.seed)
-      throw Error(fmt::format("it names the filter `{}`, but gives it no `strength` or `seed`", row.filter),
+    const bool directs = row.strength || row.seed || !row.mask.empty();
+    if (row.filter.empty() && directs)
+      fail("it gives a {}, but names no `filter`", row.strength ? "strength" : row.seed ? "seed" : "mask");
+    if (!row.filter.empty() && !directs)
+      throw Error(fmt::format("it names the filter `{}`, but gives it no `strength`, `seed` or `mask`", row.filter),
                   "a strength of 0 keeps one filter away, and a lock keeps all");
     if (!row.filter.empty()) check_filter(row, written);
     return row;
@@ -82,6 +83,8 @@ class RowChecker {
       row.substance = find_class(text, true);
     } else if (column == "filter") {
       row.filter = text;
+    } else if (column == "mask") {
+      row.mask = text;
     } else if (column == "lock") {
       in_column(column, [&] { row.is_locked = MapSheet::flag_in(cell); });
     } else if (column == "seed") {

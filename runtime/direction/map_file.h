@@ -30,7 +30,7 @@ struct MapRow {
   std::string class_name, substance;
   std::vector<AttributeSetting> attributes;
   std::optional<bool> is_locked;
-  std::string filter;
+  std::string filter, mask;
   std::optional<double> strength;
   std::optional<std::uint64_t> seed;
 

@@ -4,9 +4,10 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
-#include "runtime/direction/survey.h"
+#include "runtime/direction/census.h"
 #include "runtime/scene/engine_names.h"
 #include "runtime/scene/groups.h"
+#include "runtime/scene/measures.h"
 #include "runtime/scene/roles.h"
 #include "runtime/value/conversion.h"
 
@@ -158,17 +159,32 @@ void MapFitting::set_attributes(const MapRow& row, const std::vector<ObjectId>& 
   }
 }
 
-void MapFitting::direct(const MapRow& row, const std::vector<ObjectId>& objects, Directions& directions) const {
+std::shared_ptr<const MaskSource> MapFitting::mask_of(const MapRow& row, const std::vector<ObjectId>& objects,
+                                                      const Files& files) const {
+  Bounds extent = row.selector.box.value_or(Bounds());
+  for (const ObjectId id : objects)
+    if (!row.selector.box && !is_below_any(scene_, id, objects)) extent.include(world_bounds(scene_, id));
+  try {
+    return read_mask(row.mask, files, Path(map_.sheet.file_name).parent_path(), extent, scene_.budget());
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: in `mask`, {}", map_.place_of(row), error.what()), error.hint());
+  }
+}
+
+void MapFitting::direct(const MapRow& row, const std::vector<ObjectId>& objects, const Files& files,
+                        Directions& directions) const {
   const auto filter = directions.filters.find(hash_text(row.filter));
   const bool directs_filter = filter != directions.filters.end();
   if (!row.is_locked && !directs_filter) return;
   if (row.is_locked) directions.access.resize(scene_.id_count(), Access::Open);
+  const auto mask = directs_filter && !row.mask.empty() ? mask_of(row, objects, files) : nullptr;
   for (const ObjectId top : objects) {
     if (row.selector.material.empty() && is_below_any(scene_, top, objects)) continue;
     for (const ObjectId id : row.selector.material.empty() ? contents_of(scene_, top) : std::vector{top}) {
       if (row.is_locked) directions.access[id] = *row.is_locked ? Access::Locked : Access::Open;
       if (directs_filter && row.strength) filter->second.strengths[id] = *row.strength;
       if (directs_filter && row.seed) filter->second.seeds[id] = *row.seed;
+      if (mask) filter->second.masks[id] = mask;
     }
   }
 }
@@ -184,7 +200,7 @@ void MapFitting::warn_of_no_match(const MapRow& row, Selection& selection, Diagn
                       hint.empty() ? "`pfl inspect` lists the objects" : hint);
 }
 
-void MapFitting::finish(Directions& directions, Diagnostics& diagnostics) {
+void MapFitting::finish(const Files& files, Directions& directions, Diagnostics& diagnostics) {
   find_anchored_objects();
   Selection selection(scene_);
   std::vector<std::pair<const MapRow*, std::vector<ObjectId>>> matches;
@@ -207,7 +223,12 @@ void MapFitting::finish(Directions& directions, Diagnostics& diagnostics) {
   // Only now is each object's class final, and with that its attributes.
   for (const auto& [row, objects] : matches) {
     set_attributes(*row, objects, diagnostics);
-    direct(*row, objects, directions);
+    direct(*row, objects, files, directions);
+  }
+  for (auto& [name, filter] : directions.filters) {
+    if (filter.takes_masks) continue;
+    for (const auto& [id, mask] : std::exchange(filter.masks, {}))
+      filter.strengths.try_emplace(id, 1).first->second *= Masks{{mask}}.mean(scene_, id);
   }
 }
 

@@ -18,7 +18,7 @@ class MapFitting {
   /// Sets the classes and substances of the objects that there are so far. Boxes are in metres, so they need the scale.
   void tag_objects(bool knows_scale);
   /// Applies all of the map, and warns of each row that matches nothing.
-  void finish(Directions& directions, Diagnostics& diagnostics);
+  void finish(const Files& files, Directions& directions, Diagnostics& diagnostics);
 
   std::vector<CorrectedRow> corrected_rows() const;
 
@@ -28,7 +28,10 @@ class MapFitting {
   /// Gives whether a role may have changed.
   bool tag(const MapRow& row, const std::vector<ObjectId>& objects);
   void set_attributes(const MapRow& row, const std::vector<ObjectId>& objects, Diagnostics& diagnostics);
-  void direct(const MapRow& row, const std::vector<ObjectId>& objects, Directions& directions) const;
+  void direct(const MapRow& row, const std::vector<ObjectId>& objects, const Files& files,
+              Directions& directions) const;
+  std::shared_ptr<const MaskSource> mask_of(const MapRow& row, const std::vector<ObjectId>& objects,
+                                            const Files& files) const;
   void warn_of_no_match(const MapRow& row, Selection& selection, Diagnostics& diagnostics) const;
 
   Scene& scene_;

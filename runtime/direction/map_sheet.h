@@ -14,9 +14,9 @@ namespace pfl {
 constexpr std::int64_t map_version = 1;
 
 /// Any other heading names an attribute. From `note` on, they are for people.
-constexpr std::array<std::string_view, 16> map_columns{"id",   "name",   "material",   "box",   "class",  "substance",
-                                                       "lock", "filter", "strength",   "seed",  "anchor", "version",
-                                                       "note", "object", "confidence", "reason"};
+constexpr auto map_columns = std::to_array<std::string_view>({"id", "name", "material", "box", "class", "substance",
+                                                              "lock", "filter", "strength", "seed", "mask", "anchor",
+                                                              "version", "note", "object", "confidence", "reason"});
 /// Before the name of an attribute that is also the name of a column.
 constexpr std::string_view attribute_prefix = "attributes.";
 

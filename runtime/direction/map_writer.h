@@ -1,13 +1,13 @@
 // The map that `pfl inspect --write-map` gives to be corrected.
 #pragma once
 
+#include "runtime/direction/census.h"
 #include "runtime/direction/map_sheet.h"
-#include "runtime/direction/survey.h"
 
 namespace pfl {
 
 /// A row for each object, which says nothing until it is changed. Then the corrected rows, with new ids and anchors.
-std::string map_text(const Scene& scene, const Survey& survey, std::span<const CorrectedRow> corrected,
+std::string map_text(const Scene& scene, const Census& census, std::span<const CorrectedRow> corrected,
                      const Path& path);
 
 /// Throws if the file is there, and holds anything that `map_text` did not put into it.

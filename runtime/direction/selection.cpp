@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "runtime/base/text.h"
-#include "runtime/direction/survey.h"
+#include "runtime/direction/census.h"
 #include "runtime/scene/engine_names.h"
 #include "runtime/scene/short_id.h"
 

@@ -114,7 +114,7 @@ Rgb8 instance_color(ObjectId id) {
 
 }  // namespace
 
-void class_pass(const Stage& stage, const Lens& lens, Picture& picture) {
+void class_pass(const Stage& stage, const Lens& lens, Rendering& picture) {
   const std::vector<Seen> pixels = look_at_pixels(stage, lens);
   const ClassColors colors(stage);
   const vec3 light = glm::normalize(lens.viewpoint().axes * Vec3(-0.45, 0.6, 0.66));
@@ -147,14 +147,14 @@ void class_pass(const Stage& stage, const Lens& lens, Picture& picture) {
   picture.image = std::move(image);
 }
 
-void class_mask_pass(const Stage& stage, const Lens& lens, Picture& picture) {
+void class_mask_pass(const Stage& stage, const Lens& lens, Rendering& picture) {
   const std::vector<Seen> pixels = look_at_pixels(stage, lens);
   const ClassColors colors(stage);
   picture.labels = colors.labels(pixels);
   picture.image = paint(pixels, lens.size(), [&](const Seen& seen) { return colors.of(seen.object); });
 }
 
-void instance_pass(const Stage& stage, const Lens& lens, Picture& picture) {
+void instance_pass(const Stage& stage, const Lens& lens, Rendering& picture) {
   if (stage.scene().id_count() >= 1U << 24U) fail("the scene has more objects than a picture has colours");
   const std::vector<Seen> pixels = look_at_pixels(stage, lens);
   picture.labels = object_labels(pixels, shown_classes(stage.scene()));
@@ -163,7 +163,7 @@ void instance_pass(const Stage& stage, const Lens& lens, Picture& picture) {
   picture.image = paint(pixels, lens.size(), [](const Seen& seen) { return instance_color(seen.object); });
 }
 
-void depth_pass(const Stage& stage, const Lens& lens, Picture& picture) {
+void depth_pass(const Stage& stage, const Lens& lens, Rendering& picture) {
   const std::vector<Seen> pixels = look_at_pixels(stage, lens);
   double near = std::numeric_limits<double>::infinity();
   double far = -near;

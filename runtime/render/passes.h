@@ -10,9 +10,9 @@ Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& se
 Image8 normal_pass(const Stage& stage, const Lens& lens);
 
 /// These set the picture's image, and what is needed to read it.
-void class_pass(const Stage& stage, const Lens& lens, Picture& picture);
-void class_mask_pass(const Stage& stage, const Lens& lens, Picture& picture);
-void instance_pass(const Stage& stage, const Lens& lens, Picture& picture);
-void depth_pass(const Stage& stage, const Lens& lens, Picture& picture);
+void class_pass(const Stage& stage, const Lens& lens, Rendering& picture);
+void class_mask_pass(const Stage& stage, const Lens& lens, Rendering& picture);
+void instance_pass(const Stage& stage, const Lens& lens, Rendering& picture);
+void depth_pass(const Stage& stage, const Lens& lens, Rendering& picture);
 
 }  // namespace pfl::rendering

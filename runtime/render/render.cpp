@@ -1,14 +1,16 @@
 #include "runtime/render/render.h"
 
 #include "runtime/base/error.h"
+#include "runtime/base/progress.h"
 #include "runtime/base/text.h"
 #include "runtime/render/passes.h"
 #include "runtime/render/viewpoints.h"
 
 namespace pfl {
 
-Picture render(const Scene& scene, const RenderSettings& settings) {
+Rendering render(const Scene& scene, const RenderSettings& settings) {
   using namespace rendering;
+  const Progress progress("rendering");
   // What the colour pass needs at its peak, which is more than any other.
   constexpr std::size_t bytes_per_pixel = 112;
   if (settings.size.area() == 0) fail("a picture must be at least one pixel wide and high");
@@ -17,7 +19,7 @@ Picture render(const Scene& scene, const RenderSettings& settings) {
                             fmt::format("a picture of {} by {} pixels", settings.size.width, settings.size.height));
   const Lens lens(choose_viewpoint(stage, settings), settings.size);
 
-  Picture picture{.viewpoint = stage.to_scene(lens.viewpoint())};
+  Rendering picture{.viewpoint = stage.to_scene(lens.viewpoint())};
   if (stage.pieces().empty()) picture.warnings.emplace_back("the scene has no triangles to draw");
   for (const std::string& name : stage.undecoded_images())
     picture.warnings.push_back(

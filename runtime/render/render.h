@@ -75,7 +75,7 @@ struct Label {
   std::size_t pixels = 0;
 };
 
-struct Picture {
+struct Rendering {
   std::variant<Image8, Image16> image;
   /// In the scene's coordinates.
   Viewpoint viewpoint;
@@ -87,6 +87,6 @@ struct Picture {
 };
 
 /// Shows the classes that the objects have: it infers none.
-Picture render(const Scene& scene, const RenderSettings& settings);
+Rendering render(const Scene& scene, const RenderSettings& settings);
 
 }  // namespace pfl

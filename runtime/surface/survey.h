@@ -1,5 +1,5 @@
-// What the surroundings of a point on a surface are like. Each value is a function of the scene near the point alone: not
-// of the other points that are asked about, of any atlas, or of the order of the objects.
+// What the surroundings of a point on a surface are like. Each value is a function of the scene near the point alone:
+// not of the other points that are asked about, of any atlas, or of the order of the objects.
 #pragma once
 
 #include <functional>

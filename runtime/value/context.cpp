@@ -99,8 +99,8 @@ Error as_error(const std::exception_ptr& thrown) {
   }
 }
 
-bool Engine::call_batch(Context& context, Closure* closure, BatchWidths widths, std::size_t count, const Slot* arguments,
-                        Slot* results) const {
+bool Engine::call_batch(Context& context, Closure* closure, BatchWidths widths, std::size_t count,
+                        const Slot* arguments, Slot* results) const {
   std::vector<Slot> row(1 + widths.arguments + widths.results);
   Slot* const row_results = row.data() + 1 + widths.arguments;
   for (std::size_t item = 0; item < count; ++item) {

@@ -62,7 +62,7 @@ class Rows(LevelTest):
                 ("substance", "Wod", "did you mean `Wood`?"), ("clas", "Chair", "did you mean `class`?"),
                 ("agee", "3", "did you mean `age`?"), ("age", "old", "expected a number, but found `old`"),
                 ("age", '"1,500"', "two numbers"), ("lock", "maybe", "yes or no"), ("box", "1 2 3", "6 numbers"),
-                ("strength", "2", "names no `filter`"), ("filter", "jitter", "no `strength` or `seed`"),
+                ("strength", "2", "names no `filter`"), ("filter", "jitter", "no `strength`, `seed` or `mask`"),
                 ("filter,seed", "jiter,1", "did you mean `jitter`?"), ("filter,strength", "jitter,-1", "0 or more"),
                 ("full", "yes", "has no attribute `full`"), ("mood", "Clam", "did you mean `Calm`?")):
             with self.subTest(cell):

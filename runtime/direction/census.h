@@ -11,9 +11,9 @@ namespace pfl {
 /// By id, in world space, and empty where there is no mesh.
 std::vector<Bounds> all_world_bounds(const Scene& scene);
 
-class Survey {
+class Census {
  public:
-  explicit Survey(const Scene& scene);
+  explicit Census(const Scene& scene);
 
   /// What is listed below an object. A member of a group is listed below that, rather than below its parent.
   const std::vector<ObjectId>& listed_below(ObjectId id) const { return listed_below_[id]; }

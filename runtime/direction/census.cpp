@@ -1,4 +1,4 @@
-#include "runtime/direction/survey.h"
+#include "runtime/direction/census.h"
 
 #include <algorithm>
 
@@ -41,7 +41,7 @@ std::vector<Bounds> all_world_bounds(const Scene& scene) {
   return bounds;
 }
 
-Survey::Survey(const Scene& scene)
+Census::Census(const Scene& scene)
     : listed_below_(scene.id_count()), bounds_(all_world_bounds(scene)), areas_(scene.id_count()) {
   const std::vector<Mat4> worlds = world_transforms(scene);
   const std::vector<ObjectId> groups = listed_groups(scene);
@@ -68,7 +68,7 @@ Survey::Survey(const Scene& scene)
   }
 }
 
-double Survey::unknown_share() const {
+double Census::unknown_share() const {
   double area = 0;
   for (const ObjectId id : unknown_) area += areas_[id];
   return drawn_area_ > 0 ? area / drawn_area_ : 0;
