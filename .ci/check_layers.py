@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Checks the top-level folders, the direction of includes between layers, and that each library stays in its layer."""
+"""Checks the top-level folders, the direction of includes between layers, that each library stays in its layer,
+and that no two types share a name."""
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -75,11 +76,23 @@ def include_faults(layers: list[str], texts: Mapping[str, str]) -> Iterator[str]
                     yield f"{name}:{line}: {header} brings in {library}, which belongs only in {', '.join(owners)}"
 
 
+def twice_defined(texts: Mapping[str, str]) -> Iterator[str]:
+    """The linker merges the code of two types of one name without a word."""
+    places: dict[str, str] = {}
+    for name, text in texts.items():
+        public = re.sub(r"^namespace \{$.*?^\}  // namespace$", "", text, flags=re.M | re.S)
+        namespace = re.search(r"^namespace (\S+) \{", public, re.M)
+        for match in re.finditer(r"^(?:struct|class|enum class) (\w+)(?: final)?(?: :[^;{]*)? \{", public, re.M):
+            full_name = f"{namespace[1] if namespace else ''}::{match[1]}"
+            if places.setdefault(full_name, name) != name:
+                yield f"{name}: {full_name} is defined in {places[full_name]} too"
+
+
 def main() -> int:
     names = tracked_files()
     layers = read_layers((ROOT / "CMakeLists.txt").read_text(encoding="utf-8"))
     texts = {name: (ROOT / name).read_text(encoding="utf-8") for name in names if is_cpp(name)}
-    faults = [*folder_faults(names), *include_faults(layers, texts)]
+    faults = [*folder_faults(names), *include_faults(layers, texts), *twice_defined(texts)]
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -1,7 +1,7 @@
 """Each rule of check_layers.py can fail."""
 import unittest
 
-from check_layers import TOP_FOLDERS, folder_faults, include_faults, read_layers
+from check_layers import TOP_FOLDERS, folder_faults, include_faults, read_layers, twice_defined
 
 LAYERS = read_layers("set(PFL_LAYERS\n  runtime/base  # lowest (first)\n  runtime/io\n  compiler/jit\n)")
 
@@ -31,6 +31,13 @@ class CheckLayersTest(unittest.TestCase):
     def test_library_that_leaks_through_a_header(self) -> None:
         texts = {"runtime/io/a.h": "#include <simdjson.h>", "compiler/jit/b.cpp": '#include "runtime/io/a.h"'}
         self.assert_fault(texts, "compiler/jit/b.cpp:1: runtime/io/a.h brings in simdjson")
+
+    def test_two_types_of_one_name(self) -> None:
+        public = "namespace pfl {\nenum class A : int { B };\n}"
+        local = "namespace pfl {\nnamespace {\nstruct A {};\n}  // namespace\n}"
+        self.assertEqual(list(twice_defined({"a.h": public, "b.cpp": local, "c.h": public.replace("pfl", "x")})), [])
+        self.assertEqual(list(twice_defined({"a.h": public, "b.h": "namespace pfl {\nstruct A {};\n}"})),
+                         ["b.h: pfl::A is defined in a.h too"])
 
     def test_top_level_folders(self) -> None:
         names = [f"{folder}/a" for folder in sorted(TOP_FOLDERS)]

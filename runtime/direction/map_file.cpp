@@ -51,7 +51,7 @@ class RowChecker {
       throw Error("its `anchor` is damaged", "empty that cell, and the row goes by its id alone");
     for (const auto& cell : corrections_in(written)) read_cell(row, cell.first, cell.second);
 
-    const Selector& selector = row.selector;
+    const RowSelector& selector = row.selector;
     if (row.says_anything() && selector.id.empty() && selector.name.empty() && selector.material.empty() &&
         !selector.box)
       throw Error("it does not say which objects it is about",

@@ -8,7 +8,7 @@
 namespace pfl {
 
 /// Which objects a row is about. All that is given must hold.
-struct Selector {
+struct RowSelector {
   std::string id, name, material;
   std::optional<Bounds> box;
 };
@@ -22,7 +22,7 @@ struct AttributeSetting {
 struct MapRow {
   /// Its index in the sheet.
   std::size_t index = 0;
-  Selector selector;
+  RowSelector selector;
   /// Only if it was written for this id.
   std::optional<Anchor> anchor;
 

@@ -15,19 +15,19 @@ namespace pfl {
 namespace {
 
 /// Such a row is about triangles rather than objects, and inference makes parts of them.
-bool gives_only_material(const Selector& selector) {
+bool gives_only_material(const RowSelector& selector) {
   return !selector.material.empty() && selector.id.empty() && selector.name.empty() && !selector.box;
 }
 
 /// `House*` means the house, and not its collider as well. `House*-col` means that.
-bool may_mean_collider(const Selector& selector) {
+bool may_mean_collider(const RowSelector& selector) {
   return !selector.id.empty() ||
          (!selector.name.empty() && (!has_wildcard(selector.name) || read_engine_name(selector.name)));
 }
 
 bool has_tags(const MapRow& row) { return !row.class_name.empty() || !row.substance.empty(); }
 
-std::string describe(const Selector& selector) {
+std::string describe(const RowSelector& selector) {
   std::vector<std::string> parts;
   if (!selector.id.empty()) parts.push_back(fmt::format("has the id `{}`", selector.id));
   if (!selector.name.empty()) parts.push_back(fmt::format("is called `{}`", selector.name));
@@ -190,7 +190,7 @@ void MapFitting::direct(const MapRow& row, const std::vector<ObjectId>& objects,
 }
 
 void MapFitting::warn_of_no_match(const MapRow& row, Selection& selection, Diagnostics& diagnostics) const {
-  const Selector& selector = row.selector;
+  const RowSelector& selector = row.selector;
   std::string hint;
   if (!selector.name.empty() && selection.with_name(selector.name).empty())
     hint = suggest(selector.name, selection.names(false));

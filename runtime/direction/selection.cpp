@@ -76,7 +76,7 @@ bool Selection::lies_in(ObjectId id, const Bounds& box) {
          glm::all(glm::lessThanEqual(bounds.max, box.max + slack));
 }
 
-std::vector<ObjectId> Selection::matching(const Selector& selector, std::vector<ObjectId> with_its_id) {
+std::vector<ObjectId> Selection::matching(const RowSelector& selector, std::vector<ObjectId> with_its_id) {
   scene_.budget().poll();
   // A material belongs to a mesh, while its name may be on a node above that, or on the host of a part.
   const bool reaches_below = !selector.material.empty();

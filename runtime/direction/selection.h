@@ -15,7 +15,7 @@ class Selection {
   /// The file's objects of that name or, if there is none, its parts and groups.
   std::vector<ObjectId> with_name(const std::string& pattern);
   /// `with_its_id` stands for the selector's id, which the caller may have a better way to find.
-  std::vector<ObjectId> matching(const Selector& selector, std::vector<ObjectId> with_its_id);
+  std::vector<ObjectId> matching(const RowSelector& selector, std::vector<ObjectId> with_its_id);
 
   std::vector<MaterialId> materials_named(const std::string& pattern) const;
   /// Of objects, or of materials. For suggestions.

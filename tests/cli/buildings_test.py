@@ -15,6 +15,7 @@ class Street(ProgramTest):
 
     def test_each_building_has_a_door_near_the_road(self):
         question = """for b: Building in scene {
-            print((select d: Door in b where d.bounds.min.y < 1.5).any(|d| d.position.z > -9.5 and d.size.z < 0.3)); }"""
+            print((select d: Door in b where d.bounds.min.y < 1.5).any(|d| d.position.z > -9.5 and d.size.z < 0.3));
+        }"""
         run = self.pfl("run", self.write("script.pfl", STREET.read_text("utf-8") + question))
         self.assertEqual(run.stdout.split(), ["true"] * 10)
