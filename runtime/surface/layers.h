@@ -1,22 +1,33 @@
 // Paint that waits to be baked. All the layers of a run are baked together, when the script has ended.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "runtime/surface/bake_options.h"
 #include "runtime/surface/survey.h"
 #include "runtime/value/cells.h"
 
 namespace pfl {
 
 /// From 0 to 1, at a point in the world with its vertex colour and its own UVs. Safe on several threads.
-using Mask = std::function<double(const Vec3& position, const Color& vertex_color, const Vec2& uv)>;
+using CoverMask = std::function<double(const Vec3& position, const Color& vertex_color, const Vec2& uv)>;
 
 struct Layer {
-  /// A frozen `fn(SurfacePoint) -> Paint`.
+  struct Subject {
+    /// The paint goes on its own model, as that is at the bake.
+    ObjectId object = no_id;
+    /// Whose frame `local` is in: its own, or that of the object which it is a simpler copy of.
+    ObjectId original = no_id;
+    /// Both multiply the cover. The mask may be empty.
+    double strength = 1;
+    CoverMask mask;
+  };
+
+  /// A `fn(SurfacePoint) -> Paint`, frozen while it is baked.
   Closure* painter = nullptr;
-  /// It goes on the own models of these, as they are at the bake.
-  std::vector<ObjectId> objects;
+  std::vector<Subject> subjects;
   /// Empty for all their surfaces.
   SourceTest covers;
   /// Of the effect, such as "moss".
@@ -25,19 +36,9 @@ struct Layer {
   SourceTest sources;
   std::uint64_t sources_key = 0;
   double reach = 0;
-  /// Multiply its cover.
-  double strength = 1;
-  Mask mask;
-  std::uint64_t key = 0;
-};
-
-struct BakeOptions {
-  /// Texels to the metre, where the budget allows.
-  double density = 128;
-  /// Of all atlases together, in millions of texels.
-  double texel_budget = 24;
-  /// Whether to keep an image of each effect's cover, for the shaders of an engine.
-  bool keeps_masks = false;
+  std::optional<Bounds> within;
+  /// The texels to the metre that it asks for, or 0.
+  double density = 0;
 };
 
 }  // namespace pfl

@@ -1,0 +1,160 @@
+// Notes layers of paint, and has them baked.
+#include "runtime/builtins/painting.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/base/hash.h"
+#include "runtime/builtins/crew.h"
+#include "runtime/builtins/scene_marshal.h"
+#include "runtime/builtins/substances.h"
+#include "runtime/builtins/topics.h"
+#include "runtime/scene/groups.h"
+#include "runtime/surface/bake.h"
+
+namespace pfl {
+
+struct PaintShop {
+  /// Each holds a reference to its painter.
+  std::vector<Layer> layers;
+  std::map<std::pair<ObjectId, std::uint32_t>, std::optional<ClassId>> substances;
+};
+
+namespace {
+
+/// A `Class` of any kind.
+struct SomeClass : ClassValue {};
+
+}  // namespace
+
+template <>
+struct Marshal<SomeClass> {
+  static const Type* type(TypeTable& types) { return types.class_value(types.any_object()); }
+  static SomeClass read(Context& context, const Type* type, const Slot* slots) {
+    return {Marshal<ClassValue>::read(context, type, slots)};
+  }
+};
+
+namespace {
+
+using OptionalClass = std::optional<SomeClass>;
+
+PaintShop& shop_of(RunContext& run) {
+  if (!run.shared.paint_shop) run.shared.paint_shop = std::make_shared<PaintShop>();
+  return *run.shared.paint_shop;
+}
+
+bool shows_triangles(const Scene& scene, ObjectId id) {
+  return is_drawn(scene[id].role) && scene[id].model != no_id &&
+         std::ranges::any_of(scene.model(scene[id].model).surfaces,
+                             [](const Surface& surface) { return !surface.geometry->mesh().triangles.empty(); });
+}
+
+std::vector<ObjectId> surfaces_within(const Scene& scene, ObjectId top) {
+  std::vector<ObjectId> found = contents_of(scene, top);
+  std::erase_if(found, [&](ObjectId id) { return !shows_triangles(scene, id); });
+  return found;
+}
+
+bool is_within(const Scene& scene, ObjectId id, ClassId wanted) {
+  const auto is_wanted = [&](ObjectId one) { return scene.vocabulary().descends_from(scene[one].class_id, wanted); };
+  for (; id != no_id; id = scene[id].parent)
+    for (ObjectId holder = id; holder != no_id; holder = scene[holder].group)
+      if (is_wanted(holder)) return true;
+  return false;
+}
+
+bool is_made_of(RunContext& run, ObjectId id, std::uint32_t surface, ClassId wanted) {
+  const auto [known, is_new] = shop_of(run).substances.try_emplace({id, surface});
+  if (is_new) known->second = substance_of_surface(run, id, surface);
+  return known->second && run.scene.vocabulary().descends_from(*known->second, wanted);
+}
+
+SourceTest substance_test(RunContext& run, const OptionalClass& made_of, const OptionalClass& not_made_of) {
+  if (!made_of && !not_made_of) return {};
+  const auto id_of = [&](const OptionalClass& kind) {
+    return kind ? std::optional(run.scene_class(kind->info)) : std::nullopt;
+  };
+  return [&run, wanted = id_of(made_of), spared = id_of(not_made_of)](ObjectId id, std::uint32_t surface) {
+    return (!wanted || is_made_of(run, id, surface, *wanted)) && (!spared || !is_made_of(run, id, surface, *spared));
+  };
+}
+
+void set_sources(RunContext& run, Layer& layer, ClassId kind) {
+  layer.sources_key = hash_combine(kind, std::bit_cast<std::uint64_t>(layer.reach)) | 1U;
+  layer.sources = [&run, kind](ObjectId id, std::uint32_t surface) {
+    return is_within(run.scene, id, kind) || is_made_of(run, id, surface, kind);
+  };
+}
+
+void check_extent(const Layer& layer, const std::optional<double>& density) {
+  constexpr double longest_reach = 1000, highest_density = 100'000;
+  if (std::isnan(layer.reach) || layer.reach <= 0 || layer.reach > longest_reach)
+    fail("`reach` must be above 0 and at most {}, not {}", longest_reach, layer.reach);
+  if (density && (std::isnan(*density) || *density <= 0 || *density > highest_density))
+    fail("`density` must be above 0 and at most {}, not {}", highest_density, *density);
+  if (layer.within && glm::any(glm::isnan(layer.within->min) || glm::isnan(layer.within->max)))
+    fail("the bounds of a paint cannot be nan");
+}
+
+void note_layer(RunContext& run, Layer layer, std::span<const ObjectId> objects) {
+  for (const ObjectId id : objects) {
+    if (!shows_triangles(run.scene, id) || !run.director.allows(Change::Paint, id)) continue;
+    const double strength = run.director.change_factor(id);
+    if (strength > 0) layer.subjects.push_back({.object = id, .original = id, .strength = strength});
+  }
+  if (layer.subjects.empty()) return;
+  run.budget().charge(1, sizeof(Layer) + layer.subjects.size() * sizeof(Layer::Subject), "the layers of paint");
+  retain(layer.painter);
+  shop_of(run).layers.push_back(std::move(layer));
+}
+
+}  // namespace
+
+bool bake_paint(RunContext& run, const BakeOptions& options) {
+  if (!run.shared.paint_shop) return true;
+  return run.guard([&] {
+    std::vector<Layer>& layers = run.shared.paint_shop->layers;
+    std::vector<Generator> painters;
+    painters.reserve(layers.size());
+    for (const Layer& layer : layers) painters.push_back({nullptr, layer.painter});
+    with_crew(run, painters, [&](Worker& worker) { bake(run.scene, layers, options, worker); });
+    for (const Layer& layer : layers) run.heap().release(layer.painter);
+    run.shared.paint_shop.reset();
+  });
+}
+
+void add_painting(Registry& registry) {
+  registry.start_topic("Painting");
+  registry.add({".surfaces(object)", "Itself and all that belongs to it, as far as they show triangles of their own.",
+                "len(scene.add(Prop, box(1, 1, 1)).surfaces)", "1"},
+               [](Target object) {
+                 std::vector<Handle> handles;
+                 std::ranges::transform(surfaces_within(object.scene, object.id), std::back_inserter(handles),
+                                        [](ObjectId id) { return Handle{id}; });
+                 return handles;
+               });
+  registry.add({"is_within(object, class)", "Whether it, or a parent, host or group that holds it, is of that class.",
+                "scene.add(Roof).add(Prop).is_within(Roof)", "true"},
+               [](RunContext& run, Target object, SomeClass kind) {
+                 return is_within(run.scene, object.id, run.scene_class(kind.info));
+               });
+  registry.add({"_paint(object, painter, name, own, made_of, not_made_of, near, reach, within, density)"},
+               [](RunContext& run, Target object, Any<> painter, std::string_view name, bool own,
+                  const OptionalClass& made_of, const OptionalClass& not_made_of, const OptionalClass& near,
+                  double reach, const std::optional<Bounds>& within, const std::optional<double>& density) {
+                 Layer layer{.painter = cell_in<Closure>(*painter.slots),
+                             .covers = substance_test(run, made_of, not_made_of),
+                             .name = std::string(name),
+                             .reach = reach,
+                             .within = within,
+                             .density = density.value_or(0)};
+                 check_extent(layer, density);
+                 if (near) set_sources(run, layer, run.scene_class(near->info));
+                 note_layer(run, std::move(layer), own ? std::vector{object.id} : contents_of(run.scene, object.id));
+               });
+  registry.having(Effects::ChangesScene, {"_paint"});
+  registry.needing(Insight::Classes, {".surfaces", "is_within", "_paint"});
+}
+
+}  // namespace pfl

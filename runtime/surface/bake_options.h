@@ -1,0 +1,15 @@
+// How finely paint is baked.
+#pragma once
+
+namespace pfl {
+
+struct BakeOptions {
+  /// Texels to the metre, where the budget allows.
+  double density = 128;
+  /// Of all atlases together, in millions of texels.
+  double texel_budget = 8;
+  /// Whether to keep an image of each effect's cover, for the shaders of an engine.
+  bool keeps_masks = false;
+};
+
+}  // namespace pfl
