@@ -87,6 +87,10 @@ void SceneJob::declare_changes(Options& options) {
   options.add_list("--only", "WHAT", "Change only this class, name pattern or id; may be repeated", run.guidance.only);
   options.add_list("--except", "WHAT", "Leave this class, name pattern or id as it is; may be repeated",
                    run.guidance.except);
+  options.add("--density", "N", "Texels to the metre for paint, where the budget allows (default 128)",
+              [this](Text text) { run.baking.density = positive_number(text); });
+  options.add("--texture-budget", "N", "Millions of texels for all paint together (default 8)",
+              [this](Text text) { run.baking.texel_budget = positive_number(text); });
   options.add_flag("--prune", "Drop data that nothing uses any more", save_.prune);
   options.add("--merge", "auto|always|never",
               "Whether generated objects are saved in few meshes (default: when there are many)",

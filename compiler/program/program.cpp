@@ -14,7 +14,7 @@
 #include "runtime/base/overloaded.h"
 #include "runtime/base/progress.h"
 #include "runtime/base/stack.h"
-#include "runtime/builtins/run_context.h"
+#include "runtime/builtins/painting.h"
 
 namespace pfl {
 namespace {
@@ -91,10 +91,11 @@ struct Program::Pipeline {
     context.engine = interpreter.get();
     if (!globals->compute_for_run(context, run_options.settings, diagnostics)) return false;
     if (jit) context.engine = jit.get();
-    const bool succeeded = context.engine->call(context, lowered.module.entry, nullptr, nullptr);
+    bool succeeded = context.engine->call(context, lowered.module.entry, nullptr, nullptr);
     if (succeeded) {
       context.director.finish(diagnostics);
       context.finish();
+      succeeded = bake_paint(context, run_options.baking);
     }
     for (const std::string& warning : context.warnings) diagnostics.warning({}, warning);
     if (!succeeded) context.report_failure(diagnostics);

@@ -8,6 +8,7 @@
 #include "compiler/program/understanding.h"
 #include "runtime/base/diagnostic.h"
 #include "runtime/scene/scene.h"
+#include "runtime/surface/bake_options.h"
 
 namespace pfl {
 
@@ -44,6 +45,7 @@ struct RunOptions {
   Guidance guidance;
   /// What to work out about a loaded scene even if the program does not need it.
   Insight insight = Insight::None;
+  BakeOptions baking;
 };
 
 enum class Stage : std::uint8_t { Ast, Ir, Llvm };

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "runtime/builtins/scene_marshal.h"
+#include "runtime/builtins/substances.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/classify/lexicon.h"
+#include "runtime/scene/looks.h"
 #include "runtime/value/conversion.h"
 
 namespace pfl {
@@ -180,6 +182,29 @@ void add_findings(Registry& registry) {
 }
 
 }  // namespace
+
+std::optional<ClassId> substance_of_surface(RunContext& run, ObjectId id, std::uint32_t surface) {
+  const Target object{run.scene, id};
+  if (const std::optional<ClassId> assigned = assigned_substance(object)) return assigned;
+  const auto named_by = [&](const Surface& one) {
+    const Material& material = run.scene.material(one.material);
+    if (const auto named = run.lexicon().read(material.name, NameOf::Material).substance)
+      return std::optional(named->class_id);
+    const bool is_clear = material.color.a < 0.9 || opacity_of(material) == Opacity::Transmissive;
+    return is_clear ? std::optional(run.scene.vocabulary().class_named("std.Glass")) : std::nullopt;
+  };
+  const std::vector<Surface>& surfaces = run.scene.model(object->model).surfaces;
+  if (const std::optional<ClassId> named = named_by(surfaces[surface])) return named;
+  // What another material accounts for says nothing about this one.
+  const auto is_unclaimed = [&](ClassId substance) {
+    return std::ranges::none_of(surfaces, [&](const Surface& other) { return named_by(other) == substance; });
+  };
+  for (const SubstanceShare& one : finding_of(object).substances)
+    if (is_unclaimed(one.substance)) return one.substance;
+  const std::string& usual = facts_of(run, object->class_id).substance;
+  if (usual.empty()) return std::nullopt;
+  return run.scene.vocabulary().class_named(usual);
+}
 
 void add_facts(Registry& registry) {
   registry.start_topic("Classes");

@@ -2,6 +2,7 @@
 #include "runtime/builtins/painting.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "runtime/base/hash.h"
@@ -87,13 +88,15 @@ void set_sources(RunContext& run, Layer& layer, ClassId kind) {
   };
 }
 
+bool has_nan(const Vec3& point) { return std::isnan(point.x) || std::isnan(point.y) || std::isnan(point.z); }
+
 void check_extent(const Layer& layer, const std::optional<double>& density) {
   constexpr double longest_reach = 1000, highest_density = 100'000;
   if (std::isnan(layer.reach) || layer.reach <= 0 || layer.reach > longest_reach)
     fail("`reach` must be above 0 and at most {}, not {}", longest_reach, layer.reach);
   if (density && (std::isnan(*density) || *density <= 0 || *density > highest_density))
     fail("`density` must be above 0 and at most {}, not {}", highest_density, *density);
-  if (layer.within && glm::any(glm::isnan(layer.within->min) || glm::isnan(layer.within->max)))
+  if (layer.within && (has_nan(layer.within->min) || has_nan(layer.within->max)))
     fail("the bounds of a paint cannot be nan");
 }
 

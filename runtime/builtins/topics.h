@@ -19,6 +19,7 @@ void add_facts(Registry& registry);
 void add_direction(Registry& registry);
 void add_shapes(Registry& registry);
 void add_materials(Registry& registry);
+void add_painting(Registry& registry);
 void add_assets(Registry& registry);
 void add_lighting(Registry& registry);
 void add_spatial(Registry& registry);
