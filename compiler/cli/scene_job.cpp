@@ -1,6 +1,8 @@
 #include "compiler/cli/scene_job.h"
 
 #include <future>
+#include <map>
+#include <set>
 
 #include "compiler/cli/signals.h"
 #include "runtime/base/parallel.h"
@@ -24,7 +26,9 @@ class FilesWithExtras final : public Files {
   void write(std::span<const OutputFile> files) override {
     std::vector<OutputFile> all;
     all.reserve(extras_.size() + files.size());
+    std::set<Path> taken;
     for (const MadeFile& extra : extras_) {
+      if (!taken.insert(resolve(extra.path)).second) fail("two outputs have the name {}", extra.path.string());
       for (const OutputFile& file : files)
         if (resolve(file.path) == resolve(extra.path)) fail("the scene needs the name {} too", extra.path.string());
       all.push_back({extra.path, {extra.bytes}});
@@ -136,9 +140,16 @@ void SceneJob::perform(const Source& source, const Session& session, const Repor
   Scene scene = loading.get();
 
   run.print = [&](std::string_view text) { session.console.print(text); };
+  std::map<Path, MadeFile> saved;
+  run.save_file = [&](const Path& path, std::string bytes) {
+    saved[disk_files().resolve(path)] = {path, std::move(bytes)};
+  };
   if (picture_path) run.insight = std::max(run.insight, insight_for(picture));
-  if (Understanding understanding; program->run(scene, run, session.diagnostics, &understanding))
-    write(scene, report ? report(scene, understanding) : std::vector<MadeFile>(), warnings);
+  if (Understanding understanding; program->run(scene, run, session.diagnostics, &understanding)) {
+    std::vector<MadeFile> files = report ? report(scene, understanding) : std::vector<MadeFile>();
+    for (auto& [resolved, file] : saved) files.push_back(std::move(file));
+    write(scene, std::move(files), warnings);
+  }
   for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
 }
 

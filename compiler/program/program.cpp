@@ -88,6 +88,7 @@ struct Program::Pipeline {
     if (!understand(scene, task, understanding, directions, diagnostics)) return false;
     RunContext context(lowered.tables, constants->global_slots(), *options.files, stack_bytes(scene.budget().limits()),
                        scene, run_options.seed, run_options.print, std::move(directions), make_catalog);
+    context.shared.save_file = run_options.save_file;
     context.engine = interpreter.get();
     if (!globals->compute_for_run(context, run_options.settings, diagnostics)) return false;
     if (jit) context.engine = jit.get();

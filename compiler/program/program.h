@@ -42,6 +42,8 @@ struct RunOptions {
   std::vector<std::pair<std::string, std::string>> settings;
   /// Gets each line that the script prints, with its "\n". It may throw an Error to fail the run.
   std::function<void(std::string_view)> print = [](std::string_view) {};
+  /// Gets each file that the script saves, which it should not write before the run has succeeded.
+  std::function<void(const Path&, std::string bytes)> save_file;
   Guidance guidance;
   /// What to work out about a loaded scene even if the program does not need it.
   Insight insight = Insight::None;

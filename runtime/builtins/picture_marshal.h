@@ -21,4 +21,7 @@ struct OpaqueContent<Picture> {
   static std::size_t byte_size(const Picture& image) { return image.samples.size() * sizeof(float); }
 };
 
+/// Throws unless the sides are sound and the budget has room for a picture and its working copies.
+ImageSize checked_picture_size(const Context& context, Int width, Int height, std::size_t channels);
+
 }  // namespace pfl

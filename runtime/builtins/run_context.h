@@ -49,6 +49,10 @@ struct SharedState {
   std::shared_ptr<SpawnStore> spawn_store;
   std::shared_ptr<ThreadPool> threads;
   std::shared_ptr<PaintShop> paint_shop;
+  /// The grids and images that scripts keep by a key.
+  std::map<std::string, std::shared_ptr<const void>> kept_pictures;
+  /// Takes a file to write when the run has ended well. Empty if the host writes none.
+  std::function<void(const Path&, std::string)> save_file;
   std::vector<NativeFunction> natives_for_productions;
 };
 

@@ -59,9 +59,7 @@ Kind covered_with(Kind base, const auto& value, const Grid& mask) {
 
 Vec2 extent_of(ImageSize size) { return {static_cast<double>(size.width), static_cast<double>(size.height)}; }
 
-ImageSize whole_pixels(Vec2 extent) {
-  return {static_cast<std::size_t>(extent.x), static_cast<std::size_t>(extent.y)};
-}
+ImageSize whole_pixels(Vec2 extent) { return {static_cast<std::size_t>(extent.x), static_cast<std::size_t>(extent.y)}; }
 
 }  // namespace
 

@@ -44,7 +44,8 @@ ColorTable::ColorTable(std::string_view text, std::string_view file) {
   }
   if (side_ == 0) fail("{} has neither LUT_3D_SIZE nor LUT_1D_SIZE", file);
   const std::size_t needed = is_cube_ ? side_ * side_ * side_ : side_;
-  if (entries_.size() != needed) fail("{} has {}, but its size needs {}", file, counted(entries_.size(), "row"), needed);
+  if (entries_.size() != needed)
+    fail("{} has {}, but its size needs {}", file, counted(entries_.size(), "row"), needed);
   const Vec3 range = highest_ - lowest_;
   if (std::min({range.x, range.y, range.z}) <= 0) fail("the domain of {} is empty", file);
 }

@@ -74,7 +74,8 @@ std::vector<Line> set_lines(std::string_view text, Font font) {
   while (!text.empty()) {
     const char32_t character = take_character(text);
     if (character == '\n') lines.emplace_back();
-    if (character != '\n' && character != '\r') lines.back().add(find_glyph(character == '\t' ? U' ' : character, font));
+    if (character != '\n' && character != '\r')
+      lines.back().add(find_glyph(character == '\t' ? U' ' : character, font));
   }
   return lines;
 }

@@ -1,0 +1,139 @@
+// Making, reading and filtering grids and images. Ramps and curves are in stdlib/prelude/images.pfl.
+#include "runtime/builtins/images.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runtime/builtins/topics.h"
+#include "runtime/image/fields.h"
+#include "runtime/image/sampling.h"
+
+namespace pfl {
+namespace {
+
+const float* checked_pixel(const Raster<float>& picture, Int x, Int y) {
+  const auto [width, height] = picture.size;
+  if (static_cast<std::size_t>(x) >= width || static_cast<std::size_t>(y) >= height)
+    fail("a picture of {} by {} has no pixel ({}, {})", width, height, x, y);
+  return picture.at(static_cast<std::size_t>(x), static_cast<std::size_t>(y));
+}
+
+Color mean_of(const Picture& image) {
+  Vec4 sum(0);
+  for (std::size_t i = 0; i < image.samples.size(); i += 4) {
+    const Color pixel = color_at(&image.samples[i]);
+    sum += Vec4(pixel.r, pixel.g, pixel.b, 1) * pixel.a;
+  }
+  const Vec4 mean = sum.a > 0 ? sum / sum.a : Vec4(0);
+  return {mean.r, mean.g, mean.b, sum.a / static_cast<double>(image.size.area())};
+}
+
+void add_making(Registry& registry) {
+  registry.add(
+      {"blank_grid(width, height, value = 0)", "A grid with one value all over.", "blank_grid(4, 2).width", "4"},
+      [](Context& context, Int width, Int height, double value) {
+        Grid grid(checked_picture_size(context, width, height, 1));
+        std::ranges::fill(grid.samples, static_cast<float>(value));
+        return as_value(std::move(grid));
+      });
+  registry.add({"blank_image(width, height, color = none)", "An image of one colour, or else transparent.",
+                "blank_image(4, 2).mean().a", "0"},
+               [](Context& context, Int width, Int height, std::optional<Color> color) {
+                 Picture image(checked_picture_size(context, width, height, 4));
+                 for (std::size_t i = 0; color && i < image.samples.size(); i += 4) store(*color, &image.samples[i]);
+                 return as_value(std::move(image));
+               });
+}
+
+void add_reading(Registry& registry) {
+  registry.add({".width(grid)", "In pixels.", "blank_image(4, 2).width", "4"},
+               [](const GridValue& grid) { return static_cast<Int>(grid->size.width); });
+  registry.add({".width(image)"}, [](const ImageValue& image) { return static_cast<Int>(image->size.width); });
+  registry.add({".height(grid)", "In pixels.", "blank_grid(4, 2).height", "2"},
+               [](const GridValue& grid) { return static_cast<Int>(grid->size.height); });
+  registry.add({".height(image)"}, [](const ImageValue& image) { return static_cast<Int>(image->size.height); });
+  registry.add({"at(grid, uv, wrap = false)",
+                "The value between the pixels, from `vec2(0, 0)` at the top left to `vec2(1, 1)`. Beyond that it is 0 "
+                "or transparent, unless it wraps.",
+                "blank_grid(2, 2, 3).at(vec2(0.5))", "3"},
+               [](const GridValue& grid, Vec2 uv, bool wraps) { return double{sample(*grid, uv, wraps)}; });
+  registry.add({"at(image, uv, wrap = false)"},
+               [](const ImageValue& image, Vec2 uv, bool wraps) { return color_of(sample(*image, uv, wraps)); });
+  registry.add(
+      {"pixel(grid, x, y)", "One pixel, counted from 0 at the top left.", "blank_grid(2, 2, 3).pixel(1, 0)", "3"},
+      [](const GridValue& grid, Int x, Int y) { return double{*checked_pixel(*grid, x, y)}; });
+  registry.add({"pixel(image, x, y)"},
+               [](const ImageValue& image, Int x, Int y) { return color_at(checked_pixel(*image, x, y)); });
+  registry.add(
+      {"mean(grid)", "Of all pixels. Colours count as far as they are opaque.", "blank_grid(2, 2, 3).mean()", "3"},
+      [](const GridValue& grid) {
+        return std::accumulate(grid->samples.begin(), grid->samples.end(), 0.0) /
+               static_cast<double>(grid->size.area());
+      });
+  registry.add({"mean(image)"}, [](const ImageValue& image) { return mean_of(*image); });
+  registry.add({"min(grid)", "The lowest value.", "blank_grid(2, 2, 3).min()", "3"},
+               [](const GridValue& grid) { return double{std::ranges::min(grid->samples)}; });
+  registry.add({"max(grid)", "The highest value.", "blank_grid(2, 2, 3).max()", "3"},
+               [](const GridValue& grid) { return double{std::ranges::max(grid->samples)}; });
+}
+
+template <typename Kind>
+constexpr auto resize = [](Context& context, const std::shared_ptr<const Kind>& picture, Int width, Int height) {
+  const ImageSize size = checked_picture_size(context, width, height, picture->channels);
+  return as_value(resized(*picture, size, context.budget()));
+};
+
+template <typename Kind>
+constexpr auto blur = [](Context& context, const std::shared_ptr<const Kind>& picture, double radius, bool wraps) {
+  return as_value(blurred(*picture, checked_uv(radius, "a radius", 0), wraps, room_for(context, *picture)));
+};
+
+void add_filters(Registry& registry) {
+  registry.add({"resized(grid, width, height)", "With that many pixels.", "blank_grid(8, 8).resized(4, 2).height", "2"},
+               resize<Grid>);
+  registry.add({"resized(image, width, height)"}, resize<Picture>);
+  registry.add({"blurred(grid, radius, wrap = false)",
+                "A Gaussian blur. The radius is its standard deviation, as a share of the width.",
+                "blank_grid(8, 8, 1).blurred(0.1).max()", "1"},
+               blur<Grid>);
+  registry.add({"blurred(image, radius, wrap = false)"}, blur<Picture>);
+  registry.add({"distance_field(grid, threshold = 0.5, wrap = false)",
+                "How far each pixel is from the edge of what reaches the threshold, as a share of the width. It is "
+                "negative inside.",
+                "blank_grid(4, 4).with_line([vec2(0, 0), vec2(0, 1)], 0.5).distance_field().max()", "0.625"},
+               [](Context& context, const GridValue& grid, double threshold, bool wraps) {
+                 return as_value(
+                     distance_field(*grid, checked_finite(threshold, "a threshold"), wraps, room_for(context, *grid)));
+               });
+  registry.add({"normal_map(grid, strength = 1, wrap = false)",
+                "The normals of heights, with green up as in glTF. A value of 1 is `strength` widths high.",
+                "blank_grid(2, 2).normal_map().mean()", "color(0.5, 0.5, 1, 1)"},
+               [](Context& context, const GridValue& grid, double strength, bool wraps) {
+                 context.budget().check_room(grid->size.area(), sizeof(glm::vec4), "the pixels of a normal map");
+                 return as_value(normal_map(*grid, checked_finite(strength, "a strength"), wraps));
+               });
+}
+
+}  // namespace
+
+ImageSize checked_picture_size(const Context& context, Int width, Int height, std::size_t channels) {
+  constexpr Int longest_side = 65536;
+  constexpr std::size_t copies = 3;
+  if (std::min(width, height) < 1 || std::max(width, height) > longest_side)
+    fail("the sides of a picture must be from 1 to {} pixels, not {} by {}", longest_side, width, height);
+  const ImageSize size{static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
+  context.budget().check_room(size.area(), copies * channels * sizeof(float),
+                              fmt::format("a picture of {} by {} pixels", width, height));
+  return size;
+}
+
+void add_images(Registry& registry) {
+  registry.start_topic("Images");
+  registry.add_type<GridValue>("Grid");
+  registry.add_type<ImageValue>("Image");
+  add_making(registry);
+  add_reading(registry);
+  add_filters(registry);
+}
+
+}  // namespace pfl
