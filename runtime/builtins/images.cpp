@@ -78,10 +78,11 @@ void add_reading(Registry& registry) {
 }
 
 template <typename Kind>
-constexpr auto resize = [](Context& context, const std::shared_ptr<const Kind>& picture, Int width, Int height) {
-  const ImageSize size = checked_picture_size(context, width, height, picture->channels);
-  return as_value(resized(*picture, size, context.budget()));
-};
+constexpr auto resize =
+    [](Context& context, const std::shared_ptr<const Kind>& picture, Int width, Int height, bool wraps) {
+      const ImageSize size = checked_picture_size(context, width, height, picture->channels);
+      return as_value(resized(*picture, size, context.budget(), wraps));
+    };
 
 template <typename Kind>
 constexpr auto blur = [](Context& context, const std::shared_ptr<const Kind>& picture, double radius, bool wraps) {
@@ -89,9 +90,10 @@ constexpr auto blur = [](Context& context, const std::shared_ptr<const Kind>& pi
 };
 
 void add_filters(Registry& registry) {
-  registry.add({"resized(grid, width, height)", "With that many pixels.", "blank_grid(8, 8).resized(4, 2).height", "2"},
+  registry.add({"resized(grid, width, height, wrap = false)", "With that many pixels.",
+                "blank_grid(8, 8).resized(4, 2).height", "2"},
                resize<Grid>);
-  registry.add({"resized(image, width, height)"}, resize<Picture>);
+  registry.add({"resized(image, width, height, wrap = false)"}, resize<Picture>);
   registry.add({"blurred(grid, radius, wrap = false)",
                 "A Gaussian blur. The radius is its standard deviation, as a share of the width.",
                 "blank_grid(8, 8, 1).blurred(0.1).max()", "1"},

@@ -40,9 +40,9 @@ auto bilinear(ImageSize size, Vec2 uv, bool wraps, const auto& pixel) {
 }
 
 /// A mean over at least one pixel's width is both the box filter and linear interpolation.
-void resize_line(std::vector<double>& line, std::size_t length) {
+void resize_line(std::vector<double>& line, std::size_t length, bool wraps) {
   if (line.size() == length) return;
-  const RunningSum sum(line, false);
+  const RunningSum sum(line, wraps);
   const double step = static_cast<double>(line.size()) / static_cast<double>(length);
   const double reach = std::max(step, 1.0) / 2;
   line.resize(length);
@@ -50,6 +50,10 @@ void resize_line(std::vector<double>& line, std::size_t length) {
     const double middle = (static_cast<double>(i) + 0.5) * step;
     line[i] = sum.mean_between(middle - reach, middle + reach);
   }
+}
+
+LineFilter resize_filter(bool wraps) {
+  return [wraps](std::vector<double>& line, std::size_t length) { resize_line(line, length, wraps); };
 }
 
 template <typename Code>
@@ -83,12 +87,12 @@ glm::vec4 sample(const Picture& image, Vec2 uv, bool wraps) {
   return sum.a > 0 ? glm::vec4(glm::vec3(sum) / sum.a, sum.a) : glm::vec4(0);
 }
 
-Grid resized(const Grid& grid, ImageSize size, const Budget& budget) {
-  return grid.size == size ? grid : filtered(grid, size, resize_line, budget);
+Grid resized(const Grid& grid, ImageSize size, const Budget& budget, bool wraps) {
+  return grid.size == size ? grid : filtered(grid, size, resize_filter(wraps), budget);
 }
 
-Picture resized(const Picture& image, ImageSize size, const Budget& budget) {
-  return image.size == size ? image : filtered(image, size, resize_line, budget);
+Picture resized(const Picture& image, ImageSize size, const Budget& budget, bool wraps) {
+  return image.size == size ? image : filtered(image, size, resize_filter(wraps), budget);
 }
 
 Image8 encoded(const Picture& image, Encoding encoding) {

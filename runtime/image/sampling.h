@@ -12,8 +12,8 @@ float sample(const Grid& grid, Vec2 uv, bool wraps = false);
 glm::vec4 sample(const Picture& image, Vec2 uv, bool wraps = false);
 
 /// A side that shrinks takes the mean of what each pixel covers, and one that grows is interpolated.
-Grid resized(const Grid& grid, ImageSize size, const Budget& budget);
-Picture resized(const Picture& image, ImageSize size, const Budget& budget);
+Grid resized(const Grid& grid, ImageSize size, const Budget& budget, bool wraps = false);
+Picture resized(const Picture& image, ImageSize size, const Budget& budget, bool wraps = false);
 
 /// RGBA, clamped.
 Image8 encoded(const Picture& image, Encoding encoding = Encoding::Srgb);
