@@ -71,8 +71,11 @@ void move_outlines(std::vector<std::vector<Vec2>>& rings, const Whereabouts& pla
 void add_marks(Registry& registry) {
   registry.add_type<PenStroke>("Stroke");
   registry.add_type<Font>("Font");
-  registry.add({"stroked(grid, strokes, value = 1, wrap = false)",
-                "With smooth lines drawn on it. A `Stroke(points, widths)` has one width, or one for each point.",
+  registry.add(
+      {"Stroke(points, widths)", "A line through points, with one width or one for each point.",
+       "Stroke([vec2(0), vec2(1)], [0.1]).widths", "[0.1]"},
+      [](const std::vector<Vec2>& points, const std::vector<double>& widths) { return PenStroke{points, widths}; });
+  registry.add({"stroked(grid, strokes, value = 1, wrap = false)", "With smooth lines drawn on it.",
                 "blank_grid(8, 8).stroked([Stroke([vec2(0, 0.5), vec2(1, 0.5)], [0.25])]).mean()", "0.25"},
                [](Context& context, const GridValue& grid, const std::vector<PenStroke>& strokes, double value,
                   bool wraps) { return stroked(context, *grid, strokes, value, wraps); });

@@ -1,19 +1,14 @@
 """Pictures, judged by their pixels."""
-import base64
 import collections
 import json
 import math
 import struct
 
 from harness import ProgramTest
-from pictures import Picture, data_uri, png, poster
+from pictures import BLUE_WEBP, GREY_JPEG, Picture, data_uri, png, poster
 
 RED, GREEN, BLUE, BLACK, CLEAR = (180, 0, 0, 255), (0, 180, 0, 255), (0, 0, 180, 255), (0, 0, 0, 255), (0, 0, 0, 0)
 QUARTERS = png([[RED, GREEN], [BLUE, BLACK]])
-BLUE_WEBP = base64.b64decode("UklGRhwAAABXRUJQVlA4TA8AAAAvAUAAAAcQ0f/+ByKi/wEA")
-GREY_JPEG = base64.b64decode(
-    "/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAMCAgICAgMCAgIDAwMDBAYEBAQEBAgGBgUGCQgKCgkICQkKDA8MCgsOCwkJDRENDg8QEBEQCgwSEx"
-    "IQEw8QEBD/wAALCAABAAEBAREA/8QAFAABAAAAAAAAAAAAAAAAAAAAB//EABQQAQAAAAAAAAAAAAAAAAAAAAD/2gAIAQEAAD8ANH//2Q==")
 UNLIT = {"KHR_materials_unlit": {}}
 
 # From here the picture shows x and z from -5 to 5, with -z at the top.
