@@ -1,19 +1,66 @@
 // A material is a value: reading one copies it, and assigning it changes one object alone.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "runtime/base/text.h"
 #include "runtime/builtins/scene_marshal.h"
+#include "runtime/builtins/textured.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/scene/coats.h"
 
 namespace pfl {
 namespace {
 
+/// What `MaterialValue::source` holds.
+struct Source {
+  MaterialId material;
+  MapsKey maps;
+};
+
 MaterialValue material_value(const Scene& scene, MaterialId id) {
   const Material& material = scene.material(id);
   const Color emissive{material.emissive.r, material.emissive.g, material.emissive.b};
-  return {material.name, material.color, material.metallic, material.roughness, emissive, material.double_sided, id};
+  const auto source = std::bit_cast<Int>(Source{id, key_of(material.maps)});
+  return {material.name,         material.color, material.metallic, material.roughness, emissive,
+          material.double_sided, source};
+}
+
+MaterialValue textured(MaterialValue material, const MapSources& sources, std::optional<Vec2> tile, Budget& budget) {
+  const auto is_size = [](double size) { return size >= 1e-6 && size <= 1e9; };
+  if (tile && (!is_size(tile->x) || !is_size(tile->y)))
+    fail("each side of `tile` must be from 1e-6 to 1e9, not {} by {}", format_float(tile->x), format_float(tile->y));
+  auto source = std::bit_cast<Source>(material.source);
+  Maps maps = source.maps == 0 ? Maps() : *maps_of(source.maps);
+  maps.tile = tile.value_or(maps.tile);
+  maps = with_sources(std::move(maps), sources, budget);
+  if (std::ranges::all_of(maps.images(), std::logical_not())) return material;
+  if (maps.alpha_mode == AlphaMode::Mask && material.color.a < 1) maps.alpha_mode = AlphaMode::Blend;
+  source.maps = key_of(std::make_shared<const Maps>(std::move(maps)));
+  material.source = std::bit_cast<Int>(source);
+  if (sources.roughness) material.roughness = 1;
+  if (sources.metallic) material.metallic = 1;
+  Color& glow = material.emissive;
+  if (sources.emissive && glow.r == 0 && glow.g == 0 && glow.b == 0) glow = {1, 1, 1};
+  return material;
+}
+
+void add_textured(Registry& registry) {
+  using MaybeImage = const std::optional<ImageValue>&;
+  using MaybeGrid = const std::optional<GridValue>&;
+  registry.add(
+      {"textured(material, color = none, height = none, roughness = none, metallic = none, tile = none, emissive = "
+       "none)",
+       "With images that repeat every `tile` of the UVs, which on a generated shape are metres. `color` multiplies the "
+       "material's, and its alpha cuts holes. `height`, in metres, becomes a normal map. The others replace its "
+       "values.",
+       "textured(Material(), roughness = blank_grid(2, 2, 0.5), tile = vec2(2, 2)).roughness", "1"},
+      [](Context& context, const MaterialValue& material, MaybeImage color, MaybeGrid height, MaybeGrid roughness,
+         MaybeGrid metallic, std::optional<Vec2> tile, MaybeImage emissive) {
+        const MapSources sources{color.value_or(nullptr), emissive.value_or(nullptr), height.value_or(nullptr),
+                                 roughness.value_or(nullptr), metallic.value_or(nullptr)};
+        return textured(material, sources, tile, context.budget());
+      });
 }
 
 /// What the script knows by a class stands for a whole thing. What it knows only as an `Object` does not, as a query
@@ -69,7 +116,9 @@ void paint(RunContext& run, Target object, const std::vector<Coat>& coats, const
 }  // namespace
 
 Material material_of(const Scene& scene, const MaterialValue& value) {
-  Material material = scene.material(static_cast<MaterialId>(value.source));
+  const auto source = std::bit_cast<Source>(value.source);
+  Material material = scene.material(source.material);
+  material.maps = maps_of(source.maps);
   // Clamped rather than refused, as `roughness += 0.3` should not fail on what was rough already.
   const auto assign = [](double& stored, double given, std::string_view field, double highest = 1) {
     if (std::isnan(given)) fail("the {} of a material cannot be nan", field);
@@ -99,6 +148,7 @@ void add_materials(Registry& registry) {
             std::string(name), color.value_or(Color{1, 1, 1}), metallic, roughness, emissive.value_or(Color{}),
             double_sided,      Scene::default_material};
       });
+  add_textured(registry);
   registry
       .add({".material(object)",
             "The first of its `materials`. Assigning replaces them all; assigning to a field changes that field of "

@@ -46,7 +46,7 @@ bool looks_like_lace(const Coat& coat, const Mesh& mesh) {
   return clear > points / 5 && points - clear - solid < 2 * solid;
 }
 
-/// The tangents come/// The tangents come from the texture coordinates, in which v runs down the image while green
+/// The tangents come from the texture coordinates, in which v runs down the image while green
 /// points up it.
 vec3 mapped_normal(const Coat& coat, const Spot& spot, const Triangle& corners, float share) {
   const std::array<vec2, 2> uv = uv_edges(coat.normal, corners);
@@ -75,7 +75,7 @@ void Coat::bind(const TextureSet& textures, const Geometry& geometry, bool with_
   transmission = map_of(details->transmission_map, Encoding::Linear);
   has_holes = details->alpha_mode != AlphaMode::Opaque &&
               (material->color.a < 1 || !geometry.mesh().colors.empty() || (color && color.texture->has_alpha()));
-  is_lace = has_holes && color && looks_like_lace(*this, geometry.mesh());
+  is_lace = has_holes && !is_overlay && color && looks_like_lace(*this, geometry.mesh());
   // Where the texture that says what glows is missing, nothing does.
   glows = with_colors && !details->is_unlit && largest(material->emissive) > 0 &&
           details->emissive.has_value() == static_cast<bool>(emissive);

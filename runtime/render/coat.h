@@ -53,6 +53,8 @@ struct Coat {
   /// Whether a texture cuts much of it away, as with leaves. A ray then hits it or misses it, and is never split.
   bool is_lace = false;
   bool glows = false;
+  /// It casts no shadow on the surface that it lies on.
+  bool is_overlay = false;
 
   /// Call once the textures are decoded.
   void bind(const TextureSet& textures, const Geometry& geometry, bool with_colors);

@@ -3,6 +3,7 @@
 #include "runtime/base/error.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/measures.h"
+#include "runtime/scene/overlay.h"
 
 namespace pfl::rendering {
 namespace {
@@ -39,7 +40,7 @@ Stage::Stage(const Scene& scene, bool with_colors) : scene_(scene), textures_(sc
   textures_.decode(with_colors);
   for (auto& [key, coat] : coats_) {
     coat.bind(textures_, *key.first, with_colors);
-    lets_light_through_ |= coat.has_holes || coat.details->transmission > 0;
+    lets_light_through_ |= coat.has_holes || coat.is_overlay || coat.details->transmission > 0;
     has_lace_ |= coat.is_lace;
   }
 
@@ -60,13 +61,15 @@ Stage::Stage(const Scene& scene, bool with_colors) : scene_(scene), textures_(sc
 std::vector<PlacedMesh> Stage::collect_pieces(bool with_colors) {
   std::vector<PlacedMesh> meshes;
   const auto add = [&](ObjectId id, const Surface& surface, const Mat4& place) {
-    const Mesh& mesh = surface.geometry->mesh();
+    if (!with_colors && is_overlay(surface)) return;
+    const Geometry& geometry = shown_by(*surface.geometry);
+    const Mesh& mesh = geometry.mesh();
     if (mesh.triangles.empty() || !is_finite(place)) return;
     const Material& material = scene_.material(surface.material);
     const auto [details, is_new] = details_.try_emplace(surface.material);
     if (is_new) details->second = details_of(material);
-    Coat& coat = coats_[{surface.geometry.get(), surface.material}];
-    coat = {&material, &details->second};
+    Coat& coat = coats_[{&geometry, surface.material}];
+    coat = {.material = &material, .details = &details->second, .is_overlay = is_overlay(surface)};
     // Cofactors, which unlike the inverse exist for a flattened object too.
     const Mat3 m(place);
     const Mat3 turn(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
@@ -124,7 +127,7 @@ Vec3 Stage::front_of(const RayHit& hit) const {
 
 float Stage::clearness_at(const RayHit& hit) const {
   const Piece& piece = pieces_[hit.placement];
-  if (piece.is_backdrop) return 1;
+  if (piece.is_backdrop || piece.coat->is_overlay) return 1;
   if (piece.coat->details->transmission == 0)
     return piece.coat->has_holes ? 1 - piece.coat->rough_alpha(*index_->meshes()[hit.placement].mesh, hit) : 0;
   const Finish here = finish({.hit = hit}, 0);

@@ -1,9 +1,10 @@
 #include "runtime/scene/assembly.h"
 
 #include <algorithm>
+#include <tuple>
 
+#include "runtime/scene/overlay.h"
 #include "runtime/scene/parts.h"
-#include "runtime/scene/subset.h"
 
 namespace pfl {
 
@@ -38,10 +39,9 @@ const Assembly& Assembler::assemble(ObjectId host) {
       assembly.model.surfaces.push_back(rest);
       count += static_cast<std::uint32_t>(rest.geometry->mesh().triangles.size());
     }
-    std::map<MaterialId, std::vector<Piece>> by_material;
-    for (const Piece& piece : pieces[i]) by_material[piece.material].push_back(piece);
-    for (const auto& alike : by_material) count += add_surface(assembly, whole.surfaces[i], alike.second, count);
+    add_surfaces(assembly, whole.surfaces[i], pieces[i], false, count);
   }
+  for (std::size_t i = 0; i < pieces.size(); ++i) add_surfaces(assembly, whole.surfaces[i], pieces[i], true, count);
   return assembly;
 }
 
@@ -49,42 +49,63 @@ std::vector<std::vector<Assembler::Piece>> Assembler::pieces_by_surface(ObjectId
   const Division& division = *scene_.division(host);
   const std::vector<Surface>& whole = scene_.model(division.whole).surfaces;
   std::vector<std::vector<Piece>> pieces(whole.size());
-  const auto add = [&](std::size_t source, std::uint32_t part, const Surface& surface) {
-    const std::vector<std::uint32_t>& triangles = subset_of(*surface.geometry)->triangles;
-    if (!triangles.empty()) pieces[source].push_back({part, surface.material, &triangles});
+  // The surfaces that `refinish` has appended have no known place, and are found by their source.
+  const auto add = [&](std::size_t place, std::uint32_t part, const Surface& surface) {
+    const Subset* subset = subset_of(shown_by(*surface.geometry));
+    if (place >= whole.size()) place = std::ranges::find(whole, subset->source, &Surface::geometry) - whole.begin();
+    if (!subset->triangles.empty()) pieces.at(place).push_back({part, surface.material, subset, is_overlay(surface)});
   };
   const std::vector<Surface>& rest = scene_.model(scene_[host].model).surfaces;
-  for (std::size_t i = 0; i < whole.size(); ++i)
-    if (rest[i].geometry != whole[i].geometry) add(i, no_id, rest[i]);
+  for (std::size_t i = 0; i < rest.size(); ++i)
+    if (i >= whole.size() || rest[i].geometry != whole[i].geometry) add(i, no_id, rest[i]);
   for (std::uint32_t part = 0; part < division.parts.size(); ++part) {
     if (!is_embedded(scene_, division.first_part + part)) continue;
     const std::vector<Surface>& own = scene_.model(scene_[division.first_part + part].model).surfaces;
-    for (std::size_t i = 0; i < own.size(); ++i) add(division.parts[part].surfaces[i], part, own[i]);
+    const std::vector<std::uint32_t>& places = division.parts[part].surfaces;
+    for (std::size_t i = 0; i < own.size(); ++i) add(i < places.size() ? places[i] : no_id, part, own[i]);
   }
   return pieces;
 }
 
-std::uint32_t Assembler::add_surface(Assembly& assembly, const Surface& source, std::span<const Piece> pieces,
-                                     std::uint32_t first) {
-  scene_.budget().poll();
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> owned;
+void Assembler::add_surfaces(Assembly& assembly, const Surface& source, std::span<const Piece> pieces,
+                             bool are_overlays, std::uint32_t& count) {
+  std::map<std::pair<MaterialId, bool>, std::vector<Piece>> alike;
   for (const Piece& piece : pieces)
-    for (const std::uint32_t triangle : *piece.triangles) owned.emplace_back(triangle, piece.part);
-  std::ranges::sort(owned);
-  std::vector<std::uint32_t> triangles(owned.size());
-  for (std::uint32_t i = 0; i < owned.size(); ++i) {
-    triangles[i] = owned[i].first;
-    if (owned[i].second != no_id) assembly.triangles[owned[i].second].push_back(first + i);
+    if (piece.is_overlay == are_overlays) alike[{piece.material, piece.subset->is_refinished()}].push_back(piece);
+  for (const auto& [key, joined] : alike) {
+    scene_.budget().poll();
+    std::vector<std::uint32_t> owners;
+    const std::shared_ptr<const Geometry> geometry = join(source, joined, owners);
+    assembly.model.surfaces.push_back(
+        {are_overlays ? std::make_shared<const OverlayGeometry>(geometry) : geometry, key.first});
+    if (are_overlays) continue;
+    for (const std::uint32_t part : owners) {
+      if (part != no_id) assembly.triangles[part].push_back(count);
+      ++count;
+    }
   }
+}
 
-  std::shared_ptr<const Geometry> geometry = source.geometry;
-  if (triangles.size() < geometry->mesh().triangles.size()) {
-    std::shared_ptr<const Geometry>& known = subsets_[{geometry.get(), triangles}];
-    if (!known) known = std::make_shared<const SubsetGeometry>(Subset{geometry, triangles}, scene_.budget());
-    geometry = known;
+std::shared_ptr<const Geometry> Assembler::join(const Surface& source, std::span<const Piece> pieces,
+                                                std::vector<std::uint32_t>& owners) {
+  std::vector<std::tuple<std::uint32_t, std::uint32_t, std::size_t>> order;
+  for (std::uint32_t piece = 0; piece < pieces.size(); ++piece)
+    for (std::size_t i = 0; i < pieces[piece].subset->triangles.size(); ++i)
+      order.emplace_back(pieces[piece].subset->triangles[i], piece, i);
+  std::ranges::sort(order);
+  Subset joined{source.geometry};
+  for (const auto& [triangle, piece, place] : order) {
+    joined.triangles.push_back(triangle);
+    owners.push_back(pieces[piece].part);
+    const Subset& subset = *pieces[piece].subset;
+    for (std::size_t i = 0; i < 3 && subset.is_refinished(); ++i)
+      joined.corners.push_back(subset.corners[3 * place + i]);
   }
-  assembly.model.surfaces.push_back({geometry, pieces[0].material});
-  return static_cast<std::uint32_t>(triangles.size());
+  if (joined.is_refinished()) return std::make_shared<const SubsetGeometry>(std::move(joined), scene_.budget());
+  if (joined.triangles.size() == source.geometry->mesh().triangles.size()) return source.geometry;
+  std::shared_ptr<const Geometry>& known = subsets_[{source.geometry.get(), joined.triangles}];
+  if (!known) known = std::make_shared<const SubsetGeometry>(std::move(joined), scene_.budget());
+  return known;
 }
 
 }  // namespace pfl

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/scene/scene.h"
+#include "runtime/scene/subset.h"
 
 namespace pfl {
 
@@ -15,7 +16,7 @@ bool is_embedded(const Scene& scene, ObjectId id);
 
 struct Assembly {
   /// For each surface of the undivided model: that surface if it still has all its triangles and one material, and else
-  /// a subset for each material.
+  /// a subset for each material. Then the overlays that `refinish` has added.
   Model model;
   /// For each part of the division, its triangles, ascending and counted through all surfaces. Empty unless embedded.
   std::vector<std::vector<std::uint32_t>> triangles;
@@ -33,13 +34,18 @@ class Assembler {
   struct Piece {
     std::uint32_t part;
     MaterialId material;
-    const std::vector<std::uint32_t>* triangles;
+    const Subset* subset;
+    bool is_overlay;
   };
 
   std::vector<std::vector<Piece>> pieces_by_surface(ObjectId host) const;
-  /// Adds one surface for pieces of `source` with one material, whose first triangle gets the number `first`.
-  std::uint32_t add_surface(Assembly& assembly, const Surface& source, std::span<const Piece> pieces,
-                            std::uint32_t first);
+  /// Adds a surface for each material of those pieces that are overlays, or that are none. `count` numbers the
+  /// triangles.
+  void add_surfaces(Assembly& assembly, const Surface& source, std::span<const Piece> pieces, bool are_overlays,
+                    std::uint32_t& count);
+  /// `owners` gets the part of each triangle.
+  std::shared_ptr<const Geometry> join(const Surface& source, std::span<const Piece> pieces,
+                                       std::vector<std::uint32_t>& owners);
 
   const Scene& scene_;
   /// By the models of the whole, the host, and each part as it is and as it was made.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "runtime/scene/groups.h"
+#include "runtime/scene/overlay.h"
 #include "runtime/scene/parts.h"
 
 namespace pfl {
@@ -41,10 +42,13 @@ std::vector<Coat> own_coats(const Scene& scene, ObjectId id) {
     const std::span<const Surface> surfaces = surfaces_of(scene, part);
     const bool has_sources = has_first_shape(scene, part);
     for (std::uint32_t i = 0; i < surfaces.size(); ++i) {
-      const bool is_as_host = has_sources && surfaces[i].material == own[sources[i]].material;
+      if (is_overlay(surfaces[i])) continue;
+      const bool is_as_host = has_sources && i < sources.size() && surfaces[i].material == own[sources[i]].material;
       (is_as_host ? coats[sources[i]] : others[surfaces[i].material]).places.push_back({part, i});
     }
   }
+  for (std::size_t i = own.size(); i-- > 0;)
+    if (is_overlay(own[i])) coats.erase(coats.begin() + static_cast<std::ptrdiff_t>(i));
   return coats;
 }
 
@@ -54,7 +58,8 @@ std::vector<Coat> coats_within(const Scene& scene, ObjectId top) {
   for (const ObjectId id : contents_of(scene, top)) {
     if (!is_drawn(scene[id].role) && scene[id].role != Role::LowerDetail) continue;
     const std::span<const Surface> surfaces = surfaces_of(scene, id);
-    for (std::uint32_t i = 0; i < surfaces.size(); ++i) finder[surfaces[i].material].places.push_back({id, i});
+    for (std::uint32_t i = 0; i < surfaces.size(); ++i)
+      if (!is_overlay(surfaces[i])) finder[surfaces[i].material].places.push_back({id, i});
   }
   return coats;
 }

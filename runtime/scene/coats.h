@@ -19,6 +19,7 @@ struct Coat {
   std::vector<Place> places;
 };
 
+/// Overlays have none.
 /// One for each surface of its undivided model, and then one for each other material that its parts have been given.
 std::vector<Coat> own_coats(const Scene& scene, ObjectId id);
 /// One for each material of the object, all below it and a group's members, but for colliders and helpers.

@@ -24,5 +24,7 @@ struct Finish {
 
 /// Changes this object alone. The triangles that no finish lists stay as they are.
 void refinish(Scene& scene, ObjectId id, std::span<const Finish> finishes);
+/// Whether `refinish` has made one of its surfaces.
+bool is_refinished(const Model& model);
 
 }  // namespace pfl

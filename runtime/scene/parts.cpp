@@ -7,7 +7,9 @@
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/finish.h"
 #include "runtime/scene/identity.h"
+#include "runtime/scene/overlay.h"
 #include "runtime/scene/subset.h"
 
 namespace pfl {
@@ -129,6 +131,26 @@ const Division::Part& as_made(const Scene& scene, ObjectId part) {
   return division.parts[part - division.first_part];
 }
 
+/// Whether the model has the triangles of `made`, and `refinish` has shared them out among its surfaces.
+bool is_refinished_from(const Model& model, const Model& made) {
+  if (made.surfaces.empty() || !is_refinished(model)) return false;
+  const Mat4& transform = subset_of(*made.surfaces[0].geometry)->transform;
+  using Triangles = std::map<const Geometry*, std::vector<std::uint32_t>>;
+  const auto triangles_of = [&](const Model& whole) -> std::optional<Triangles> {
+    Triangles by_source;
+    for (const Surface& surface : whole.surfaces) {
+      if (is_overlay(surface)) continue;
+      const Subset* subset = subset_of(*surface.geometry);
+      if (!subset || subset->transform != transform) return {};
+      std::vector<std::uint32_t>& all = by_source[subset->source.get()];
+      const auto added = all.insert(all.end(), subset->triangles.begin(), subset->triangles.end());
+      std::inplace_merge(all.begin(), added, all.end());
+    }
+    return by_source;
+  };
+  return triangles_of(model) == triangles_of(made);
+}
+
 }  // namespace
 
 bool can_divide(const Scene& scene, ObjectId host) {
@@ -190,8 +212,10 @@ std::vector<ObjectId> parts_of(const Scene& scene, ObjectId host) {
 
 bool has_first_shape(const Scene& scene, ObjectId part) {
   const ModelId now = scene[part].model;
-  return now != no_id && std::ranges::equal(scene.model(now).surfaces, scene.model(as_made(scene, part).model).surfaces,
-                                            {}, &Surface::geometry, &Surface::geometry);
+  if (now == no_id) return false;
+  const Model& made = scene.model(as_made(scene, part).model);
+  return std::ranges::equal(scene.model(now).surfaces, made.surfaces, {}, &Surface::geometry, &Surface::geometry) ||
+         is_refinished_from(scene.model(now), made);
 }
 
 bool is_intact(const Scene& scene, ObjectId host) {

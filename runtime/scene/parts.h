@@ -37,7 +37,7 @@ std::vector<TriangleSet> source_triangles(const Scene& scene, ObjectId part);
 /// Those that are not removed.
 std::vector<ObjectId> parts_of(const Scene& scene, ObjectId host);
 
-/// Whether the part still has the triangles that it was made of, whatever their materials.
+/// Whether the part still has the triangles that it was made of, whatever their materials and UVs.
 bool has_first_shape(const Scene& scene, ObjectId part);
 /// Whether the host and its parts together still have the shape of its undivided model.
 bool is_intact(const Scene& scene, ObjectId host);

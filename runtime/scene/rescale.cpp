@@ -4,6 +4,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/overlay.h"
 #include "runtime/scene/subset.h"
 
 namespace pfl {
@@ -22,9 +23,12 @@ class GeometryScaler {
   std::shared_ptr<const Geometry> scaled(const Geometry& geometry) {
     std::shared_ptr<const Geometry>& known = scaled_[&geometry];
     if (known) return known;
+    if (const Geometry& shown = shown_by(geometry); &shown != &geometry)
+      return known = std::make_shared<const OverlayGeometry>(scaled(shown));
     const Subset* subset = subset_of(geometry);
     if (!subset) return known = geometry.rescaled(factor_);
-    Subset copy{scaled(*subset->source), subset->triangles, subset->transform};
+    Subset copy{scaled(*subset->source), subset->triangles, subset->transform, subset->corners};
+    for (Subset::Corner& corner : copy.corners) corner.lift *= factor_;
     scale_lengths(copy.transform, factor_);
     return known = scene_.intern(std::move(copy));
   }

@@ -8,6 +8,7 @@
 #include "runtime/base/parallel.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/identity.h"
+#include "runtime/scene/maps.h"
 #include "runtime/scene/subset.h"
 
 namespace pfl {
@@ -26,11 +27,13 @@ std::size_t byte_size(const Datum& datum) {
   return bytes;
 }
 
+bool is_alike(const Model& a, const Model& b) { return a == b; }
+
 template <typename T>
 std::uint32_t intern_in(std::deque<T>& items, std::unordered_multimap<std::uint64_t, std::uint32_t>& ids,
                         std::uint64_t hash, const T& item, Budget& budget) {
   for (auto [entry, end] = ids.equal_range(hash); entry != end; ++entry)
-    if (items[entry->second] == item) return entry->second;
+    if (is_alike(items[entry->second], item)) return entry->second;
   budget.charge(1, sizeof(T) + entry_bytes + item.name.size(), "the scene");
   const auto id = static_cast<std::uint32_t>(items.size());
   items.push_back(item);
@@ -228,6 +231,7 @@ MaterialId Scene::intern(const Material& material) {
   for (const double value : {material.color.r, material.color.g, material.color.b, material.color.a, material.metallic,
                              material.roughness, material.emissive.x, material.emissive.y, material.emissive.z})
     hash = hash_combine(hash, std::bit_cast<std::uint64_t>(value));
+  if (material.maps) hash = hash_combine(hash, bucket_of(*material.maps));
   return intern_in(materials_, material_ids_, hash, material, *budget_);
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <tuple>
 
 #include "runtime/base/hash.h"
 
@@ -15,7 +17,49 @@ std::vector<T> gather(const std::vector<T>& channel, const std::vector<std::uint
   return items;
 }
 
-Mesh cut_out(const Subset& subset) {
+/// The vertices of a refinished subset: one for each vertex of the source and UV.
+struct Split {
+  std::vector<std::uint32_t> vertices;
+  std::vector<Subset::Corner> corners;
+  std::vector<Triangle> triangles;
+};
+
+Split split(const Subset& subset) {
+  const Mesh& source = subset.source->mesh();
+  using Key = std::tuple<std::uint32_t, std::uint64_t>;
+  std::vector<std::pair<Key, std::uint32_t>> order(subset.corners.size());
+  for (std::uint32_t i = 0; i < order.size(); ++i) {
+    const std::uint32_t vertex = source.triangles[subset.triangles[i / 3]][i % 3];
+    order[i] = {{vertex, std::bit_cast<std::uint64_t>(subset.corners[i].uv + 0.0F)}, i};
+  }
+  std::ranges::sort(order);
+  Split result{.triangles = std::vector<Triangle>(subset.triangles.size())};
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const auto& [key, corner] = order[i];
+    if (i == 0 || key != order[i - 1].first) {
+      result.vertices.push_back(std::get<0>(key));
+      result.corners.push_back(subset.corners[corner]);
+    }
+    result.triangles[corner / 3][corner % 3] = static_cast<std::uint32_t>(result.vertices.size() - 1);
+  }
+  return result;
+}
+
+Mesh cut_out_refinished(const Subset& subset) {
+  const Mesh& source = subset.source->mesh();
+  Split pieces = split(subset);
+  Mesh mesh{.positions = gather(source.positions, pieces.vertices),
+            .normals = gather(source.normals, pieces.vertices),
+            .uvs = std::vector<glm::vec2>(pieces.vertices.size()),
+            .triangles = std::move(pieces.triangles)};
+  for (std::size_t i = 0; i < pieces.corners.size(); ++i) {
+    mesh.uvs[i] = pieces.corners[i].uv;
+    mesh.positions[i] += Vec3(pieces.corners[i].lift);
+  }
+  return mesh;
+}
+
+Mesh cut_out_plain(const Subset& subset) {
   const Mesh& source = subset.source->mesh();
   const std::vector<std::uint32_t> vertices = subset.vertices();
   Mesh mesh{.positions = gather(source.positions, vertices),
@@ -27,6 +71,11 @@ Mesh cut_out(const Subset& subset) {
   for (Triangle& triangle : mesh.triangles)
     for (std::uint32_t& corner : triangle)
       corner = static_cast<std::uint32_t>(std::ranges::lower_bound(vertices, corner) - vertices.begin());
+  return mesh;
+}
+
+Mesh cut_out(const Subset& subset) {
+  Mesh mesh = subset.is_refinished() ? cut_out_refinished(subset) : cut_out_plain(subset);
   if (subset.transform == Mat4(1)) return mesh;
   Mesh moved;
   append_mesh(moved, mesh, subset.transform);
@@ -36,6 +85,7 @@ Mesh cut_out(const Subset& subset) {
 }  // namespace
 
 std::vector<std::uint32_t> Subset::vertices() const {
+  if (is_refinished()) return split(*this).vertices;
   const Mesh& mesh = source->mesh();
   std::vector<std::uint32_t> used;
   used.reserve(3 * triangles.size());
@@ -52,11 +102,14 @@ std::uint64_t Subset::bucket() const {
     for (int row = 0; row < 3; ++row)
       hash = hash_combine(hash, std::bit_cast<std::uint64_t>(transform[column][row] + 0.0));
   for (const std::uint32_t triangle : triangles) hash = scramble(hash + triangle);
+  for (const Corner& corner : corners) hash = scramble(hash + std::bit_cast<std::uint64_t>(corner.uv + 0.0F));
   return hash;
 }
 
 SubsetGeometry::SubsetGeometry(Subset subset, Budget& budget) : subset_(std::move(subset)), budget_(&budget) {
-  budget.charge(1, sizeof(SubsetGeometry) + subset_.triangles.size() * sizeof(std::uint32_t), "the parts of a mesh");
+  const std::size_t bytes =
+      subset_.triangles.size() * sizeof(std::uint32_t) + subset_.corners.size() * sizeof(Subset::Corner);
+  budget.charge(1, sizeof(SubsetGeometry) + bytes, "the parts of a mesh");
 }
 
 const Mesh& SubsetGeometry::mesh() const {
@@ -71,8 +124,7 @@ const Mesh& SubsetGeometry::mesh() const {
 
 const std::vector<glm::vec2>& SubsetGeometry::further_uvs(std::size_t set) const {
   const std::lock_guard lock(mutex_);
-  const auto* layered = dynamic_cast<const LayeredGeometry*>(subset_.source.get());
-  if (layered && !further_uvs_.contains(set)) further_uvs_[set] = gather(layered->further_uvs(set), subset_.vertices());
+  if (!further_uvs_.contains(set)) further_uvs_[set] = pfl::further_uvs(*this, set);
   return further_uvs_[set];
 }
 

@@ -1,4 +1,4 @@
-// Geometry that is some triangles of another: what parts and their hosts show.
+// Geometry that is some triangles of another: what parts and their hosts show, and what has been refinished.
 #pragma once
 
 #include <map>
@@ -12,13 +12,24 @@
 namespace pfl {
 
 struct Subset {
+  struct Corner {
+    glm::vec2 uv{0};
+    /// Added to its position, in the source's frame.
+    glm::vec3 lift{0};
+
+    bool operator==(const Corner&) const = default;
+  };
+
   std::shared_ptr<const Geometry> source;
   /// Ascending.
   std::vector<std::uint32_t> triangles;
   /// From the source's frame to the subset's. If it mirrors, each triangle swaps two of its corners.
   Mat4 transform{1};
+  /// Empty, or three for each triangle, in the source's order. The source's UVs and colours then do not apply.
+  std::vector<Corner> corners;
 
-  /// The source's vertices that the triangles use, ascending.
+  bool is_refinished() const { return !corners.empty(); }
+  /// The source's vertices that the triangles use, ascending. One that `corners` give several UVs comes once for each.
   std::vector<std::uint32_t> vertices() const;
   /// A hash for tables only, as it differs from run to run.
   std::uint64_t bucket() const;

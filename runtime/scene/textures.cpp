@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/parallel.h"
+#include "runtime/scene/maps.h"
 #include "runtime/scene/subset.h"
 
 namespace pfl {
@@ -27,6 +28,7 @@ std::size_t bytes_within(std::span<const ImageSize> sizes, std::size_t longest_s
 MaterialDetails details_of(const Material& material) {
   const DetailedDocument* document = document_of(material.origin);
   MaterialDetails details = document ? document->material_details(material.origin.index) : MaterialDetails();
+  if (material.maps) apply_maps(*material.maps, details);
   if (material.color.a < 1 && details.alpha_mode == AlphaMode::Opaque) details.alpha_mode = AlphaMode::Blend;
   return details;
 }
@@ -48,6 +50,7 @@ std::vector<glm::vec2> further_uvs(const Geometry& geometry, std::size_t set) {
                              [&](std::uint32_t vertex) { return all[vertex]; });
     return own;
   }
+  if (set == former_uv_set) return geometry.mesh().uvs;
   const auto* layered = dynamic_cast<const LayeredGeometry*>(&geometry);
   return layered ? layered->further_uvs(set) : std::vector<glm::vec2>();
 }

@@ -36,19 +36,31 @@ bool is_as_read(const Scene& scene, const Origin& origin, std::optional<double> 
 
 }  // namespace
 
-Index EntryWriter::material(MaterialId id, bool has_tangents) {
-  const auto [known, is_new] = materials_.try_emplace({id, has_tangents}, no_id);
-  const Material& now = scene_.material(id);
-  if (!is_new || now == implicit_material()) return known->second;
+Index EntryWriter::material(MaterialId id, const Wearer& wearer) {
+  const auto [known, is_new] = materials_.try_emplace({id, wearer});
+  if (is_new) known->second = material(scene_.material(id), wearer);
+  return known->second;
+}
 
+Index EntryWriter::material(const Material& now, const Wearer& wearer) {
+  if (now == implicit_material()) return no_id;
   const Origin& origin = now.origin;
   const Material before = origin ? as_loaded(file_of(origin).materials, origin) : implicit_material();
   Json entry = origin ? copy_of(origin, Kind::Material) : Json::Object();
-  const bool lacks_tangents = !has_tangents && needs_tangents(entry);
-  if (is_own(origin) && now == before && !lacks_tangents) return known->second = origin.index;
-  if (lacks_tangents) drop_tangent_effects(entry);
   patch_material(entry, before, now);
-  return known->second = add_once(Kind::Material, std::move(entry));
+  const bool is_atlas = now.maps && now.maps->is_atlas;
+  if (now.maps) MapsWriter::make_room(entry, now);
+  if (now.maps && !is_atlas) maps_.add(entry, now);
+  if (wearer.former_set != 0) move_first_uvs(entry, wearer.former_set);
+  if (is_atlas) maps_.add(entry, now);
+  if (!wearer.has_tangents && needs_tangents(entry)) drop_tangent_effects(entry);
+  if (is_own(origin) && entry == file_of(origin).entry("materials", origin.index)) return origin.index;
+  return add_once(Kind::Material, std::move(entry));
+}
+
+Index EntryWriter::file_material(Index index, const Wearer& wearer) {
+  const Origin origin{scene_.document(), index};
+  return material(as_loaded(file_of(origin).materials, origin), wearer);
 }
 
 Index EntryWriter::camera(const Camera& camera) {

@@ -7,11 +7,13 @@
 #include "runtime/io/context.h"
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/geometry.h"
+#include "runtime/io/gltf/maps_writer.h"
 #include "runtime/io/gltf/merge_reader.h"
 #include "runtime/io/gltf/tag_reader.h"
 #include "runtime/io/gltf/tags.h"
 #include "runtime/io/gltf/trs.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/overlay.h"
 #include "runtime/scene/roles.h"
 
 namespace pfl::gltf {
@@ -180,9 +182,11 @@ class SceneBuilder {
     Model model{.name = std::string(entry.text("name", "")), .origin = {file_, mesh}};
     for (Index i = 0; i < primitives.size(); ++i) {
       const Index material = index_in(primitives[i], "material");
+      std::shared_ptr<const Geometry> geometry = std::make_shared<FileGeometry>(file_, mesh, i, pose);
+      if (material != no_id && is_overlay_material(file_->entry("materials", material)))
+        geometry = std::make_shared<const OverlayGeometry>(geometry);
       model.surfaces.push_back(
-          {std::make_shared<FileGeometry>(file_, mesh, i, pose),
-           scene_.intern(material == no_id ? implicit_material() : with_origin(file_->materials, material))});
+          {geometry, scene_.intern(material == no_id ? implicit_material() : with_origin(file_->materials, material))});
     }
     return scene_.intern(model);
   }

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/io/gltf/maps_writer.h"
 #include "runtime/io/json.h"
+#include "runtime/scene/maps.h"
+#include "runtime/scene/overlay.h"
+#include "runtime/scene/subset.h"
 
 namespace pfl::gltf {
 namespace {
@@ -39,6 +43,20 @@ void append_floats(std::string& key, const std::vector<Vector>& vectors) {
       append_bytes(key, std::abs(vector[i]) < noise ? 0.0F : static_cast<float>(vector[i]));
 }
 
+/// Whether a material that it wears may read the UVs that it had before it was refinished.
+bool may_need_former_uvs(const Scene& scene, const Surface& surface) {
+  const Subset* subset = subset_of(*surface.geometry);
+  if (!subset || !subset->is_refinished()) return false;
+  const Material& material = scene.material(surface.material);
+  if (material.maps && !material.maps->variants.empty()) return true;
+  if (!material.origin) return false;
+  Json entry = file_of(material.origin).entry("materials", material.origin.index);
+  if (material.maps) MapsWriter::make_room(entry, material);
+  bool has_textures = false;
+  visit_texture_uses(entry, [&](const Json&) { has_textures = true; });
+  return has_textures;
+}
+
 }  // namespace
 
 Mat4 without_noise(Mat4 transform) {
@@ -55,6 +73,7 @@ std::optional<std::size_t> KindTable::triangle_count(ModelId model) {
   for (const Surface& surface : scene_.model(model).surfaces) {
     const Mesh& mesh = surface.geometry->mesh();
     if ((mesh.triangles.empty() && !mesh.positions.empty()) || !further_uvs(*surface.geometry, 1).empty()) return {};
+    if (is_overlay(surface) || may_need_former_uvs(scene_, surface)) return {};
     count += mesh.triangles.size();
   }
   return facts.triangles = count;

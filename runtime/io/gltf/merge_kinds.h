@@ -26,7 +26,7 @@ class KindTable {
 
   explicit KindTable(const Scene& scene) : scene_(scene), models_(scene.model_count()) {}
 
-  /// Nothing if merging would lose some of the model: points, lines, or further texture coordinates.
+  /// Nothing if merging would lose some of the model: points, lines, overlays or further texture coordinates.
   std::optional<std::size_t> triangle_count(ModelId model);
   /// The first model that was asked for with the same meshes and materials. `no_id` stands for itself.
   ModelId shape_of(ModelId model);

@@ -6,6 +6,7 @@
 #include "runtime/base/error.h"
 #include "runtime/io/gltf/geometry.h"
 #include "runtime/io/gltf/trs.h"
+#include "runtime/scene/overlay.h"
 
 namespace pfl::gltf {
 namespace {
@@ -22,17 +23,7 @@ Index add_vectors(Draft& draft, const std::vector<T>& vectors, Use use, const Co
   return draft.add_accessor(numbers, width, use);
 }
 
-std::string uv_name(std::size_t set) { return fmt::format("TEXCOORD_{}", set); }
-
-bool has_tangents(const Json& primitive) {
-  return primitive["attributes"].has("TANGENT") && primitive["attributes"].has("NORMAL");
-}
-
-/// What a material may need and a Mesh does not hold.
-void copy_further_attributes(Draft& draft, Json& primitive, const FileGeometry& geometry,
-                             const PrimitiveReader& reader) {
-  for (std::size_t set = 1; const auto uvs = reader.attribute(uv_name(set)); ++set)
-    primitive.edit("attributes").set(uv_name(set), draft.add_accessor(uvs->numbers, 2, Use::Vertices));
+void copy_tangents(Draft& draft, Json& primitive, const FileGeometry& geometry, const PrimitiveReader& reader) {
   // A pose turns the surface away from its stored tangents, and a viewer derives better ones.
   const auto stored = geometry.posed_by() == no_id ? reader.attribute("TANGENT") : std::nullopt;
   if (!stored || !primitive["attributes"].has("NORMAL")) return;
@@ -45,11 +36,28 @@ void copy_further_attributes(Draft& draft, Json& primitive, const FileGeometry& 
                                    }));
 }
 
-/// A variant that showed the old material shows the new one.
-void remap_variants(Json& primitive, Index old_material, Index new_material) {
-  if (new_material == no_id || !primitive["extensions"].has("KHR_materials_variants")) return;
-  for (Json& mapping : primitive.edit("extensions").edit("KHR_materials_variants").edit("mappings").items())
-    if (index_in(mapping, "material") == old_material) mapping.set("material", new_material);
+/// With what a material may need and a Mesh does not hold.
+Json write_geometry(Draft& draft, const Geometry& geometry, double metres_per_unit) {
+  Json primitive;
+  if (const auto* loaded = dynamic_cast<const FileGeometry*>(&geometry)) {
+    const PrimitiveReader reader(loaded->file(), loaded->primitive());
+    const Mode mode = mode_of(loaded->primitive());
+    primitive = write_primitive(draft, geometry.mesh(), metres_per_unit, mode,
+                                mode < Mode::Triangles ? reader.indices() : std::vector<Index>());
+    copy_tangents(draft, primitive, *loaded, reader);
+  } else {
+    primitive = write_primitive(draft, geometry.mesh(), metres_per_unit);
+  }
+  for (std::size_t set = 1;; ++set) {
+    const std::vector<glm::vec2> uvs = further_uvs(geometry, set);
+    if (uvs.empty()) return primitive;
+    primitive.edit("attributes").set(uv_name(set), add_uvs(draft, uvs));
+  }
+}
+
+/// Whether a script or a bake has given it maps that an engine reads in the frame of the tangents.
+bool wants_tangents(const Material& material) {
+  return material.maps && (material.maps->normal || material.maps->is_atlas);
 }
 
 }  // namespace
@@ -79,36 +87,49 @@ Json write_primitive(Draft& draft, const Mesh& mesh, double metres_per_unit, Mod
 Index MeshWriter::mesh_of(const Object& object) {
   if (object.model == no_id) return no_id;
   const Model& model = scene_.model(object.model);
-  const auto [known, is_new] = meshes_by_id_.try_emplace({object.model, can_share_accessors(model, object.node)});
+  const auto [known, is_new] = meshes_by_id_.try_emplace({object.model, storage_of(model, object.node)});
   if (is_new) known->second = mesh_of(model, object.node);
   return known->second;
 }
 
 Index MeshWriter::mesh_of(const Model& model, Index node) {
-  const bool shares = can_share_accessors(model, node);
-  MeshKey key{model.name, model.origin.document.get(), model.origin.index, shares, {}};
+  const Storage storage = storage_of(model, node);
+  MeshKey key{model.name, model.origin.document.get(), model.origin.index, storage, {}};
   for (const Surface& surface : model.surfaces) key.surfaces.emplace_back(surface.geometry.get(), surface.material);
   const auto [known, is_new] = meshes_.try_emplace(std::move(key));
-  if (is_new)
-    known->second = shares ? patched_mesh(model) : is_divided(model) ? divided_mesh(model) : written_mesh(model);
+  if (is_new) {
+    known->second = storage == Storage::Shared    ? patched_mesh(model)
+                    : storage == Storage::Divided ? divided_mesh(model)
+                                                  : written_mesh(model);
+  }
   return known->second;
 }
 
 Json MeshWriter::primitive_of(const Mesh& mesh, MaterialId material) {
   Json primitive = write_primitive(draft_, mesh, scene_.metres_per_unit());
-  set_material(primitive, entries_.material(material, false));
+  if (wants_tangents(scene_.material(material))) add_tangents(draft_, primitive, mesh);
+  dresser_.dress(primitive, material, nullptr);
   return primitive;
 }
 
 const FileGeometry* MeshWriter::source_of(const Geometry& geometry) const {
-  const Subset* subset = subset_of(geometry);
-  const auto* source = dynamic_cast<const FileGeometry*>(subset ? subset->source.get() : &geometry);
-  return source && &source->file() == scene_.document().get() && !source->can_bend() ? source : nullptr;
+  const Geometry& shown = shown_by(geometry);
+  const Subset* subset = subset_of(shown);
+  const auto* source = dynamic_cast<const FileGeometry*>(subset ? subset->source.get() : &shown);
+  return source && &source->file() == scene_.document().get() ? source : nullptr;
 }
 
-bool MeshWriter::is_divided(const Model& model) const {
+MeshWriter::Storage MeshWriter::storage_of(const Model& model, Index node) const {
+  if (can_share_accessors(model, node)) return Storage::Shared;
+  return is_divided(model, node) ? Storage::Divided : Storage::Written;
+}
+
+bool MeshWriter::is_divided(const Model& model, Index node) const {
   return model.origin && model.origin.document == scene_.document() &&
-         std::ranges::all_of(model.surfaces, [&](const Surface& surface) { return source_of(*surface.geometry); });
+         std::ranges::all_of(model.surfaces, [&](const Surface& surface) {
+           const FileGeometry* source = source_of(*surface.geometry);
+           return source && (source->posed_by() == no_id || source->posed_by() == node);
+         });
 }
 
 bool MeshWriter::can_share_accessors(const Model& model, Index node) const {
@@ -116,7 +137,7 @@ bool MeshWriter::can_share_accessors(const Model& model, Index node) const {
   const auto primitives = file_of(model.origin).entry("meshes", model.origin.index)["primitives"].items();
   if (primitives.size() != model.surfaces.size()) return false;
   for (std::size_t i = 0; i < primitives.size(); ++i) {
-    const auto* geometry = dynamic_cast<const FileGeometry*>(model.surfaces[i].geometry.get());
+    const auto* geometry = dynamic_cast<const FileGeometry*>(&shown_by(*model.surfaces[i].geometry));
     if (!geometry || &geometry->primitive() != &primitives[i]) return false;
     if (geometry->posed_by() != no_id && geometry->posed_by() != node) return false;
   }
@@ -126,11 +147,11 @@ bool MeshWriter::can_share_accessors(const Model& model, Index node) const {
 bool MeshWriter::keeps_shape(const Object& object) const {
   if (object.node == no_id || object.model == no_id) return false;
   const Model& model = scene_.model(object.model);
-  if (!can_share_accessors(model, object.node)) return false;
+  if (storage_of(model, object.node) == Storage::Written) return false;
   const Node& node = file_of(model.origin).nodes[object.node];
   if (model.origin.index != node.mesh || model.surfaces.empty()) return false;
   const bool poses = node.skin() != no_id || node.others().has("weights");
-  return !poses || static_cast<const FileGeometry&>(*model.surfaces[0].geometry).posed_by() == object.node;
+  return !poses || source_of(*model.surfaces[0].geometry)->posed_by() == object.node;
 }
 
 Index MeshWriter::patched_mesh(const Model& model) {
@@ -138,18 +159,19 @@ Index MeshWriter::patched_mesh(const Model& model) {
   Json entry = original;
   if (model.name != original.text("name", "")) entry.set("name", model.name);
   for (std::size_t i = 0; i < model.surfaces.size(); ++i)
-    repaint(entry.edit("primitives").items()[i], model.surfaces[i].material);
+    dresser_.redress(entry.edit("primitives").items()[i], model.surfaces[i]);
   return entry == original ? model.origin.index : draft_.add(Kind::Mesh, std::move(entry));
 }
 
 Index MeshWriter::divided_mesh(const Model& model) {
   Json::Array primitives;
   for (const Surface& surface : model.surfaces) {
-    const Subset* subset = subset_of(*surface.geometry);
+    const Geometry& geometry = shown_by(*surface.geometry);
+    const Subset* subset = subset_of(geometry);
     if (subset && subset->triangles.empty()) continue;
     const Json& source = source_of(*surface.geometry)->primitive();
-    primitives.push_back(subset ? with_data_of(source, written_primitive(*surface.geometry)) : source);
-    repaint(primitives.back(), surface.material);
+    primitives.push_back(subset ? with_data_of(source, subset_primitive(geometry)) : source);
+    dresser_.redress(primitives.back(), surface);
   }
   if (primitives.empty()) return no_id;
   Json entry = file_of(model.origin).entry("meshes", model.origin.index);
@@ -158,67 +180,34 @@ Index MeshWriter::divided_mesh(const Model& model) {
   return draft_.add(Kind::Mesh, std::move(entry));
 }
 
-void MeshWriter::repaint(Json& primitive, MaterialId id) {
-  const Index before = index_in(primitive, "material");
-  const bool is_as_authored = scene_.material(id).origin == Origin{scene_.document(), before};
-  const Index now = entries_.material(id, is_as_authored || has_tangents(primitive));
-  if (now == before) return;
-  set_material(primitive, now);
-  remap_variants(primitive, before, now);
-}
-
 Index MeshWriter::written_mesh(const Model& model) {
   Json entry;
   if (!model.name.empty()) entry.set("name", model.name);
   for (const Surface& surface : model.surfaces) {
-    if (surface.geometry->mesh().positions.empty()) continue;
-    Json primitive = written_primitive(*surface.geometry);
-    set_material(primitive, entries_.material(surface.material, has_tangents(primitive)));
+    const Geometry& geometry = shown_by(*surface.geometry);
+    if (geometry.mesh().positions.empty()) continue;
+    Json primitive = written_primitive(geometry, wants_tangents(scene_.material(surface.material)));
+    dresser_.dress(primitive, surface.material, &geometry);
     entry.edit("primitives").push(std::move(primitive));
   }
   return entry.has("primitives") ? draft_.add(Kind::Mesh, std::move(entry)) : no_id;
 }
 
-const Json& MeshWriter::written_primitive(const Geometry& geometry) {
-  Json& primitive = primitives_[&geometry];
-  if (!primitive.is_null()) return primitive;
+const Json& MeshWriter::subset_primitive(const Geometry& geometry) {
+  Json& primitive = subset_primitives_[&geometry];
   scene_.budget().poll();
-  if (subset_of(geometry) && source_of(geometry)) return primitive = subsets_.write(geometry, *source_of(geometry));
-  const auto* loaded = dynamic_cast<const FileGeometry*>(&geometry);
-  if (!loaded) return primitive = write_primitive(draft_, geometry.mesh(), scene_.metres_per_unit());
-
-  const PrimitiveReader reader(loaded->file(), loaded->primitive());
-  const Mode mode = mode_of(loaded->primitive());
-  primitive = write_primitive(draft_, geometry.mesh(), scene_.metres_per_unit(), mode,
-                              mode < Mode::Triangles ? reader.indices() : std::vector<Index>());
-  copy_further_attributes(draft_, primitive, *loaded, reader);
+  if (primitive.is_null()) primitive = subsets_.write(geometry, *source_of(geometry));
   return primitive;
 }
 
-void MeshWriter::set_material(Json& primitive, Index material) {
-  if (material == no_id) {
-    primitive.erase("material");
-    return;
-  }
-  primitive.set("material", material);
-  Json& attributes = primitive.edit("attributes");
-  if (!attributes.has("POSITION")) return;
-  std::size_t sets = 0;
-  visit_texture_uses(draft_.json["materials"].items()[material],
-                     [&](const Json& use) { sets = std::max(sets, uv_set_of(use) + 1); });
-  for (std::size_t set = 0; set < sets; ++set) {
-    if (attributes.has(uv_name(set))) continue;
-    if (set > 0 && !primitive["extensions"].has(draco_extension)) {
-      attributes.set(uv_name(set), attributes[uv_name(0)]);
-      continue;
-    }
-    const std::size_t count = draft_.json["accessors"].items()[attributes.size("POSITION")].size("count");
-    if (!blank_uvs_.contains(count)) {
-      scene_.budget().check_room(count, 2 * sizeof(double), "texture coordinates");
-      blank_uvs_[count] = draft_.add_accessor(std::vector<double>(2 * count), 2, Use::Vertices);
-    }
-    attributes.set(uv_name(set), blank_uvs_[count]);
-  }
+const Json& MeshWriter::written_primitive(const Geometry& geometry, bool with_tangents) {
+  const FileGeometry* source = source_of(geometry);
+  if (subset_of(geometry) && source && !source->can_bend()) return subset_primitive(geometry);
+  Json& primitive = primitives_[&geometry];
+  scene_.budget().poll();
+  if (primitive.is_null()) primitive = write_geometry(draft_, geometry, scene_.metres_per_unit());
+  if (with_tangents && !primitive["attributes"].has("TANGENT")) add_tangents(draft_, primitive, geometry.mesh());
+  return primitive;
 }
 
 Json MeshWriter::instances(std::span<const Mat4> placements) {

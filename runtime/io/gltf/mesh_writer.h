@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "runtime/io/gltf/entry_writer.h"
+#include "runtime/io/gltf/dresser.h"
 #include "runtime/io/gltf/primitive.h"
 #include "runtime/io/gltf/subset_writer.h"
 
@@ -19,7 +19,7 @@ Json write_primitive(Draft& draft, const Mesh& mesh, double metres_per_unit, Mod
 class MeshWriter {
  public:
   MeshWriter(const Scene& scene, Draft& draft, EntryWriter& entries)
-      : scene_(scene), draft_(draft), entries_(entries), subsets_(scene, draft) {}
+      : scene_(scene), draft_(draft), dresser_(scene, draft, entries), subsets_(scene, draft) {}
 
   /// The mesh that shows the object's model, or `no_id` if there is nothing to show.
   Index mesh_of(const Object& object);
@@ -33,39 +33,45 @@ class MeshWriter {
   Json instances(std::span<const Mat4> placements);
 
  private:
+  enum class Storage : std::uint8_t {
+    /// The surfaces are the primitives of a mesh of the file.
+    Shared,
+    /// They are such primitives, or subsets of them.
+    Divided,
+    Written,
+  };
+
   struct MeshKey {
     std::string name;
     const Document* document;
     Index origin;
-    bool shares_accessors;
+    Storage storage;
     std::vector<std::pair<const Geometry*, MaterialId>> surfaces;
 
     auto operator<=>(const MeshKey&) const = default;
   };
 
-  /// The rigid primitive of the scene's own file that the geometry is, or is a subset of. Else null.
+  /// The primitive of the scene's own file that the geometry is, or is a subset of. Else null.
   const FileGeometry* source_of(const Geometry& geometry) const;
-  bool is_divided(const Model& model) const;
+  Storage storage_of(const Model& model, Index node) const;
+  bool is_divided(const Model& model, Index node) const;
   bool can_share_accessors(const Model& model, Index node) const;
   Index patched_mesh(const Model& model);
   Index divided_mesh(const Model& model);
   Index written_mesh(const Model& model);
-  const Json& written_primitive(const Geometry& geometry);
-  /// For a copy of one of the file's primitives.
-  void repaint(Json& primitive, MaterialId id);
-  /// Also gives the primitive the sets of texture coordinates that the material reads.
-  void set_material(Json& primitive, Index material);
+  /// Of a subset of one of the file's primitives, which bends as that does.
+  const Json& subset_primitive(const Geometry& geometry);
+  /// In the pose that the geometry has.
+  const Json& written_primitive(const Geometry& geometry, bool with_tangents);
 
   const Scene& scene_;
   Draft& draft_;
-  EntryWriter& entries_;
+  Dresser dresser_;
   SubsetWriter subsets_;
   std::map<MeshKey, Index> meshes_;
   /// Saves making a key for each object.
-  std::map<std::pair<ModelId, bool>, Index> meshes_by_id_;
-  std::map<const Geometry*, Json> primitives_;
-  /// Accessors of zeros, by length.
-  std::map<std::size_t, Index> blank_uvs_;
+  std::map<std::pair<ModelId, Storage>, Index> meshes_by_id_;
+  std::map<const Geometry*, Json> subset_primitives_, primitives_;
 };
 
 }  // namespace pfl::gltf

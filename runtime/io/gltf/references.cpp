@@ -142,6 +142,8 @@ void visit_texture_uses(const Json& material, const std::function<void(const Jso
   find_texture_uses(material, visit);
 }
 
+void edit_texture_uses(Json& material, const std::function<void(Json&)>& edit) { find_texture_uses(material, edit); }
+
 std::size_t uv_set_of(const Json& texture_use) {
   return texture_use["extensions"]["KHR_texture_transform"].size("texCoord", texture_use.size("texCoord", 0));
 }

@@ -51,6 +51,7 @@ void edit_references(Json& entry, Kind kind, const std::function<void(Json&, Kin
 
 /// Visits each use of a texture in a material and its extensions.
 void visit_texture_uses(const Json& material, const std::function<void(const Json&)>& visit);
+void edit_texture_uses(Json& material, const std::function<void(Json&)>& edit);
 /// The set of texture coordinates that such a use reads.
 std::size_t uv_set_of(const Json& texture_use);
 

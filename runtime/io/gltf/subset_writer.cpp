@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/base/error.h"
+#include "runtime/geometry/tangents.h"
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/primitive.h"
 
@@ -25,34 +27,104 @@ void change_vectors(Values& values, const Change& change) {
   }
 }
 
+bool is_lifted(const Subset& subset) {
+  return std::ranges::any_of(subset.corners, [](const Subset::Corner& corner) { return corner.lift != glm::vec3(0); });
+}
+
+template <typename Vector>
+Index add_floats(Draft& draft, std::span<const Vector> vectors) {
+  std::vector<double> numbers;
+  numbers.reserve(vectors.size() * Vector::length());
+  for (const Vector& vector : vectors)
+    for (int i = 0; i < Vector::length(); ++i) numbers.push_back(vector[i]);
+  return draft.add_accessor(numbers, Vector::length(), Use::Vertices);
+}
+
+/// Lifts the unbent mesh as far along its normals as the bent one is lifted off `below`, in proportion to its size.
+void lift_like(Mesh& unbent, const Mesh& bent, const Mesh& below, std::span<const Index> vertices) {
+  const double scale = std::sqrt(mesh_area(unbent) / mesh_area(bent));
+  if (!std::isfinite(scale)) return;
+  const std::vector<glm::vec3> normals = unbent.normals.empty() ? vertex_normals(unbent) : unbent.normals;
+  for (std::size_t i = 0; i < vertices.size(); ++i)
+    unbent.positions[i] += Vec3(normals[i]) * (scale * glm::distance(bent.positions[i], below.positions[vertices[i]]));
+}
+
 }  // namespace
 
 Json SubsetWriter::write(const Geometry& geometry, const FileGeometry& source) {
   const Subset& subset = *subset_of(geometry);
-  const Mesh& mesh = geometry.mesh();
   const std::vector<Index> vertices = subset.vertices();
+  const Mesh stored = stored_mesh(geometry, source, vertices);
   Json primitive;
-  for (const auto& [name, all] : attributes_of(source)) {
-    Values values = gather(all, vertices);
-    const bool is_position = name == "POSITION";
-    const bool is_moved =
-        subset.transform != Mat4(1) && values.width >= 3 && (is_position || name == "NORMAL" || name == "TANGENT");
-    if (is_moved) {
-      change_vectors(values, [&, is_normal = name == "NORMAL"](std::size_t i, const Vec3& stored) {
-        if (is_position) return mesh.positions[i] / scene_.metres_per_unit();
-        return is_normal ? Vec3(mesh.normals[i]) : unit_or(Mat3(subset.transform) * stored, Vec3(1, 0, 0));
-      });
-    }
-    const Json& stored_as = source.file().entry("accessors", source.primitive()["attributes"].size(name));
-    primitive.edit("attributes")
-        .set(name, is_moved
-                       ? draft_.add_accessor(values.numbers, values.width, is_position ? Use::Positions : Use::Vertices)
-                       : add_like(values, stored_as, is_position));
+  for (const auto& [name, all] : attributes_of(source))
+    if (const Index accessor = write_attribute(name, gather(all, vertices), subset, stored, source); accessor != no_id)
+      primitive.edit("attributes").set(name, accessor);
+  if (subset.is_refinished()) {
+    primitive.edit("attributes").set("TEXCOORD_0", add_uvs(draft_, stored.uvs));
+    add_tangents(draft_, primitive, stored);
   }
   std::vector<Index> corners;
-  for (const Triangle& triangle : mesh.triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
+  for (const Triangle& triangle : stored.triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
   primitive.set("indices", draft_.add_indices(corners));
+  if (source.primitive().has("targets"))
+    primitive.set("targets", write_targets(source, vertices, !subset.is_refinished()));
   return primitive;
+}
+
+Mesh SubsetWriter::stored_mesh(const Geometry& geometry, const FileGeometry& source, std::span<const Index> vertices) {
+  Mesh mesh = geometry.mesh();
+  if (!source.can_bend()) {
+    for (Vec3& position : mesh.positions) position /= scene_.metres_per_unit();
+    return mesh;
+  }
+  for (const auto& [name, all] : attributes_of(source)) {
+    for (std::size_t i = 0; i < vertices.size() && name == "POSITION"; ++i) mesh.positions[i] = all.at(vertices[i]);
+    for (std::size_t i = 0; i < vertices.size() && name == "NORMAL"; ++i)
+      mesh.normals[i] = unit_or(all.at(vertices[i]), Vec3(0, 1, 0));
+  }
+  if (is_lifted(*subset_of(geometry))) lift_like(mesh, geometry.mesh(), source.mesh(), vertices);
+  return mesh;
+}
+
+Index SubsetWriter::write_attribute(const std::string& name, Values values, const Subset& subset, const Mesh& stored,
+                                    const FileGeometry& source) {
+  const Json& attributes = source.primitive()["attributes"];
+  if (subset.is_refinished() && (name == "TEXCOORD_0" || name == "TANGENT")) return no_id;
+  if (subset.is_refinished() && name == "COLOR_0") {
+    // Sets are numbered without gaps, so one that has others after it stays, in white.
+    if (!attributes.has("COLOR_1")) return no_id;
+    std::ranges::fill(values.numbers, 1);
+  }
+  const bool is_position = name == "POSITION";
+  const bool is_turned = subset.transform != Mat4(1) && (is_position || name == "NORMAL" || name == "TANGENT");
+  if (const bool is_moved = is_turned || (is_position && is_lifted(subset)); !is_moved || values.width < 3)
+    return add_like(values, source.file().entry("accessors", attributes.size(name)), is_position);
+  change_vectors(values, [&, is_normal = name == "NORMAL"](std::size_t i, const Vec3& old) {
+    if (is_position) return stored.positions[i];
+    return is_normal ? Vec3(stored.normals[i]) : unit_or(Mat3(subset.transform) * old, Vec3(1, 0, 0));
+  });
+  return draft_.add_accessor(values.numbers, values.width, is_position ? Use::Positions : Use::Vertices);
+}
+
+Json SubsetWriter::write_targets(const FileGeometry& source, std::span<const Index> vertices, bool is_as_before) {
+  Json targets = Json::Array();
+  for (const Json& old : source.primitive()["targets"].items()) {
+    scene_.budget().poll();
+    Json target = Json::Object();
+    for (const auto& member : old.members()) {
+      const std::string& name = member.first;
+      if (!is_as_before && (name == "TANGENT" || name == "TEXCOORD_0" || name == "COLOR_0")) continue;
+      const Values all = read_accessor(source.file(), old.size(name));
+      if (all.count() <= vertices.back()) fail("a morph target has another length than its mesh");
+      const Json& stored_as = source.file().entry("accessors", old.size(name));
+      target.set(name, add_like(gather(all, vertices), stored_as, name == "POSITION"));
+    }
+    // A target may not be empty, and its place may not be.
+    if (target.members().empty())
+      target.set("POSITION", draft_.add_accessor(std::vector<double>(3 * vertices.size()), 3, Use::Positions));
+    targets.push(std::move(target));
+  }
+  return targets;
 }
 
 const SubsetWriter::Attributes& SubsetWriter::attributes_of(const FileGeometry& source) {
@@ -97,6 +169,13 @@ Index SubsetWriter::add_like(const Values& values, const Json& model, bool has_b
   return draft_.add(Kind::Accessor, std::move(accessor));
 }
 
+Index add_uvs(Draft& draft, std::span<const glm::vec2> uvs) { return add_floats(draft, uvs); }
+
+void add_tangents(Draft& draft, Json& primitive, const Mesh& mesh) {
+  const std::vector<glm::vec4> tangents = mesh_tangents(mesh);
+  if (!tangents.empty()) primitive.edit("attributes").set("TANGENT", add_floats(draft, std::span(tangents)));
+}
+
 Vec3 unit_or(const Vec3& v, const Vec3& fallback) {
   const double length = glm::length(v);
   return length > 0 && std::isfinite(length) ? v / length : fallback;
@@ -104,6 +183,7 @@ Vec3 unit_or(const Vec3& v, const Vec3& fallback) {
 
 Json with_data_of(Json source, const Json& written) {
   for (const std::string_view key : {"attributes", "indices"}) source.set(key, written[key]);
+  if (written.has("targets")) source.set("targets", written["targets"]);
   source.erase("mode");
   // These hold the old vertices, or their numbers.
   for (const std::string_view name : {draco_extension, std::string_view("CESIUM_primitive_outline")})

@@ -14,7 +14,8 @@ class SubsetWriter {
  public:
   SubsetWriter(const Scene& scene, Draft& draft) : scene_(scene), draft_(draft) {}
 
-  /// A primitive with only attributes and indices. `geometry` is a subset of `source`, and is not empty.
+  /// A primitive with only attributes, indices and morph targets. `geometry` is a subset of `source`, and is not empty.
+  /// A refinished one gets tangents for its new UVs.
   Json write(const Geometry& geometry, const FileGeometry& source);
 
  private:
@@ -22,6 +23,13 @@ class SubsetWriter {
 
   /// Decoded once, however many subsets there are.
   const Attributes& attributes_of(const FileGeometry& source);
+  /// The subset as it is stored: in the file's units, and not bent by a skin or morph targets.
+  Mesh stored_mesh(const Geometry& geometry, const FileGeometry& source, std::span<const Index> vertices);
+  /// Gives `no_id` for an attribute that is left out.
+  Index write_attribute(const std::string& name, Values values, const Subset& subset, const Mesh& stored,
+                        const FileGeometry& source);
+  /// Unless `is_as_before`, those of the attributes that a finish replaces are left out.
+  Json write_targets(const FileGeometry& source, std::span<const Index> vertices, bool is_as_before);
   /// `model` is an accessor with the type to store them in.
   Index add_like(const Values& values, const Json& model, bool has_bounds);
 
@@ -29,6 +37,10 @@ class SubsetWriter {
   Draft& draft_;
   std::map<const Json*, Attributes> attributes_;
 };
+
+Index add_uvs(Draft& draft, std::span<const glm::vec2> uvs);
+/// Gives the primitive those of `mesh_tangents`, if the mesh has normals and UVs.
+void add_tangents(Draft& draft, Json& primitive, const Mesh& mesh);
 
 /// `v` with a length of 1, as normals and tangents must have.
 Vec3 unit_or(const Vec3& v, const Vec3& fallback);

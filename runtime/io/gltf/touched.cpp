@@ -1,6 +1,7 @@
 #include "runtime/io/gltf/touched.h"
 
 #include "runtime/scene/assembly.h"
+#include "runtime/scene/finish.h"
 #include "runtime/scene/parts.h"
 
 namespace pfl::gltf {
@@ -8,6 +9,7 @@ namespace {
 
 /// Painting the host paints its parts alike, and that leaves them untouched.
 bool is_painted_apart(const Scene& scene, ObjectId part) {
+  if (is_refinished(scene.model(scene[part].model))) return true;
   const ObjectId host = scene[part].parent;
   const Division& division = *scene.division(host);
   const std::vector<std::uint32_t>& sources = division.parts[part - division.first_part].surfaces;
@@ -38,6 +40,8 @@ Touched::Touched(const Scene& scene) : scene_(scene) {
       continue;
     }
     if (object.kind != ObjectKind::Node && is_changed(scene, id)) add(id);
+    // Its triangles get other numbers, and its vertices are split, so neither a saved list nor inference would hold.
+    if (object.is_remodelled && scene.division(id) && is_refinished(scene.model(object.model))) add_parts(id);
     if (!object.is_retagged) continue;
     add_parts(id);
     for (const auto& attribute : scene.own_attributes(id)) add_linked(attribute.second);

@@ -9,6 +9,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
 #include "runtime/io/gltf/geometry.h"
+#include "runtime/io/gltf/maps_writer.h"
 #include "runtime/io/gltf/merge_plan.h"
 #include "runtime/io/gltf/primitive.h"
 #include "runtime/io/gltf/references.h"
@@ -16,8 +17,9 @@
 #include "runtime/math/portable.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/assembly.h"
-#include "runtime/scene/details.h"
+#include "runtime/scene/maps.h"
 #include "runtime/scene/measures.h"
+#include "runtime/scene/overlay.h"
 
 namespace pfl::obj {
 namespace {
@@ -46,9 +48,11 @@ void append_line(std::string& out, std::string_view keyword, std::initializer_li
   out += '\n';
 }
 
-const Json& entry_of(const Material& material) {
-  static const Json none;
-  return material.origin ? gltf::file_of(material.origin).entry("materials", material.origin.index) : none;
+/// Without the textures that its maps replace.
+Json entry_of(const Material& material) {
+  Json entry = material.origin ? gltf::file_of(material.origin).entry("materials", material.origin.index) : Json();
+  if (material.maps) gltf::MapsWriter::make_room(entry, material);
+  return entry;
 }
 
 const Json& color_texture_of(const Json& material) {
@@ -72,6 +76,11 @@ void bake_uvs(Mesh& mesh, const Json& texture_use, const Geometry& geometry) {
   const Vec2 along_v(-along_u.y, along_u.x);
   for (glm::vec2& uv : mesh.uvs)
     uv = along_u * (uv.x * scale[0]) + along_v * (uv.y * scale[1]) + Vec2(offset[0], offset[1]);
+}
+
+/// Whether its maps decide the one set of texture coordinates.
+bool has_own_uvs(const Material& material) {
+  return material.maps && (material.maps->is_atlas || material.maps->color || !material.origin);
 }
 
 class Writer {
@@ -147,11 +156,17 @@ class Writer {
   void write_surface(const Surface& surface, const Mat4& transform) {
     scene_.budget().poll();
     scene_.budget().check_room(obj_.size(), 2, side_files_.output().string());
-    const auto* source = dynamic_cast<const gltf::FileGeometry*>(surface.geometry.get());
+    const Geometry& geometry = shown_by(*surface.geometry);
+    const auto* source = dynamic_cast<const gltf::FileGeometry*>(&geometry);
     if (source && source->primitive().has("targets")) lost_.insert("morph targets");
     Mesh mesh;
-    append_mesh(mesh, surface.geometry->mesh(), transform);
-    bake_uvs(mesh, color_texture_of(entry_of(scene_.material(surface.material))), *surface.geometry);
+    append_mesh(mesh, geometry.mesh(), transform);
+    if (const Material& material = scene_.material(surface.material); has_own_uvs(material)) {
+      for (glm::vec2& uv : mesh.uvs) uv /= material.maps->tile;
+    } else if (material.origin) {
+      const Json& entry = gltf::file_of(material.origin).entry("materials", material.origin.index);
+      bake_uvs(mesh, color_texture_of(entry), geometry);
+    }
     write_vertices(mesh);
 
     for (const Triangle& triangle : mesh.triangles) {
@@ -215,9 +230,30 @@ class Writer {
     print(mtl_, "Ke {:.7g} {:.7g} {:.7g}\n", material.emissive.r, material.emissive.g, material.emissive.b);
     print(mtl_, "Ns {:.7g}\nPr {:.7g}\nPm {:.7g}\n", 1000 * smoothness * smoothness, material.roughness,
           material.metallic);
-    if (material.origin) write_maps(gltf::file_of(material.origin), entry_of(material));
+    if (has_own_uvs(material)) {
+      write_own_maps(material);
+    } else if (material.origin) {
+      write_maps(gltf::file_of(material.origin),
+                 gltf::file_of(material.origin).entry("materials", material.origin.index));
+      if (material.maps) lost_.insert("further textures");
+    }
+    if (material.maps && !material.maps->variants.empty()) lost_.insert("variants");
     mtl_ += '\n';
     return name;
+  }
+
+  void write_own_maps(const Material& material) {
+    const Maps& maps = *material.maps;
+    const auto put = [&](std::string_view keyword, const std::shared_ptr<const StoredImage>& image) {
+      if (image)
+        print(mtl_, "{} {}\n", keyword, side_files_.add_image(plain_name(image->name, "image") + ".png", image->bytes));
+    };
+    put("map_Kd", maps.color);
+    if (details_of(material).alpha_mode != AlphaMode::Opaque) put("map_d", maps.color);
+    put("map_Ke", maps.emissive);
+    put("map_Bump -bm 1", maps.normal);
+    if (maps.metallic_roughness || maps.occlusion) lost_.insert("further textures");
+    gltf::visit_texture_uses(entry_of(material), [&](const Json&) { lost_.insert("further textures"); });
   }
 
   void write_maps(const gltf::File& file, const Json& material) {
