@@ -7,6 +7,7 @@
 #include "runtime/classify/naming.h"
 #include "runtime/geometry/box_index.h"
 #include "runtime/scene/measures.h"
+#include "runtime/scene/overlay.h"
 
 namespace pfl::classify {
 namespace {
@@ -169,7 +170,7 @@ class NameWeigher {
     const ClassFacts& facts = classes_.facts(result_.claims[id].class_id);
     if (lengths_ == Lengths::Unknown || !facts.usual_size) return false;
     const bool is_doubtful = result_.claims[id].confidence < 0.7 && longest_side(result_.bounds[id].size()) > 2.5;
-    if (!is_doubtful && !has_open_children(id) && scene_.model(scene_[id].model).surfaces.size() < 4) return false;
+    if (!is_doubtful && !has_open_children(id) && surface_count(scene_.model(scene_[id].model)) < 4) return false;
     return longest_side(result_.bounds[id].size()) >
            (is_doubtful ? 1.3 : 2.5) * facts.size_spread * longest_side(*facts.usual_size);
   }
@@ -258,9 +259,9 @@ class NameWeigher {
       return true;
     const std::vector<Surface>& surfaces = scene_.model(scene_[id].model).surfaces;
     const auto is_roofing = [this](const Surface& surface) {
-      return result_.materials[surface.material].claim.use == Use::Roof;
+      return !is_overlay(surface) && result_.materials[surface.material].claim.use == Use::Roof;
     };
-    return surfaces.size() >= 4 &&
+    return surface_count(scene_.model(scene_[id].model)) >= 4 &&
            (claim.use == Use::Fitting || (claim.use != Use::Roof && std::ranges::any_of(surfaces, is_roofing)));
   }
 

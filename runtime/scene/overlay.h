@@ -2,6 +2,8 @@
 // takes it for a surface. Only pictures and files ask for what it shows.
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/scene/model.h"
 
 namespace pfl {
@@ -18,7 +20,14 @@ class OverlayGeometry final : public Geometry {
   Mesh nothing_;
 };
 
-inline bool is_overlay(const Surface& surface) { return dynamic_cast<const OverlayGeometry*>(surface.geometry.get()); }
+inline bool is_overlay(const Surface& surface) {
+  return dynamic_cast<const OverlayGeometry*>(surface.geometry.get()) != nullptr;
+}
+
+/// Without the overlays.
+inline std::size_t surface_count(const Model& model) {
+  return model.surfaces.size() - std::ranges::count_if(model.surfaces, is_overlay);
+}
 
 /// What an overlay shows. Any other geometry shows itself.
 inline const Geometry& shown_by(const Geometry& geometry) {
