@@ -8,7 +8,6 @@
 #include "runtime/math/transform.h"
 #include "runtime/scene/line_geometry.h"
 #include "runtime/scene/measures.h"
-#include "runtime/scene/overlay.h"
 #include "runtime/scene/parts.h"
 
 namespace pfl {
@@ -105,10 +104,11 @@ void set_own_shape(RunContext& run, Target object, const std::optional<Shape>& s
   if (!run.director.allows(Change::Reshape, object.id)) return;
   Scene& scene = object.scene;
   const Model* model = model_of(object);
-  const std::size_t count = model ? surface_count(*model) : 0;
-  if (count > 0 && shape == model->surfaces[0].geometry && !scene.placements.contains(object.id)) return;
-  if (shape && count > 1 && !run.merged) run.merged = object.id;
-  const MaterialId material = count > 0 ? scene.model(object->model).surfaces[0].material : Scene::default_material;
+  const std::size_t surface_count = model ? model->surfaces.size() : 0;
+  if (surface_count > 0 && shape == model->surfaces[0].geometry && !scene.placements.contains(object.id)) return;
+  if (shape && surface_count > 1 && !run.merged) run.merged = object.id;
+  const MaterialId material =
+      surface_count > 0 ? scene.model(object->model).surfaces[0].material : Scene::default_material;
   scene.placements.erase(object.id);
   scene.replace_model(object.id, shape ? scene.intern(Model{.surfaces = {{*shape, material}}}) : no_id);
 }
