@@ -48,14 +48,14 @@ Datum::Record carried_over(const Scene& scene, const CorrectedRow& corrected, st
 
 }  // namespace
 
-std::string map_text(const Scene& scene, const Survey& survey, std::span<const CorrectedRow> corrected,
+std::string map_text(const Scene& scene, const Census& census, std::span<const CorrectedRow> corrected,
                      const Path& path) {
   constexpr std::size_t bytes_for_each_row = 1024;
-  scene.budget().check_room(survey.order().size(), bytes_for_each_row, "the map");
+  scene.budget().check_room(census.order().size(), bytes_for_each_row, "the map");
   const std::vector<Anchor> anchors = make_anchors(scene);
   std::vector<Datum::Record> rows;
-  rows.reserve(survey.order().size() + corrected.size());
-  for (const ObjectId id : survey.order()) rows.push_back(row_for(scene, id, anchors[id]));
+  rows.reserve(census.order().size() + corrected.size());
+  for (const ObjectId id : census.order()) rows.push_back(row_for(scene, id, anchors[id]));
   for (const CorrectedRow& row : corrected) rows.push_back(carried_over(scene, row, anchors));
   return sheet_text(rows,
                     {"id", "object", "class", "substance", "lock", "filter", "strength", "seed", "note", "confidence",
