@@ -16,6 +16,11 @@ std::vector<std::string> texture_names(const Material& material);
 /// How a material's alpha is used, or that it lets light through as glass does.
 enum class Opacity : std::uint8_t { Opaque, CutOut, Blended, Transmissive };
 Opacity opacity_of(const Material& material);
+/// As glass is.
+inline bool is_see_through(const Material& material) {
+  const Opacity opacity = opacity_of(material);
+  return opacity == Opacity::Transmissive || (opacity == Opacity::Blended && material.color.a < 0.9);
+}
 
 /// Decodes the colour textures of some materials at once, on all threads. One that cannot be decoded counts as white.
 class ColorSampler {

@@ -12,11 +12,6 @@ constexpr std::size_t most_recent = 32;
 /// With its share of the lists, and of the stale patches that they still hold.
 constexpr std::size_t patch_bytes = 2 * sizeof(Patch);
 
-bool is_glass(const Material& material) {
-  const Opacity opacity = opacity_of(material);
-  return opacity == Opacity::Transmissive || (opacity == Opacity::Blended && material.color.a < 0.9);
-}
-
 /// Grown by more than the rounding of any point computed on its triangles.
 Bounds padded(const Bounds& box) {
   const double margin = 1e-12 * (largest(glm::abs(box.min)) + largest(glm::abs(box.max)));
@@ -99,7 +94,7 @@ SceneIndex::Patches SceneIndex::patches_of(ObjectId id) {
     for (const Surface& surface : scene_.model(scene_[id].model).surfaces) {
       const SearchedMesh& mesh = meshes_.try_emplace(surface.geometry.get(), surface.geometry, budget).first->second;
       const auto [glass, is_new] = is_glass_.try_emplace(surface.material);
-      if (is_new) glass->second = is_glass(scene_.material(surface.material));
+      if (is_new) glass->second = is_see_through(scene_.material(surface.material));
       for (const Mat4& placement : is_copied ? std::span<const Mat4>(placed->second) : std::span<const Mat4>(world)) {
         const Mat4 transform = is_copied ? world[0] * placement : placement;
         const Bounds box = padded(transformed_bounds(mesh.bounds(), transform));
