@@ -6,6 +6,7 @@
 #include <alloca.h>
 
 #include "compiler/interp/bytecode.h"
+#include "runtime/math/wrapping.h"
 #include "runtime/value/support.h"
 
 namespace pfl {
@@ -141,6 +142,10 @@ class Interpreter final : public Engine {
         case opcode(Xor): out().integer = a().integer ^ b().integer; break;
         case opcode(ShiftLeft): out().integer = bits(b()) < 64 ? from_bits(bits(a()) << bits(b())) : 0; break;
         case opcode(ShiftRight): out().integer = bits(b()) < 64 ? from_bits(bits(a()) >> bits(b())) : 0; break;
+        case opcode(Add32): out().integer = wrapping::add(a().integer, b().integer); break;
+        case opcode(Multiply32): out().integer = wrapping::multiply(a().integer, b().integer); break;
+        case opcode(Hash32): out().integer = wrapping::hash(a().integer, b().integer); break;
+        case opcode(Floor32): out().integer = wrapping::floor(a().real); break;
 
         case opcode(AddFloat): out().real = a().real + b().real; break;
         case opcode(SubtractFloat): out().real = a().real - b().real; break;

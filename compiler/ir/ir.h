@@ -26,6 +26,8 @@ enum class Op : std::uint8_t {
   // Division and remainder round down.
   AddInt, SubtractInt, MultiplyInt, DivideInt, RemainderInt,
   AddWrapping, And, Or, Xor, ShiftLeft, ShiftRight,
+  // Those of runtime/math/wrapping.h.
+  Add32, Multiply32, Hash32, Floor32,
   AddFloat, SubtractFloat, MultiplyFloat, DivideFloat, NegateFloat, AbsFloat, Sqrt, Floor, Ceil, Round,
   IntToFloat, FloatToInt,
   EqualInt, NotEqualInt, LessInt, LessOrEqualInt, EqualFloat, NotEqualFloat, LessFloat, LessOrEqualFloat,

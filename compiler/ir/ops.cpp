@@ -13,6 +13,7 @@ constexpr std::array infos = {
     pure("move"), pure("load_global"),
     fails("add"), fails("subtract"), fails("multiply"), fails("divide"), fails("remainder"),
     pure("add_wrapping"), pure("and"), pure("or"), pure("xor"), pure("shift_left"), pure("shift_right"),
+    pure("add32"), pure("multiply32"), pure("hash32"), pure("floor32"),
     pure("add"), pure("subtract"), pure("multiply"), pure("divide"), pure("negate"), pure("abs"), pure("sqrt"),
     pure("floor"), pure("ceil"), pure("round"),
     pure("to_float"), fails("to_int"),

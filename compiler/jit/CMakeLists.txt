@@ -8,7 +8,8 @@ pfl_layer(jit PUBLIC pfl_ir PRIVATE ${llvm_libraries})
 target_include_directories(pfl_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # Cached code is good only for the generator and the layouts that made it, so a hash of their sources is in each key.
-file(GLOB generator_sources *.cpp *.h ../ir/*.h ../ir/*.cpp ${PROJECT_SOURCE_DIR}/runtime/value/*.h)
+file(GLOB generator_sources *.cpp *.h ../ir/*.h ../ir/*.cpp ${PROJECT_SOURCE_DIR}/runtime/value/*.h
+     ${PROJECT_SOURCE_DIR}/runtime/math/wrapping.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_sources})
 set(generator_hash "")
 foreach(source IN LISTS generator_sources)

@@ -3,6 +3,7 @@
 
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/jit/arithmetic.h"
 #include "compiler/jit/module_emitter.h"
 #include "runtime/value/support.h"
 
@@ -109,49 +110,6 @@ class FunctionEmitter {
     reason->setVolatile(true);
     raise_if(code_.CreateIsNotNull(reason), Fault::Stopped);
   }
-
-  // ---- Arithmetic
-
-  Value* checked(llvm::Intrinsic::ID intrinsic) {
-    Value* pair = code_.CreateBinaryIntrinsic(intrinsic, operand(0), operand(1));
-    raise_if(code_.CreateExtractValue(pair, 1), Fault::Overflow);
-    return code_.CreateExtractValue(pair, 0);
-  }
-
-  Value* divide(bool wants_remainder) {
-    Value* a = operand(0);
-    Value* b = operand(1);
-    raise_if(code_.CreateIsNull(b), Fault::DivisionByZero);
-    Value* is_minus_one = code_.CreateICmpEQ(b, integer(-1));
-    if (wants_remainder) {
-      b = code_.CreateSelect(is_minus_one, integer(1), b);
-    } else {
-      raise_if(code_.CreateAnd(is_minus_one, code_.CreateICmpEQ(a, integer(INT64_MIN))), Fault::Overflow);
-    }
-    Value* rest = code_.CreateSRem(a, b);
-    Value* was_rounded_up = code_.CreateAnd(code_.CreateIsNotNull(rest), code_.CreateIsNeg(code_.CreateXor(rest, b)));
-    if (wants_remainder) return code_.CreateSelect(was_rounded_up, code_.CreateAdd(rest, b), rest);
-    return code_.CreateSub(code_.CreateSDiv(a, b), code_.CreateZExt(was_rounded_up, code_.getInt64Ty()));
-  }
-
-  Value* shift(llvm::Instruction::BinaryOps direction) {
-    return code_.CreateSelect(code_.CreateICmpULT(operand(1), integer(64)),
-                              code_.CreateBinOp(direction, operand(0), operand(1)), integer(0));
-  }
-
-  Value* float_to_int() {
-    const auto bound = [&](double value) { return llvm::ConstantFP::get(code_.getDoubleTy(), value); };
-    raise_if(
-        code_.CreateOr(code_.CreateFCmpULT(operand(0), bound(-0x1p63)), code_.CreateFCmpUGE(operand(0), bound(0x1p63))),
-        Fault::NotAnInt, code_.CreateBitCast(operand(0), code_.getInt64Ty()));
-    return code_.CreateFPToSI(operand(0), code_.getInt64Ty());
-  }
-
-  Value* compare(llvm::CmpInst::Predicate predicate) {
-    return code_.CreateZExt(code_.CreateCmp(predicate, operand(0), operand(1)), code_.getInt64Ty());
-  }
-  Value* binary(llvm::Instruction::BinaryOps op) { return code_.CreateBinOp(op, operand(0), operand(1)); }
-  Value* unary(llvm::Intrinsic::ID intrinsic) { return code_.CreateUnaryIntrinsic(intrinsic, operand(0)); }
 
   // ---- Cells
 
@@ -275,46 +233,10 @@ class FunctionEmitter {
 
   /// Null for an op that has not exactly one result.
   Value* compute() {
-    using Compare = llvm::CmpInst;
-    using Plain = llvm::Instruction;
-    namespace intrinsic = llvm::Intrinsic;
     switch (instruction_->op) {
-      case Op::Move: return operand(0);
       case Op::LoadGlobal:
         return load_result(Memory::Unchanging, machine_field(code_.getPtrTy(), offsetof(Machine, globals)),
                            slot_offset(0));
-      case Op::AddInt: return checked(intrinsic::sadd_with_overflow);
-      case Op::SubtractInt: return checked(intrinsic::ssub_with_overflow);
-      case Op::MultiplyInt: return checked(intrinsic::smul_with_overflow);
-      case Op::DivideInt: return divide(false);
-      case Op::RemainderInt: return divide(true);
-      case Op::AddWrapping: return binary(Plain::Add);
-      case Op::And: return binary(Plain::And);
-      case Op::Or: return binary(Plain::Or);
-      case Op::Xor: return binary(Plain::Xor);
-      case Op::ShiftLeft: return shift(Plain::Shl);
-      case Op::ShiftRight: return shift(Plain::LShr);
-      case Op::AddFloat: return binary(Plain::FAdd);
-      case Op::SubtractFloat: return binary(Plain::FSub);
-      case Op::MultiplyFloat: return binary(Plain::FMul);
-      case Op::DivideFloat: return binary(Plain::FDiv);
-      case Op::NegateFloat: return code_.CreateFNeg(operand(0));
-      case Op::AbsFloat: return unary(intrinsic::fabs);
-      case Op::Sqrt: return unary(intrinsic::sqrt);
-      case Op::Floor: return unary(intrinsic::floor);
-      case Op::Ceil: return unary(intrinsic::ceil);
-      case Op::Round: return unary(intrinsic::round);
-      case Op::IntToFloat: return code_.CreateSIToFP(operand(0), code_.getDoubleTy());
-      case Op::FloatToInt: return float_to_int();
-      case Op::EqualInt: return compare(Compare::ICMP_EQ);
-      case Op::NotEqualInt: return compare(Compare::ICMP_NE);
-      case Op::LessInt: return compare(Compare::ICMP_SLT);
-      case Op::LessOrEqualInt: return compare(Compare::ICMP_SLE);
-      case Op::EqualFloat: return compare(Compare::FCMP_OEQ);
-      case Op::NotEqualFloat: return compare(Compare::FCMP_UNE);
-      case Op::LessFloat: return compare(Compare::FCMP_OLT);
-      case Op::LessOrEqualFloat: return compare(Compare::FCMP_OLE);
-      case Op::Select: return code_.CreateSelect(code_.CreateIsNotNull(operand(0)), operand(1), operand(2));
       case Op::Length: return load_result(Memory::Size, operand(0), layout::length);
       case Op::NewList: return new_cell(module_.new_list, instruction_->index, instruction_->extra);
       case Op::NewClosure: return new_cell(module_.new_closure, instruction_->extra, instruction_->index);
@@ -322,7 +244,10 @@ class FunctionEmitter {
       case Op::LoadItem: return load_result(Memory::Content, item_address(), slot_offset(layout::items));
       case Op::TakeItem: return take_item();
       case Op::LoadCapture: return load_result(Memory::Content, operand(0), slot_offset(layout::captures));
-      default: return nullptr;
+      default:
+        return emit_arithmetic(
+            code_, instruction_->op, operands_,
+            [this](Value* condition, Fault fault, Value* detail) { raise_if(condition, fault, detail); });
     }
   }
 

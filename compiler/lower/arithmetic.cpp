@@ -99,8 +99,24 @@ Reg FunctionLowerer::slotwise_intrinsic(Intrinsic intrinsic, Reg a, Reg b, const
     case Intrinsic::BitXor: return compute(Op::Xor, Int, {a, b});
     case Intrinsic::ShiftLeft: return compute(Op::ShiftLeft, Int, {a, b});
     case Intrinsic::ShiftRight: return compute(Op::ShiftRight, Int, {a, b});
+    case Intrinsic::Add32: return compute(Op::Add32, Int, {a, b});
+    case Intrinsic::Multiply32: return compute(Op::Multiply32, Int, {a, b});
+    case Intrinsic::Hash32: return compute(Op::Hash32, Int, {a, b});
+    case Intrinsic::Floor32: return compute(Op::Floor32, Int, {a});
+    case Intrinsic::AddLight: return compute(Op::AddFloat, Float, {a, b});
+    case Intrinsic::SubtractLight: return compute(Op::SubtractFloat, Float, {a, b});
+    case Intrinsic::Multiply:
+    case Intrinsic::MultiplyLight: return compute(Op::MultiplyFloat, Float, {a, b});
+    case Intrinsic::DivideLight: return compute(Op::DivideFloat, Float, {a, b});
     default: return a;
   }
+}
+
+Value FunctionLowerer::light_intrinsic(Intrinsic intrinsic, const Value& a, const Value& b) {
+  Value color = a.size() > 1 ? a : b;
+  for (std::size_t i = 0; i + 1 < color.size(); ++i)
+    color[i] = slotwise_intrinsic(intrinsic, a[i % a.size()], b[i % b.size()], {});
+  return color;
 }
 
 Value FunctionLowerer::intrinsic(Intrinsic intrinsic, const std::vector<Typed>& arguments, const Type* result,
@@ -108,6 +124,7 @@ Value FunctionLowerer::intrinsic(Intrinsic intrinsic, const std::vector<Typed>& 
   const Value& first = arguments.front().value;
   Value value;
   if (intrinsic == Intrinsic::Length) return {compute(Op::Length, Int, first)};
+  if (intrinsic >= Intrinsic::AddLight) return light_intrinsic(intrinsic, first, arguments.back().value);
   if (intrinsic == Intrinsic::Assemble) {
     while (value.size() < result->width())
       for (const Typed& argument : arguments) append(value, argument.value);

@@ -74,6 +74,7 @@ class FunctionLowerer {
   Reg compare(ast::Operator op, Reg a, Reg b);
   Reg equal(const Typed& a, const Typed& b, const Span& span);
   Reg slotwise_intrinsic(Intrinsic intrinsic, Reg a, Reg b, const Span& span);
+  Value light_intrinsic(Intrinsic intrinsic, const Value& a, const Value& b);
   Value intrinsic(Intrinsic intrinsic, const std::vector<Typed>& arguments, const Type* result, const Span& span);
   Value lower(const Expr& expr, const tree::Unary& form);
   Value lower(const Expr& expr, const tree::Binary& form);

@@ -4,11 +4,6 @@
 #include "runtime/math/color.h"
 
 namespace pfl {
-namespace {
-
-Color brightened(const Color& c, double factor) { return {c.r * factor, c.g * factor, c.b * factor, c.a}; }
-
-}  // namespace
 
 void add_colors(Registry& registry) {
   registry.start_topic("Colours");
@@ -30,20 +25,21 @@ void add_colors(Registry& registry) {
                });
   registry.add({"hex(c)", "The sRGB code.", "color(0, 0, 1).hex()", "#0000ff"},
                [](const Color& c) { return format_hex_color(c); });
-  registry.add({"*(c, factor)", "A number brightens or darkens and keeps alpha. Another colour tints.",
-                "color(1, 0.5, 0) * 0.5", "color(0.5, 0.25, 0, 1)"},
-               [](const Color& c, double factor) { return brightened(c, factor); });
-  registry.add({"*(factor, c)"}, [](double factor, const Color& c) { return brightened(c, factor); });
-  registry.add({"*(a, b)"},
-               [](const Color& a, const Color& b) { return Color{a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a}; });
-  registry.add({"/(c, divisor)", "Darkens, and keeps alpha.", "(color(1, 1, 1) / 4).g", "0.25"},
-               [](const Color& c, double divisor) { return Color{c.r / divisor, c.g / divisor, c.b / divisor, c.a}; });
-  registry.add(
+  using enum Intrinsic;
+  registry.add_intrinsic<Color(Color, double)>(
+      {"*(c, factor)", "A number brightens or darkens and keeps alpha. Another colour tints.", "color(1, 0.5, 0) * 0.5",
+       "color(0.5, 0.25, 0, 1)"},
+      MultiplyLight);
+  registry.add_intrinsic<Color(double, Color)>({"*(factor, c)"}, MultiplyLight);
+  registry.add_intrinsic<Color(Color, Color)>({"*(a, b)"}, Multiply);
+  registry.add_intrinsic<Color(Color, double)>(
+      {"/(c, divisor)", "Darkens, and keeps alpha.", "(color(1, 1, 1) / 4).g", "0.25"}, DivideLight);
+  registry.add_intrinsic<Color(Color, Color)>(
       {"+(a, b)", "Adds light, and keeps the first alpha.", "color(1, 0, 0) + color(0, 0, 1)", "color(1, 0, 1, 1)"},
-      [](const Color& a, const Color& b) { return Color{a.r + b.r, a.g + b.g, a.b + b.b, a.a}; });
-  registry.add({"-(a, b)", "Takes light away, and keeps the first alpha.", "color(1, 1, 0) - color(1, 0, 0)",
-                "color(0, 1, 0, 1)"},
-               [](const Color& a, const Color& b) { return Color{a.r - b.r, a.g - b.g, a.b - b.b, a.a}; });
+      AddLight);
+  registry.add_intrinsic<Color(Color, Color)>({"-(a, b)", "Takes light away, and keeps the first alpha.",
+                                               "color(1, 1, 0) - color(1, 0, 0)", "color(0, 1, 0, 1)"},
+                                              SubtractLight);
 }
 
 }  // namespace pfl

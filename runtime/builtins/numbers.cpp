@@ -50,6 +50,23 @@ void add_arithmetic(Registry& registry) {
   });
 }
 
+void add_wrapping_arithmetic(Registry& registry) {
+  using enum Intrinsic;
+  registry.add_intrinsic<Int(Int, Int)>(
+      {"add32(a, b)", "The sum, wrapped to a signed int of 32 bits. It cannot fail, and nor can the next three.",
+       "add32(2147483647, 1)", "-2147483648"},
+      Add32);
+  registry.add_intrinsic<Int(Int, Int)>(
+      {"multiply32(a, b)", "The product, wrapped likewise.", "multiply32(65536, 65537)", "65536"}, Multiply32);
+  registry.add_intrinsic<Int(Int, Int)>(
+      {"hash32(state, value)", "Scrambles the sum into such an int. Nest it to hash several values.",
+       "hash32(hash32(7, 1), 2) == hash32(hash32(7, 2), 1)", "false"},
+      Hash32);
+  registry.add_intrinsic<Int(double)>(
+      {"floor32(x)", "Rounds down, and wraps likewise. Beyond ±2⁵¹, and for `nan`, it gives 0.", "floor32(-2.5)", "-3"},
+      Floor32);
+}
+
 void add_transcendentals(Registry& registry) {
   registry.add({"exp(x)", "e to the power of x.", "exp(0)", "1"}, [](double x) { return portable::exp(x); });
   registry.add({"log(x)", "The natural logarithm, or that to a base.", "log(1000, 10)", "3"},
@@ -72,6 +89,7 @@ void add_transcendentals(Registry& registry) {
 void add_numbers(Registry& registry) {
   registry.start_topic("Numbers");
   add_arithmetic(registry);
+  add_wrapping_arithmetic(registry);
   add_transcendentals(registry);
 }
 

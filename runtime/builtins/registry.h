@@ -19,6 +19,10 @@ enum class Intrinsic : std::uint8_t {
   Length, Push, Pop,
   Abs, Min, Max, Sqrt, Floor, Ceil, Round, Truncate, FloorDivide,
   BitAnd, BitOr, BitXor, ShiftLeft, ShiftRight,
+  Add32, Multiply32, Hash32, Floor32,
+  Multiply,
+  /// Of a colour and a number or another colour. The alpha is the first colour's.
+  AddLight, SubtractLight, MultiplyLight, DivideLight,
 };
 // clang-format on
 
@@ -55,6 +59,8 @@ struct Builtin : Entry {
   NativeFunction function = nullptr;
   Intrinsic intrinsic = Intrinsic::None;
   bool needs_run = false, changes_first = false;
+  /// Whether it hands its closure to `Engine::call_batch`. The JIT then vectorises the closures of that type.
+  bool takes_batches = false;
   /// See `Registry::start_topic` and `Registry::having`.
   Effects effects = Effects::None;
   /// What must be known of a loaded scene before a program that can call this runs. See `Registry::needing`.

@@ -9,6 +9,7 @@ void add_basics(Registry& registry);
 void add_numbers(Registry& registry);
 void add_vectors(Registry& registry);
 void add_colors(Registry& registry);
+void add_grids(Registry& registry);
 void add_images(Registry& registry);
 void add_image_drawing(Registry& registry);
 void add_image_files(Registry& registry);

@@ -66,6 +66,12 @@ void Context::take_failure(Context& other) noexcept {
   calls_left_out_ = other.calls_left_out_;
 }
 
+void Context::forget_failure() noexcept {
+  failure_ = nullptr;
+  trace_.clear();
+  calls_left_out_ = 0;
+}
+
 void Context::report_failure(Diagnostics& diagnostics, const Span& fallback) const {
   const auto place_of = [&](std::size_t step) -> const Place& { return tables_.places[trace_[step].place]; };
   const auto is_users = [](const Place& place) {

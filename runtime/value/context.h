@@ -88,6 +88,7 @@ class Context : public Machine {
   void add_to_trace(std::uint32_t place) noexcept;
   /// Makes the failure of code that ran on another thread this context's own, with its trace.
   void take_failure(Context& other) noexcept;
+  void forget_failure() noexcept;
   /// Reports the failure at the innermost place in the user's code, or else at `fallback`, with the calls that led
   /// there.
   void report_failure(Diagnostics& diagnostics, const Span& fallback = {}) const;

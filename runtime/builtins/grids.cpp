@@ -1,0 +1,148 @@
+// Grids and images made from a script's function, which runs in batches on all cores.
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/base/hash.h"
+#include "runtime/base/progress.h"
+#include "runtime/builtins/crew.h"
+#include "runtime/builtins/picture_marshal.h"
+#include "runtime/builtins/topics.h"
+
+namespace pfl {
+namespace {
+
+/// A script's `fn(vec2) -> Result`.
+template <typename Result>
+struct FunctionOfUv {
+  Closure* closure;
+};
+
+}  // namespace
+
+template <typename Result>
+struct Marshal<FunctionOfUv<Result>> {
+  static const Type* type(TypeTable& types) { return types.function({types.vector(2)}, Marshal<Result>::type(types)); }
+  static FunctionOfUv<Result> read(Context&, const Type*, const Slot* slots) { return {cell_in<Closure>(*slots)}; }
+};
+
+namespace {
+
+/// In pixels. It does not depend on the threads, and so neither do the random draws of a task.
+constexpr std::size_t task_size = 16 * batch_size;
+
+template <std::size_t Channels>
+class Filler {
+ public:
+  Filler(Raster<float>& raster, Closure* closure)
+      : raster_(raster), closure_(closure), progress_("drawing", task_count()), columns_(raster.size.width) {
+    for (std::size_t x = 0; x < columns_.size(); ++x) columns_[x].real = middle(x, columns_.size());
+  }
+
+  void fill_on_all_threads(RunContext& run) {
+    const std::uint64_t key = run.streams.new_key(hash_text("grid"));
+    const Generator lent{nullptr, closure_};
+    with_crew(run, {&lent, 1}, [&](Worker& leader) {
+      leader.share(task_count(), [&](std::size_t task, Worker& worker) {
+        worker.start_stream(hash_combine(key, task));
+        fill_task(worker.context, task);
+      });
+    });
+  }
+
+  /// A constant is computed before there is a run, or any other thread.
+  void fill_for_constant(Context& context) {
+    if (--context.depth_left < 0) context.fail_too_deep();
+    context.heap().freeze(closure_);
+    for (std::size_t task = 0; task < task_count(); ++task) fill_task(context, task);
+    ++context.depth_left;
+  }
+
+ private:
+  static double middle(std::size_t index, std::size_t count) {
+    return (static_cast<double>(index) + 0.5) / static_cast<double>(count);
+  }
+  std::size_t task_count() const { return (raster_.size.area() + task_size - 1) / task_size; }
+
+  void fill_task(Context& context, std::size_t task) {
+    std::vector<Slot> slots((2 + Channels) * batch_size);
+    Slot* const results = slots.data() + 2 * batch_size;
+    const std::size_t end = std::min((task + 1) * task_size, raster_.size.area());
+    for (std::size_t first = task * task_size; first < end; first += batch_size) {
+      const std::size_t count = std::min(batch_size, end - first);
+      context.check_progress();
+      write_places(first, count, slots.data());
+      if (!context.engine->call_batch(context, closure_, {2, Channels}, count, slots.data(), results))
+        throw Unwinding();
+      keep(first, count, results);
+    }
+    progress_.advance();
+  }
+
+  void write_places(std::size_t first, std::size_t count, Slot* arguments) const {
+    const auto [width, height] = raster_.size;
+    for (std::size_t done = 0; done < count;) {
+      const std::size_t x = (first + done) % width;
+      const std::size_t length = std::min(count - done, width - x);
+      std::copy_n(&columns_[x], length, arguments + done);
+      std::fill_n(arguments + batch_size + done, length, Slot{.real = middle((first + done) / width, height)});
+      done += length;
+    }
+  }
+
+  void keep(std::size_t first, std::size_t count, const Slot* results) {
+    float* const samples = &raster_.samples[first * Channels];
+    for (std::size_t item = 0; item < count; ++item)
+      for (std::size_t channel = 0; channel < Channels; ++channel)
+        samples[item * Channels + channel] = static_cast<float>(results[channel * batch_size + item].real);
+    const std::span kept(samples, count * Channels);
+    const auto is_unfit = [](float sample) { return !std::isfinite(sample); };
+    // Counting is vectorised, and searching is not.
+    if (std::ranges::count_if(kept, is_unfit) == 0) return;
+    const auto index = static_cast<std::size_t>(std::ranges::find_if(kept, is_unfit) - kept.begin());
+    const std::size_t pixel = first + index / Channels;
+    const auto [width, height] = raster_.size;
+    const double value = results[index % Channels * batch_size + index / Channels].real;
+    throw Error(fmt::format("the function gives {} at vec2({}, {})", std::isnan(value) ? std::abs(value) : value,
+                            middle(pixel % width, width), middle(pixel / width, height)),
+                "a grid or an image holds finite numbers, up to 3e38");
+  }
+
+  Raster<float>& raster_;
+  Closure* closure_;
+  Progress progress_;
+  std::vector<Slot> columns_;
+};
+
+template <typename Content, std::size_t Channels>
+std::shared_ptr<const Content> evaluate(Context& context, Int width, Int height, Closure* closure) {
+  auto content = std::make_shared<Content>(checked_picture_size(context, width, height, Channels));
+  Filler<Channels> filler(*content, closure);
+  if (auto* run = dynamic_cast<RunContext*>(&context)) {
+    filler.fill_on_all_threads(*run);
+  } else {
+    filler.fill_for_constant(context);
+  }
+  return content;
+}
+
+}  // namespace
+
+void add_grids(Registry& registry) {
+  registry.start_topic("Images");
+  Builtin& grid = registry.add(
+      {"grid(width, height, value_at)",
+       "The function's value at the middle of each pixel. `uv` runs from (0, 0) at the top left to (1, 1).",
+       "grid(4, 4, |uv| uv.x).mean()", "0.5"},
+      [](Context& context, Int width, Int height, FunctionOfUv<double> function) {
+        return evaluate<Grid, 1>(context, width, height, function.closure);
+      });
+  grid.takes_batches = true;
+  Builtin& image = registry.add({"image(width, height, color_at)", "Likewise, of colours.",
+                                 "image(2, 2, |uv| color(uv.x, uv.y, 0)).pixel(1, 0)", "color(0.75, 0.25, 0, 1)"},
+                                [](Context& context, Int width, Int height, FunctionOfUv<Color> function) {
+                                  return evaluate<Picture, 4>(context, width, height, function.closure);
+                                });
+  image.takes_batches = true;
+}
+
+}  // namespace pfl
