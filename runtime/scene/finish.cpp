@@ -7,6 +7,7 @@
 #include "runtime/base/error.h"
 #include "runtime/scene/overlay.h"
 #include "runtime/scene/subset.h"
+#include "runtime/scene/textures.h"
 
 namespace pfl {
 namespace {
@@ -16,6 +17,9 @@ void check(const Finish& finish, const Model& model) {
       !std::ranges::is_sorted(finish.triangles) ||
       finish.triangles.back() >= model.surfaces[finish.surface].geometry->mesh().triangles.size())
     throw InternalError("a finish does not fit its surface");
+  if (!finish.corners.empty() && (finish.corners.size() != finish.uvs.size() || !finish.overlay_lift ||
+                                  model.surfaces[finish.surface].geometry->can_bend()))
+    throw InternalError("only an overlay on rigid geometry can be made of pieces of triangles");
 }
 
 class Refinisher {
@@ -84,10 +88,14 @@ class Refinisher {
     const bool mirrors = glm::determinant(Mat3(subset.transform)) < 0;
     subset.corners.resize(finish.uvs.size());
     for (std::size_t i = 0; i < finish.triangles.size(); ++i) {
-      for (std::size_t corner = 0; corner < 3; ++corner) {
-        const std::uint32_t vertex = mesh.triangles[finish.triangles[i]][corner];
-        subset.corners[3 * i + (mirrors ? (3 - corner) % 3 : corner)] = {finish.uvs[3 * i + corner],
-                                                                         lifts.empty() ? glm::vec3(0) : lifts[vertex]};
+      const Triangle& vertices = mesh.triangles[finish.triangles[i]];
+      for (std::size_t k = 0; k < 3; ++k) {
+        Subset::Corner& corner = subset.corners[3 * i + (mirrors ? (3 - k) % 3 : k)];
+        corner = {.uv = finish.uvs[3 * i + k], .lift = lifts.empty() ? glm::vec3(0) : lifts[vertices[k]]};
+        if (finish.corners.empty()) continue;
+        const glm::vec2 weights = finish.corners[3 * i + k];
+        corner.lift = interpolate(lifts, vertices, weights);
+        corner.weights = mirrors ? glm::vec2(weights.y, weights.x) : weights;
       }
     }
     return scene_.intern(std::move(subset));

@@ -20,6 +20,9 @@ struct Finish {
   MaterialId material = 0;
   /// An overlay leaves the triangles as they are, and adds copies so many metres above them.
   std::optional<double> overlay_lift;
+  /// Empty, or three for each triangle: the corners of the piece of it that is copied, as weights of its second and
+  /// third vertex. `triangles` may then repeat. Only for overlays, on geometry that cannot bend.
+  std::vector<glm::vec2> corners;
 };
 
 /// Changes this object alone. The triangles that no finish lists stay as they are.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <tuple>
 
 #include "runtime/base/hash.h"
+#include "runtime/scene/textures.h"
 
 namespace pfl {
 namespace {
@@ -21,6 +21,7 @@ std::vector<T> gather(const std::vector<T>& channel, const std::vector<std::uint
 struct Split {
   std::vector<std::uint32_t> vertices;
   std::vector<Subset::Corner> corners;
+  std::vector<Subset::Blend> blends;
   std::vector<Triangle> triangles;
 };
 
@@ -29,7 +30,7 @@ Split split(const Subset& subset) {
   using Key = std::tuple<std::uint32_t, std::uint64_t>;
   std::vector<std::pair<Key, std::uint32_t>> order(subset.corners.size());
   for (std::uint32_t i = 0; i < order.size(); ++i) {
-    const std::uint32_t vertex = source.triangles[subset.triangles[i / 3]][i % 3];
+    const std::uint32_t vertex = source.triangles[subset.triangles[i / 3]][subset.corners[i].weights ? 0 : i % 3];
     order[i] = {{vertex, std::bit_cast<std::uint64_t>(subset.corners[i].uv + 0.0F)}, i};
   }
   std::ranges::sort(order);
@@ -37,8 +38,12 @@ Split split(const Subset& subset) {
   for (std::size_t i = 0; i < order.size(); ++i) {
     const auto& [key, corner] = order[i];
     if (i == 0 || key != order[i - 1].first) {
-      result.vertices.push_back(std::get<0>(key));
+      const std::uint32_t vertex = std::get<0>(key);
+      const std::optional<glm::vec2>& weights = subset.corners[corner].weights;
+      result.vertices.push_back(vertex);
       result.corners.push_back(subset.corners[corner]);
+      result.blends.push_back(weights ? Subset::Blend{source.triangles[subset.triangles[corner / 3]], *weights}
+                                      : Subset::Blend{{vertex, vertex, vertex}});
     }
     result.triangles[corner / 3][corner % 3] = static_cast<std::uint32_t>(result.vertices.size() - 1);
   }
@@ -54,6 +59,11 @@ Mesh cut_out_refinished(const Subset& subset) {
             .triangles = std::move(pieces.triangles)};
   for (std::size_t i = 0; i < pieces.corners.size(); ++i) {
     mesh.uvs[i] = pieces.corners[i].uv;
+    if (const auto& [vertices, weights] = pieces.blends[i]; pieces.corners[i].weights) {
+      mesh.positions[i] = interpolate(source.positions, vertices, Vec2(weights));
+      const glm::vec3 normal = source.normals.empty() ? glm::vec3(0) : interpolate(source.normals, vertices, weights);
+      if (glm::length(normal) > 0) mesh.normals[i] = glm::normalize(normal);
+    }
     mesh.positions[i] += Vec3(pieces.corners[i].lift);
   }
   return mesh;
@@ -94,6 +104,11 @@ std::vector<std::uint32_t> Subset::vertices() const {
   std::ranges::sort(used);
   used.erase(std::ranges::unique(used).begin(), used.end());
   return used;
+}
+
+std::vector<Subset::Blend> Subset::blends() const {
+  const bool has_pieces = std::ranges::any_of(corners, [](const Corner& corner) { return corner.weights.has_value(); });
+  return has_pieces ? split(*this).blends : std::vector<Blend>();
 }
 
 std::uint64_t Subset::bucket() const {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "runtime/base/limits.h"
@@ -16,8 +17,16 @@ struct Subset {
     glm::vec2 uv{0};
     /// Added to its position, in the source's frame.
     glm::vec3 lift{0};
+    /// If it is no vertex of the source's triangle but a point in it: the weights of the second and third.
+    std::optional<glm::vec2> weights;
 
     bool operator==(const Corner&) const = default;
+  };
+
+  /// A vertex as a mix of three of the source.
+  struct Blend {
+    Triangle vertices{};
+    glm::vec2 weights{0};
   };
 
   std::shared_ptr<const Geometry> source;
@@ -31,6 +40,8 @@ struct Subset {
   bool is_refinished() const { return !corners.empty(); }
   /// The source's vertices that the triangles use, ascending. One that `corners` give several UVs comes once for each.
   std::vector<std::uint32_t> vertices() const;
+  /// One for each of those, or none if no corner has weights.
+  std::vector<Blend> blends() const;
   /// A hash for tables only, as it differs from run to run.
   std::uint64_t bucket() const;
   bool operator==(const Subset&) const = default;

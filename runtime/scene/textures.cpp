@@ -45,7 +45,10 @@ std::vector<glm::vec2> further_uvs(const Geometry& geometry, std::size_t set) {
   if (const Subset* subset = subset_of(geometry)) {
     const std::vector<glm::vec2> all = further_uvs(*subset->source, set);
     std::vector<glm::vec2> own;
-    if (!all.empty())
+    if (all.empty()) return own;
+    std::ranges::transform(subset->blends(), std::back_inserter(own),
+                           [&](const Subset::Blend& blend) { return interpolate(all, blend.vertices, blend.weights); });
+    if (own.empty())
       std::ranges::transform(subset->vertices(), std::back_inserter(own),
                              [&](std::uint32_t vertex) { return all[vertex]; });
     return own;

@@ -18,6 +18,16 @@ Values gather(const Values& all, std::span<const Index> vertices) {
   return some;
 }
 
+Values blend(const Values& all, std::span<const Subset::Blend> blends) {
+  Values some{all.width, std::vector<double>(blends.size() * all.width)};
+  for (std::size_t i = 0; i < some.numbers.size(); ++i) {
+    const Subset::Blend& mix = blends[i / all.width];
+    const auto at = [&](int corner) { return all.numbers[mix.vertices[corner] * all.width + i % all.width]; };
+    some.numbers[i] = at(0) + (at(1) - at(0)) * mix.weights.x + (at(2) - at(0)) * mix.weights.y;
+  }
+  return some;
+}
+
 /// Replaces the first three numbers of each element.
 template <typename Change>
 void change_vectors(Values& values, const Change& change) {
@@ -28,7 +38,9 @@ void change_vectors(Values& values, const Change& change) {
 }
 
 bool is_lifted(const Subset& subset) {
-  return std::ranges::any_of(subset.corners, [](const Subset::Corner& corner) { return corner.lift != glm::vec3(0); });
+  return std::ranges::any_of(subset.corners, [](const Subset::Corner& corner) {
+    return corner.lift != glm::vec3(0) || corner.weights.has_value();
+  });
 }
 
 template <typename Vector>
@@ -56,9 +68,14 @@ Json SubsetWriter::write(const Geometry& geometry, const FileGeometry& source) {
   const std::vector<Index> vertices = subset.vertices();
   const Mesh stored = stored_mesh(geometry, source, vertices);
   Json primitive;
-  for (const auto& [name, all] : attributes_of(source))
-    if (const Index accessor = write_attribute(name, gather(all, vertices), subset, stored, source); accessor != no_id)
-      primitive.edit("attributes").set(name, accessor);
+  const std::vector<Subset::Blend> blends = subset.blends();
+  for (const auto& [name, all] : attributes_of(source)) {
+    // Others may be numbers of things, which have nothing between them.
+    const bool is_blended = !blends.empty() && name.starts_with("TEXCOORD_");
+    const Index accessor =
+        write_attribute(name, is_blended ? blend(all, blends) : gather(all, vertices), subset, stored, source);
+    if (accessor != no_id) primitive.edit("attributes").set(name, accessor);
+  }
   if (subset.is_refinished()) {
     primitive.edit("attributes").set("TEXCOORD_0", add_uvs(draft_, stored.uvs));
     add_tangents(draft_, primitive, stored);
@@ -96,12 +113,12 @@ Index SubsetWriter::write_attribute(const std::string& name, Values values, cons
     std::ranges::fill(values.numbers, 1);
   }
   const bool is_position = name == "POSITION";
-  const bool is_turned = subset.transform != Mat4(1) && (is_position || name == "NORMAL" || name == "TANGENT");
-  if (const bool is_moved = is_turned || (is_position && is_lifted(subset)); !is_moved || values.width < 3)
+  const bool is_vector = values.width >= 3 && (is_position || name == "NORMAL" || name == "TANGENT");
+  if (!is_vector || (subset.transform == Mat4(1) && !is_lifted(subset)))
     return add_like(values, source.file().entry("accessors", attributes.size(name)), is_position);
   change_vectors(values, [&, is_normal = name == "NORMAL"](std::size_t i, const Vec3& old) {
     if (is_position) return stored.positions[i];
-    return is_normal ? Vec3(stored.normals[i]) : unit_or(Mat3(subset.transform) * old, Vec3(1, 0, 0));
+    return is_normal ? unit_or(stored.normals[i], Vec3(0, 1, 0)) : unit_or(Mat3(subset.transform) * old, Vec3(1, 0, 0));
   });
   return draft_.add_accessor(values.numbers, values.width, is_position ? Use::Positions : Use::Vertices);
 }

@@ -181,6 +181,16 @@ TEST_CASE_METHOD(Workshop, "an overlay is lifted by metres in the world, and is 
   CHECK(column(stored(third, "a", 1), "POSITION", 2) == Numbers(3, 0.5));
 }
 
+TEST_CASE_METHOD(Workshop, "an overlay can cover a piece of a triangle") {
+  Scene scene = load(square_file());
+  Finish finish = finish_of(scene, "a", {0}, 0.25);
+  finish.corners = {{0, 0}, {0.5, 0}, {0, 0.5}};
+  refinish(scene, named(scene, "a"), std::vector{finish});
+  const Scene again = reloaded(scene);
+  CHECK(mesh_area(stored(again, "a", 1).mesh()) == 0.125);
+  CHECK_THAT(column(stored(again, "a", 1), "TEXCOORD_1"), Catch::UnorderedEquals(Numbers{20, 20.5, 21}));
+}
+
 TEST_CASE_METHOD(Workshop, "a skinned and morphed mesh still bends when refinished") {
   Json file = square_file();
   const auto add = [&](const std::string& bytes, int component, int width) {
