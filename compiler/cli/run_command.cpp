@@ -1,5 +1,8 @@
 // `pfl run` and `pfl apply`, which differ only in where their program comes from.
+#include <algorithm>
+
 #include "compiler/cli/scene_job.h"
+#include "runtime/base/text.h"
 
 namespace pfl::cli {
 namespace {
@@ -32,6 +35,10 @@ class ApplyCommand final : public Command {
     job_.declare_input(options);
     options.add_list("-f,--filter", "CALL", "A call without its target, as 'jitter(angle = 8)'; may be repeated",
                      filters_);
+    options
+        .add("--variant", "NAME=CALL", "A filter that shows only in that variant of the materials; may be repeated",
+             [this](const std::string& text) { add_variant(text); })
+        .may_repeat = true;
     job_.declare_uses(options, "A script whose exports -f can call");
     job_.declare_changes(options);
     declare_common(options);
@@ -42,11 +49,34 @@ class ApplyCommand final : public Command {
     if (!job_.has_output() && !job_.compiler.dump) throw Error("-o is required", "it may name the input");
   }
 
-  void perform(const Session& session) override { job_.perform(job_.calls(filters_), session); }
+  void perform(const Session& session) override {
+    std::vector<std::string> calls = filters_;
+    for (const Variant& variant : variants_) {
+      calls.push_back(fmt::format(R"(start_variant("{}"))", variant.name));
+      calls.insert(calls.end(), variant.filters.begin(), variant.filters.end());
+    }
+    job_.perform(job_.calls(std::move(calls)), session);
+  }
 
  private:
+  struct Variant {
+    std::string name;
+    std::vector<std::string> filters;
+  };
+
+  void add_variant(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    const std::string name(trim(text.substr(0, equals)));
+    if (equals == std::string_view::npos || name.empty() || name.find_first_of("(){}\"\\\r\n") != std::string::npos)
+      fail("NAME=CALL, with no brackets, quotes or backslashes in the name");
+    auto variant = std::ranges::find(variants_, name, &Variant::name);
+    if (variant == variants_.end()) variant = variants_.insert(variant, {name});
+    variant->filters.emplace_back(text.substr(equals + 1));
+  }
+
   SceneJob job_;
   std::vector<std::string> filters_;
+  std::vector<Variant> variants_;
 };
 
 }  // namespace

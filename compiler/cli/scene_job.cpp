@@ -7,6 +7,7 @@
 #include "compiler/cli/signals.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
+#include "runtime/io/mask_files.h"
 #include "runtime/io/report_file.h"
 
 namespace pfl::cli {
@@ -95,6 +96,12 @@ void SceneJob::declare_changes(Options& options) {
               [this](Text text) { run.baking.density = positive_number(text); });
   options.add("--texture-budget", "N", "Millions of texels for all paint together (default 8)",
               [this](Text text) { run.baking.texel_budget = positive_number(text); });
+  options.add("--masks", "FOLDER", "Where to save how much each painted effect covers, as MATERIAL.EFFECT.png",
+              [this](const Path& path) {
+                if (path.empty()) fail("the name of a folder");
+                masks_folder_ = path;
+                run.baking.keeps_masks = true;
+              });
   options.add_flag("--prune", "Drop data that nothing uses any more", save_.prune);
   options.add("--merge", "auto|always|never",
               "Whether generated objects are saved in few meshes (default: when there are many)",
@@ -157,6 +164,11 @@ void SceneJob::write(const Scene& scene, std::vector<MadeFile> files, Warnings& 
   if (picture_path)
     std::ranges::move(make_pictures(scene, picture, *picture_path, warnings), std::back_inserter(files));
   if (report_path_) files.push_back({*report_path_, report_text(scene, *report_path_, warnings)});
+  if (masks_folder_) {
+    const std::vector<MaskFile> masks = mask_files(scene);
+    if (masks.empty()) warnings.emplace_back("--masks writes nothing, as nothing was painted");
+    for (const MaskFile& mask : masks) files.push_back({*masks_folder_ / mask.name, std::string(mask.bytes)});
+  }
   // Whatever can still fail the run must do so before a file is replaced.
   Console::flush();
   protect_saving();

@@ -50,7 +50,7 @@ class SceneJob {
   void write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const;
 
   std::vector<std::string> uses_, outputs_;
-  std::optional<Path> scene_path_, report_path_;
+  std::optional<Path> scene_path_, report_path_, masks_folder_;
   LoadOptions load_;
   SaveOptions save_;
 };

@@ -11,6 +11,7 @@
 #include "runtime/builtins/substances.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/scene/groups.h"
+#include "runtime/scene/variants.h"
 #include "runtime/surface/bake.h"
 
 namespace pfl {
@@ -19,6 +20,7 @@ struct PaintShop {
   /// Each holds a reference to its painter.
   std::vector<Layer> layers;
   std::map<std::pair<ObjectId, std::uint32_t>, std::optional<ClassId>> substances;
+  VariantRecorder variants;
 };
 
 namespace {
@@ -109,6 +111,7 @@ void note_layer(RunContext& run, Layer layer, std::span<const ObjectId> objects)
   if (layer.subjects.empty()) return;
   run.budget().charge(1, sizeof(Layer) + layer.subjects.size() * sizeof(Layer::Subject), "the layers of paint");
   retain(layer.painter);
+  layer.variant = shop_of(run).variants.current();
   shop_of(run).layers.push_back(std::move(layer));
 }
 
@@ -118,10 +121,13 @@ bool bake_paint(RunContext& run, const BakeOptions& options) {
   if (!run.shared.paint_shop) return true;
   return run.guard([&] {
     std::vector<Layer>& layers = run.shared.paint_shop->layers;
+    VariantRecorder& variants = run.shared.paint_shop->variants;
+    variants.finish(run.scene, run.warnings);
     std::vector<Generator> painters;
     painters.reserve(layers.size());
     for (const Layer& layer : layers) painters.push_back({nullptr, layer.painter});
     with_crew(run, painters, [&](Worker& worker) { bake(run.scene, layers, options, worker); });
+    variants.reveal_additions(run.scene);
     for (const Layer& layer : layers) run.heap().release(layer.painter);
     run.shared.paint_shop.reset();
   });
@@ -156,7 +162,19 @@ void add_painting(Registry& registry) {
                  if (near) set_sources(run, layer, run.scene_class(near->info));
                  note_layer(run, std::move(layer), own ? std::vector{object.id} : contents_of(run.scene, object.id));
                });
-  registry.having(Effects::ChangesScene, {"_paint"});
+  registry.add(
+      {"start_variant(scene, name)",
+       "What follows, up to the next call, is one look that a viewer can switch to. Each starts from the scene "
+       "as it was before the first, which is the variant `original`.",
+       R"(let a = scene.add(Prop, box(1, 1, 1)); scene.start_variant("smooth"); a.material.roughness = 0; )"
+       R"(scene.start_variant("other"); print(a.material.roughness);)",
+       "1"},
+      [](RunContext& run, Target object, std::string_view name) {
+        if (object.id != Scene::root)
+          throw Error("a variant is a look of the whole scene", "write `scene.start_variant(name)`");
+        shop_of(run).variants.start(run.scene, std::string(name));
+      });
+  registry.having(Effects::ChangesScene, {"_paint", "start_variant"});
   registry.needing(Insight::Classes, {".surfaces", "is_within", "_paint"});
 }
 

@@ -32,6 +32,8 @@ struct Layer {
   SourceTest covers;
   /// Of the effect, such as "moss".
   std::string name;
+  /// The one variant that it shows in, or empty for all.
+  std::string variant;
   /// For `distance` and `runoff`. Layers with the same key, which is not 0, have the same sources.
   SourceTest sources;
   std::uint64_t sources_key = 0;
