@@ -66,11 +66,11 @@ class ApplyCommand final : public Command {
 
   void add_variant(std::string_view text) {
     const std::size_t equals = text.find('=');
-    const std::string name(trim(text.substr(0, equals)));
-    if (equals == std::string_view::npos || name.empty() || name.find_first_of("(){}\"\\\r\n") != std::string::npos)
+    const std::string label(trim(text.substr(0, equals)));
+    if (equals == std::string_view::npos || label.empty() || label.find_first_of("(){}\"\\\r\n") != std::string::npos)
       fail("NAME=CALL, with no brackets, quotes or backslashes in the name");
-    auto variant = std::ranges::find(variants_, name, &Variant::name);
-    if (variant == variants_.end()) variant = variants_.insert(variant, {name});
+    auto variant = std::ranges::find(variants_, label, &Variant::name);
+    if (variant == variants_.end()) variant = variants_.insert(variant, {label});
     variant->filters.emplace_back(text.substr(equals + 1));
   }
 
