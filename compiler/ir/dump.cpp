@@ -53,6 +53,14 @@ std::string spell(const Module& module, const Tables& tables, const Function& fu
   return fmt::format("{:56}  # line {}", text, span.file->line_of(span.begin));
 }
 
+std::string describe_batching(const Function& function, FunctionId id, const Tables& tables) {
+  if (function.batching == Batching::Never) return "";
+  std::string slots;
+  for (unsigned slot = 0; slot < 64; ++slot)
+    if ((tables.read_arguments[id] >> slot & 1U) != 0) slots += fmt::format("{}{}", slots.empty() ? "" : ", ", slot);
+  return fmt::format("  # in batches, reads [{}]", slots);
+}
+
 }  // namespace
 
 std::string dump(const Module& module, const Tables& tables) {
@@ -61,7 +69,8 @@ std::string dump(const Module& module, const Tables& tables) {
     const Function& function = module.functions[id];
     std::vector<Reg> parameters(function.parameter_count);
     std::iota(parameters.begin(), parameters.end(), 0);
-    text += fmt::format("{}fn @{}.{}({})\n", id > 0 ? "\n" : "", function.name, id, spell(function, parameters));
+    text += fmt::format("{}fn @{}.{}({}){}\n", id > 0 ? "\n" : "", function.name, id, spell(function, parameters),
+                        describe_batching(function, id, tables));
     for (BlockId block = 0; block < function.blocks.size(); ++block) {
       text += fmt::format("b{}:\n", block);
       for (const Instruction& instruction : function.blocks[block].instructions)

@@ -99,6 +99,9 @@ struct Register {
   std::optional<std::int64_t> constant;
 };
 
+/// Whether closures of a function may be handed to `Engine::call_batch`, and whether nothing else can call them.
+enum class Batching : std::uint8_t { Never, Sometimes, Always };
+
 struct Function {
   /// For dumps.
   std::string name;
@@ -112,6 +115,9 @@ struct Function {
   std::vector<FunctionId> rules;
   /// Whether it is one of those.
   bool is_rule = false;
+  Batching batching = Batching::Never;
+  /// Whether its calls can be repeated or reordered unseen. Only known in a program that has batches.
+  bool is_repeatable = false;
 
   Reg add_register(SlotKind kind, std::optional<std::int64_t> constant = {});
 };

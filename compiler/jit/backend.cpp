@@ -11,8 +11,8 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
 
+#include "compiler/jit/batch_emitter.h"
 #include "compiler/jit/llvm_errors.h"
-#include "compiler/jit/module_emitter.h"
 
 namespace pfl::jit {
 namespace {
@@ -45,14 +45,21 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
 }
 
-std::string compile_part(const EffortPlan& plan, Effort effort, Output output) {
+/// Two registers of floats, which is one of the 32-bit ints that hashes are made of.
+unsigned lane_count(const llvm::TargetMachine& machine) {
+  return machine.getTargetFeatureString().contains("+avx512f") ? 16 : 8;
+}
+
+std::string compile_part(const EffortPlan& plan, ir::LanePlanner& lanes, Effort effort, Output output) {
   const auto machine = host_machine(effort);
   llvm::LLVMContext context;
   context.setDiscardValueNames(output == Output::ObjectFile);
   llvm::Module code(effort == Effort::Optimise ? "optimised" : "translated", context);
   code.setTargetTriple(machine->getTargetTriple().str());
   code.setDataLayout(machine->createDataLayout());
-  ModuleEmitter(plan, code).emit(effort);
+  ModuleEmitter emitter(plan, code);
+  emitter.emit(effort);
+  if (effort == Effort::Optimise) BatchEmitter(emitter, lanes, code, lane_count(*machine)).emit(plan.first_loop);
 
   std::string text;
   llvm::raw_string_ostream stream(text);
@@ -75,10 +82,11 @@ std::string describe_host() {
 }
 
 std::vector<std::string> compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output) {
-  const EffortPlan plan = plan_effort(module, entries);
-  std::vector<std::string> parts = {compile_part(plan, Effort::Optimise, output)};
+  ir::LanePlanner lanes(module, entries);
+  const EffortPlan plan = plan_effort(module, entries, lanes);
+  std::vector<std::string> parts = {compile_part(plan, lanes, Effort::Optimise, output)};
   if (std::ranges::count(plan.efforts, Effort::Translate) > 0)
-    parts.push_back(compile_part(plan, Effort::Translate, output));
+    parts.push_back(compile_part(plan, lanes, Effort::Translate, output));
   return parts;
 }
 

@@ -38,14 +38,39 @@ std::vector<bool> find_frequent(const ir::Module& module, const std::vector<ir::
   return is_frequent;
 }
 
+/// By function: whether it always runs in its vector form, so that the plain one serves only to report a failure.
+std::vector<bool> find_superseded(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
+                                  const ir::LanePlanner& lanes) {
+  std::vector<bool> is_superseded(module.functions.size(), !lanes.closures().empty());
+  if (lanes.closures().empty()) return is_superseded;
+  std::vector<ir::FunctionId> pending = ir::reachable_from(module, entries);
+  std::erase_if(pending, [&](ir::FunctionId id) { return lanes.runs_in_lanes(id); });
+  for (const ir::FunctionId id : entries)
+    if (module.functions[id].batching != ir::Batching::Always) pending.push_back(id);
+  while (!pending.empty()) {
+    const ir::FunctionId id = pending.back();
+    pending.pop_back();
+    if (!is_superseded[id]) continue;
+    is_superseded[id] = false;
+    for (const ir::Block& block : module.functions[id].blocks)
+      for (const ir::Instruction& one : block.instructions)
+        if (one.op == ir::Op::Call ||
+            (one.op == ir::Op::NewClosure && module.functions[one.index].batching != ir::Batching::Always))
+          pending.push_back(one.index);
+  }
+  return is_superseded;
+}
+
 }  // namespace
 
-EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
+EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
+                       const ir::LanePlanner& lanes) {
   EffortPlan plan{module, {}, static_cast<ir::FunctionId>(module.functions.size()), entries};
   const std::vector<bool> is_frequent = find_frequent(module, entries);
+  const std::vector<bool> is_superseded = find_superseded(module, entries, lanes);
   for (ir::FunctionId id = 0; id < plan.first_loop; ++id) {
     // A library has hundreds of productions, and each spends its time in the builtins and functions that it calls.
-    if (module.functions[id].is_rule) {
+    if (module.functions[id].is_rule || is_superseded[id]) {
       plan.efforts.push_back(Effort::Translate);
       continue;
     }

@@ -2,7 +2,7 @@
 // once each, so such code is only translated, and the loops in it are moved to functions of their own and optimised.
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/lanes.h"
 
 namespace pfl::jit {
 
@@ -17,6 +17,7 @@ struct EffortPlan {
   std::vector<ir::FunctionId> entries;
 };
 
-EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionId>& entries);
+EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
+                       const ir::LanePlanner& lanes);
 
 }  // namespace pfl::jit

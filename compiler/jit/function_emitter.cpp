@@ -187,29 +187,15 @@ class FunctionEmitter {
       assign(instruction_->results[i], code_.CreateExtractValue(returned, i + 1));
   }
 
-  /// Builtins and closures take their arguments and give their results as arrays of slots.
-  void call_through_memory(llvm::FunctionType* type, Value* callee, std::vector<Value*> arguments) {
+  void call_through_memory() {
     for (std::size_t i = 0; i < operands_.size(); ++i)
       module_.store(code_, Memory::Passing, operand(i), passing_, i * sizeof(Slot));
     Value* results = code_.CreateConstInBoundsGEP1_64(code_.getInt64Ty(), passing_, operands_.size());
-    arguments.insert(arguments.end(), {passing_, results});
-    pass_on_if_zero(code_.CreateCall(type, callee, arguments));
+    pass_on_if_zero(instruction_->op == Op::CallNative
+                        ? module_.call_native(code_, machine_, instruction_->index, passing_, results)
+                        : module_.call_closure(code_, machine_, operand(0), passing_, results));
     for (std::size_t i = 0; const ir::Reg reg : instruction_->results)
       assign(reg, module_.load(code_, Memory::Passing, type_of(reg), results, sizeof(Slot) * i++));
-  }
-
-  void call_native() {
-    Value* table = machine_field(code_.getPtrTy(), offsetof(Machine, native_functions));
-    call_through_memory(module_.native_type,
-                        module_.load(code_, Memory::Unchanging, code_.getPtrTy(), table, slot_offset(0)),
-                        {machine_, code_.getInt32(instruction_->index)});
-  }
-
-  void call_closure() {
-    Value* id = module_.load(code_, Memory::Size, code_.getInt64Ty(), operand(0), layout::function);
-    Value* entry = code_.CreateInBoundsGEP(code_.getPtrTy(), module_.entry_points, id);
-    call_through_memory(module_.entry_point_type, module_.load(code_, Memory::Unchanging, code_.getPtrTy(), entry),
-                        {machine_});
   }
 
   void emit_return() {
@@ -268,8 +254,8 @@ class FunctionEmitter {
       case Op::Retain: code_.CreateCall(module_.retain, {machine_, operand(0)}); break;
       case Op::Release: code_.CreateCall(module_.release, {machine_, operand(0)}); break;
       case Op::Call: instruction_->extra ? guard([this] { call_directly(); }) : call_directly(); break;
-      case Op::CallClosure: guard([this] { call_closure(); }); break;
-      case Op::CallNative: call_native(); break;
+      case Op::CallClosure: guard([this] { call_through_memory(); }); break;
+      case Op::CallNative: call_through_memory(); break;
       case Op::Loop: poll(); [[fallthrough]];
       case Op::Jump: code_.CreateBr(target(0)); break;
       case Op::Branch: code_.CreateCondBr(code_.CreateIsNotNull(operand(0)), target(0), target(1)); break;

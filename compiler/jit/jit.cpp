@@ -18,6 +18,8 @@ namespace {
 namespace orc = llvm::orc;
 
 using EntryPoint = bool (*)(Machine* machine, const Slot* arguments, Slot* results);
+using BatchEntryPoint = bool (*)(Machine* machine, Closure* closure, std::size_t count, const Slot* arguments,
+                                 Slot* results);
 
 /// Generated code can call these and the builtins, and nothing else in the process.
 orc::SymbolMap runtime_symbols(orc::ExecutionSession& session) {
@@ -55,19 +57,34 @@ class Jit final : public Engine {
     jit::throw_if_failed(library.define(orc::absoluteSymbols(runtime_symbols(session_))));
     for (const std::string& object : objects)
       jit::throw_if_failed(linker_.add(library, llvm::MemoryBuffer::getMemBufferCopy(object)));
-    entry_points_ = jit::value_or_throw(session_.lookup({&library}, jit::symbol::entry_points))
-                        .getAddress()
-                        .toPtr<const EntryPoint*>();
+    const auto find = [&](const char* name) {
+      return jit::value_or_throw(session_.lookup({&library}, name)).getAddress();
+    };
+    entry_points_ = find(jit::symbol::entry_points).toPtr<const EntryPoint*>();
+    batch_entry_points_ = find(jit::symbol::batch_entry_points).toPtr<const BatchEntryPoint*>();
   }
 
   bool call(Context& context, std::uint32_t function, const Slot* arguments, Slot* results) const override {
     return entry_points_[function](&context, arguments, results);
   }
 
+  bool call_batch(Context& context, Closure* closure, BatchWidths widths, std::size_t count, const Slot* arguments,
+                  Slot* results) const override {
+    if (const BatchEntryPoint in_lanes = batch_entry_points_[closure->function]) {
+      const std::int64_t depth_left = context.depth_left;
+      if (in_lanes(&context, closure, count, arguments, results)) return true;
+      // Only item by item is the first failure found, with its trace.
+      context.forget_failure();
+      context.depth_left = depth_left;
+    }
+    return Engine::call_batch(context, closure, widths, count, arguments, results);
+  }
+
  private:
   orc::ExecutionSession session_;
   orc::ObjectLinkingLayer linker_;
   const EntryPoint* entry_points_ = nullptr;
+  const BatchEntryPoint* batch_entry_points_ = nullptr;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/jit/symbols.h"
+#include "runtime/value/context.h"
 
 namespace pfl::jit {
 
@@ -43,6 +44,21 @@ llvm::Value* ModuleEmitter::load(llvm::IRBuilder<>& code, Memory memory, llvm::T
 void ModuleEmitter::store(llvm::IRBuilder<>& code, Memory memory, llvm::Value* value, llvm::Value* base,
                           std::size_t offset) const {
   tag(code.CreateStore(value, code.CreateConstInBoundsGEP1_64(code.getInt8Ty(), base, offset)), memory);
+}
+
+llvm::Value* ModuleEmitter::call_native(llvm::IRBuilder<>& code, llvm::Value* machine, std::uint32_t index,
+                                        llvm::Value* arguments, llvm::Value* results) const {
+  llvm::Value* table = load(code, Memory::Unchanging, code.getPtrTy(), machine, offsetof(Machine, native_functions));
+  llvm::Value* callee = load(code, Memory::Unchanging, code.getPtrTy(), table, index * sizeof(NativeFunction));
+  return code.CreateCall(native_type, callee, {machine, code.getInt32(index), arguments, results});
+}
+
+llvm::Value* ModuleEmitter::call_closure(llvm::IRBuilder<>& code, llvm::Value* machine, llvm::Value* closure,
+                                         llvm::Value* arguments, llvm::Value* results) const {
+  llvm::Value* id = load(code, Memory::Size, code.getInt64Ty(), closure, layout::function);
+  llvm::Value* entry = code.CreateInBoundsGEP(code.getPtrTy(), entry_points, id);
+  return code.CreateCall(entry_point_type, load(code, Memory::Unchanging, code.getPtrTy(), entry),
+                         {machine, arguments, results});
 }
 
 llvm::Function* ModuleEmitter::declare(const llvm::Twine& name, llvm::Type* result,

@@ -30,6 +30,13 @@ class ModuleEmitter {
                     std::size_t offset = 0) const;
   void store(llvm::IRBuilder<>& code, Memory memory, llvm::Value* value, llvm::Value* base,
              std::size_t offset = 0) const;
+  llvm::Function* declare(const llvm::Twine& name, llvm::Type* result, llvm::ArrayRef<llvm::Type*> parameters,
+                          llvm::GlobalValue::LinkageTypes linkage);
+  /// Builtins and closures take their arguments and give their results as arrays of slots. These give the status.
+  llvm::Value* call_native(llvm::IRBuilder<>& code, llvm::Value* machine, std::uint32_t index, llvm::Value* arguments,
+                           llvm::Value* results) const;
+  llvm::Value* call_closure(llvm::IRBuilder<>& code, llvm::Value* machine, llvm::Value* closure, llvm::Value* arguments,
+                            llvm::Value* results) const;
 
   llvm::FunctionType* entry_point_type;
   llvm::FunctionType* native_type;
@@ -38,8 +45,6 @@ class ModuleEmitter {
   llvm::Function *raise, *add_to_trace, *destroy, *new_list, *new_closure, *make_writable, *retain, *release;
 
  private:
-  llvm::Function* declare(const llvm::Twine& name, llvm::Type* result, llvm::ArrayRef<llvm::Type*> parameters,
-                          llvm::GlobalValue::LinkageTypes linkage);
   void declare_support();
   llvm::Function* define_counting(const char* name, int change);
   /// Defined only in the part that has the function itself.

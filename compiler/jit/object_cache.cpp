@@ -41,6 +41,7 @@ class Hasher {
     add(function.results);
     add(function.blocks);
     add(function.rules);
+    add(static_cast<std::uint64_t>(function.batching) * 2 + function.is_repeatable);
   }
   template <typename T>
   void add(const std::vector<T>& items) {

@@ -5,6 +5,8 @@ namespace pfl::jit::symbol {
 
 /// An array of `EntryPoint`, by function id.
 constexpr const char* entry_points = "pfl_entry_points";
+/// Likewise of `BatchEntryPoint`, null where a function has no vector form.
+constexpr const char* batch_entry_points = "pfl_batch_entry_points";
 
 // The functions of runtime/value/support.h.
 constexpr const char* raise = "pfl_raise";

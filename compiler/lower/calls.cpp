@@ -2,8 +2,22 @@
 #include <algorithm>
 
 #include "compiler/lower/function_lowerer.h"
+#include "runtime/math/color.h"
 
 namespace pfl::lowering {
+namespace {
+
+/// Of `color("#b87333")`, which would otherwise be parsed for each pixel. One from the command line stays an input.
+std::optional<Color> literal_color(const tree::Call& call) {
+  if (!call.function->builtin || call.function->builtin->signature != "color(hex)") return std::nullopt;
+  const Expr& argument = *call.arguments.front().value;
+  const auto* literal = argument.as<tree::Literal>();
+  const auto* text = literal ? std::get_if<std::string>(&literal->value) : nullptr;
+  if (!text || argument.span.file->kind() == SourceKind::CommandLine) return std::nullopt;
+  return parse_hex_color(*text);
+}
+
+}  // namespace
 
 Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typed>& arguments, const Type* result,
                                    const Span& span, bool blames_caller) {
@@ -12,6 +26,8 @@ Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typ
   NativeCall call{builtin.name(), builtin.needs_run, builtin.effects, {}, result, span.file};
   for (const Typed& argument : arguments) {
     call.parameters.push_back(argument.type);
+    const Type* given = argument.type->is(TypeKind::Optional) ? argument.type->item() : argument.type;
+    if (given->is(TypeKind::Function)) program_.note_call_of(given, builtin.takes_batches);
     append(instruction.operands, argument.value);
   }
   instruction.index = program_.native_index(builtin, std::move(call));
@@ -61,6 +77,8 @@ Value FunctionLowerer::invoke(const Expr& expr, const tree::Call& form, std::vec
 }
 
 Value FunctionLowerer::lower(const Expr& expr, const tree::Call& form) {
+  if (const std::optional<Color> color = literal_color(form))
+    return {code_.real(color->r), code_.real(color->g), code_.real(color->b), code_.real(color->a)};
   std::vector<Typed> arguments(form.function->parameters.size());
   const Expr* changed = nullptr;
   for (const auto& [parameter, value] : form.arguments) {
@@ -84,6 +102,7 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::Call& form) {
 }
 
 Value FunctionLowerer::lower(const Expr& expr, const tree::CallValue& form) {
+  program_.note_call_of(concrete(form.callee->type), false);
   Value operands = lower(*form.callee);
   for (const tree::ExprPtr& argument : form.arguments) append(operands, lower(*argument));
   Value results = code_.fresh(concrete(expr.type)->slots);
@@ -99,6 +118,7 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::MakeClosure& form) {
     append(captures, variables_.at(local).value);
   }
   const ir::FunctionId function = program_.function_id({form.function, instance_.type_arguments});
+  program_.note_closure(function, concrete(expr.type));
   const Reg closure =
       code_.emit(SlotKind::Ref, {Op::NewClosure, {}, {}, function, program_.type_index(&layout), place(expr.span)});
   for (std::uint32_t i = 0; i < captures.size(); ++i) code_.emit({Op::StoreCapture, {}, {closure, captures[i]}, i});

@@ -2,6 +2,7 @@
 
 #include "compiler/check/check.h"
 #include "compiler/ir/passes.h"
+#include "compiler/lower/batches.h"
 #include "compiler/lower/function_lowerer.h"
 #include "compiler/lower/production_effects.h"
 
@@ -47,7 +48,16 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& di
   types.lay_out_all();
   ir::finish(result_.module);
   find_production_effects(result_.module, result_.tables, diagnostics);
+  mark_batched_closures();
+  analyse_batches(result_.module, result_.tables);
   return std::move(result_);
+}
+
+void ProgramLowerer::mark_batched_closures() {
+  for (const auto& [id, type] : closure_types_)
+    if (batched_types_.contains(type))
+      result_.module.functions[id].batching =
+          called_types_.contains(type) ? ir::Batching::Sometimes : ir::Batching::Always;
 }
 
 ir::FunctionId ProgramLowerer::function_id(const Instance& instance) {

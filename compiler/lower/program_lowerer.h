@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "compiler/lower/lower.h"
 
@@ -31,6 +32,10 @@ class ProgramLowerer {
 
   std::uint32_t add_generator(GeneratorTable table);
 
+  /// A closure is called in batches if a builtin that `takes_batches` is given any of its type.
+  void note_closure(ir::FunctionId id, const Type* type) { closure_types_.emplace(id, type); }
+  void note_call_of(const Type* type, bool in_batches) { (in_batches ? batched_types_ : called_types_).insert(type); }
+
   /// These give offsets into the globals.
   std::uint32_t global_offset(const tree::Global& global) const { return result_.tables.global_offsets[global.index]; }
   std::uint32_t preset(const tree::Literal& literal);
@@ -42,6 +47,7 @@ class ProgramLowerer {
 
  private:
   std::uint32_t reserve_globals(const Type* type);
+  void mark_batched_closures();
 
   const Registry& registry_;
   LoweredProgram result_;
@@ -52,6 +58,8 @@ class ProgramLowerer {
   std::map<std::tuple<const Builtin*, std::vector<const Type*>, const Type*, const SourceFile*>, std::uint32_t>
       native_indices_;
   std::map<std::string, std::uint32_t> string_offsets_;
+  std::map<ir::FunctionId, const Type*> closure_types_;
+  std::set<const Type*> batched_types_, called_types_;
 };
 
 }  // namespace pfl::lowering
