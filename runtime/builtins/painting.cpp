@@ -148,20 +148,22 @@ void add_painting(Registry& registry) {
                [](RunContext& run, Target object, SomeClass kind) {
                  return is_within(run.scene, object.id, run.scene_class(kind.info));
                });
-  registry.add({"_paint(object, painter, name, own, made_of, not_made_of, near, reach, within, density)"},
-               [](RunContext& run, Target object, Any<> painter, std::string_view name, bool own,
-                  const OptionalClass& made_of, const OptionalClass& not_made_of, const OptionalClass& near,
-                  double reach, const std::optional<Bounds>& within, const std::optional<double>& density) {
-                 Layer layer{.painter = cell_in<Closure>(*painter.slots),
-                             .covers = substance_test(run, made_of, not_made_of),
-                             .name = std::string(name),
-                             .reach = reach,
-                             .within = within,
-                             .density = density.value_or(0)};
-                 check_extent(layer, density);
-                 if (near) set_sources(run, layer, run.scene_class(near->info));
-                 note_layer(run, std::move(layer), own ? std::vector{object.id} : contents_of(run.scene, object.id));
-               });
+  Builtin& paint = registry.add(
+      {"_paint(object, painter, name, own, made_of, not_made_of, near, reach, within, density)"},
+      [](RunContext& run, Target object, Any<> painter, std::string_view name, bool own, const OptionalClass& made_of,
+         const OptionalClass& not_made_of, const OptionalClass& near, double reach, const std::optional<Bounds>& within,
+         const std::optional<double>& density) {
+        Layer layer{.painter = cell_in<Closure>(*painter.slots),
+                    .covers = substance_test(run, made_of, not_made_of),
+                    .name = std::string(name),
+                    .reach = reach,
+                    .within = within,
+                    .density = density.value_or(0)};
+        check_extent(layer, density);
+        if (near) set_sources(run, layer, run.scene_class(near->info));
+        note_layer(run, std::move(layer), own ? std::vector{object.id} : contents_of(run.scene, object.id));
+      });
+  paint.takes_batches = true;
   registry.add(
       {"start_variant(scene, name)",
        "What follows, up to the next call, is one look that a viewer can switch to. Each starts from the scene "
