@@ -2,22 +2,8 @@
 #include <algorithm>
 
 #include "compiler/lower/function_lowerer.h"
-#include "runtime/math/color.h"
 
 namespace pfl::lowering {
-namespace {
-
-/// Of `color("#b87333")`, which would otherwise be parsed for each pixel. One from the command line stays an input.
-std::optional<Color> literal_color(const tree::Call& call) {
-  if (!call.function->builtin || call.function->builtin->signature != "color(hex)") return std::nullopt;
-  const Expr& argument = *call.arguments.front().value;
-  const auto* literal = argument.as<tree::Literal>();
-  const auto* text = literal ? std::get_if<std::string>(&literal->value) : nullptr;
-  if (!text || argument.span.file->kind() == SourceKind::CommandLine) return std::nullopt;
-  return parse_hex_color(*text);
-}
-
-}  // namespace
 
 Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typed>& arguments, const Type* result,
                                    const Span& span, bool blames_caller) {

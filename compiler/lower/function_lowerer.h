@@ -7,6 +7,7 @@
 
 #include "compiler/ir/builder.h"
 #include "compiler/lower/program_lowerer.h"
+#include "runtime/math/color.h"
 
 namespace pfl::lowering {
 
@@ -132,6 +133,9 @@ inline Value slice(const Value& value, std::size_t start, std::size_t count) {
   const auto first = value.begin() + static_cast<std::ptrdiff_t>(start);
   return {first, first + static_cast<std::ptrdiff_t>(count)};
 }
+
+/// Of `color("#b87333")`, which would otherwise be parsed for each pixel. One from the command line stays an input.
+std::optional<Color> literal_color(const tree::Call& call);
 
 template <typename T>
 void append(std::vector<T>& to, const std::vector<T>& more) {

@@ -20,6 +20,7 @@ bool count_literals(const Expr& expr, std::size_t& count) {
   if (const auto* list = expr.as<tree::ListLiteral>()) return all(list->items);
   if (const auto* map = expr.as<tree::MapLiteral>()) return all(map->keys) && all(map->values);
   const auto* call = expr.as<tree::Call>();
+  if (call && literal_color(*call)) return ++count > 0;
   if (!call || call->function->syntax ||
       (call->function->builtin && call->function->builtin->intrinsic != Intrinsic::Assemble))
     return false;
@@ -28,6 +29,15 @@ bool count_literals(const Expr& expr, std::size_t& count) {
 }
 
 }  // namespace
+
+std::optional<Color> literal_color(const tree::Call& call) {
+  if (!call.function->builtin || call.function->builtin->signature != "color(hex)") return std::nullopt;
+  const Expr& argument = *call.arguments.front().value;
+  const auto* literal = argument.as<tree::Literal>();
+  const auto* text = literal ? std::get_if<std::string>(&literal->value) : nullptr;
+  if (!text || argument.span.file->kind() == SourceKind::CommandLine) return std::nullopt;
+  return parse_hex_color(*text);
+}
 
 Value FunctionLowerer::zeros(const Type* type) {
   Value value;
@@ -73,7 +83,9 @@ void FunctionLowerer::check_index(Reg list, Reg index, const Span& span) {
 
 std::optional<Value> FunctionLowerer::hoist_if_long(const Expr& expr) {
   std::size_t count = 0;
-  if (instance_.literal || !count_literals(expr, count) || count <= longest_compiled_literal) return std::nullopt;
+  // A closure that allocates cannot be vectorised.
+  const std::size_t longest = function_.kind == tree::Function::Kind::Closure ? 0 : longest_compiled_literal;
+  if (instance_.literal || !count_literals(expr, count) || count <= longest) return std::nullopt;
   const Type* type = concrete(expr.type);
   return load_globals(program_.long_literal({&function_, instance_.type_arguments, &expr}, type), type);
 }

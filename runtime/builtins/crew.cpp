@@ -21,8 +21,10 @@ bool call_in_turn(Machine* machine, std::uint32_t call, const Slot* arguments, S
 
 /// The compiler finds most such calls, but not those in a closure that a production is given.
 bool refuse_change(Machine* machine, std::uint32_t, const Slot*, Slot*) noexcept {
-  return Context::of(machine).guard(
-      [] { throw Error("a production cannot change the scene", "do this in a filter, on what `spawn` returns"); });
+  return Context::of(machine).guard([] {
+    throw Error("a production, a painter or the function of a picture cannot change the scene",
+                "do this in a filter, before or afterwards");
+  });
 }
 
 std::vector<NativeFunction> natives_for_productions(const Tables& tables) {

@@ -1,8 +1,10 @@
 // Grids and images made from a script's function, which runs in batches on all cores.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "runtime/base/hash.h"
+#include "runtime/base/memory.h"
 #include "runtime/base/progress.h"
 #include "runtime/builtins/crew.h"
 #include "runtime/builtins/picture_marshal.h"
@@ -89,16 +91,19 @@ class Filler {
     }
   }
 
+  /// The loops cover a whole batch, so that they are vectorised. Beyond `count` are zeros, or earlier results.
   void keep(std::size_t first, std::size_t count, const Slot* results) {
-    float* const samples = &raster_.samples[first * Channels];
-    for (std::size_t item = 0; item < count; ++item)
-      for (std::size_t channel = 0; channel < Channels; ++channel)
+    std::array<float, batch_size * Channels> samples{};
+    for (std::size_t channel = 0; channel < Channels; ++channel)
+      for (std::size_t item = 0; item < batch_size; ++item)
         samples[item * Channels + channel] = static_cast<float>(results[channel * batch_size + item].real);
-    const std::span kept(samples, count * Channels);
+    std::copy_n(samples.begin(), count * Channels, &raster_.samples[first * Channels]);
+
     const auto is_unfit = [](float sample) { return !std::isfinite(sample); };
-    // Counting is vectorised, and searching is not.
-    if (std::ranges::count_if(kept, is_unfit) == 0) return;
-    const auto index = static_cast<std::size_t>(std::ranges::find_if(kept, is_unfit) - kept.begin());
+    unsigned unfit_count = 0;
+    for (const float sample : samples) unfit_count += is_unfit(sample) ? 1 : 0;
+    if (unfit_count == 0) return;
+    const auto index = static_cast<std::size_t>(std::ranges::find_if(samples, is_unfit) - samples.begin());
     const std::size_t pixel = first + index / Channels;
     const auto [width, height] = raster_.size;
     const double value = results[index % Channels * batch_size + index / Channels].real;
@@ -115,7 +120,11 @@ class Filler {
 
 template <typename Content, std::size_t Channels>
 std::shared_ptr<const Content> evaluate(Context& context, Int width, Int height, Closure* closure) {
-  auto content = std::make_shared<Content>(checked_picture_size(context, width, height, Channels));
+  auto content = std::make_shared<Content>();
+  content->size = checked_picture_size(context, width, height, Channels);
+  content->channels = Channels;
+  reserve_large(content->samples, content->size.area() * Channels);
+  content->samples.resize(content->size.area() * Channels);
   Filler<Channels> filler(*content, closure);
   if (auto* run = dynamic_cast<RunContext*>(&context)) {
     filler.fill_on_all_threads(*run);

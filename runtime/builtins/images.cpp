@@ -18,6 +18,17 @@ const float* checked_pixel(const Raster<float>& picture, Int x, Int y) {
   return picture.at(static_cast<std::size_t>(x), static_cast<std::size_t>(y));
 }
 
+/// Several sums, so that no addition waits for the one before.
+double mean_of(const Grid& grid) {
+  std::array<double, 8> sums{};
+  const std::size_t count = grid.samples.size();
+  const std::size_t whole = count - count % sums.size();
+  for (std::size_t first = 0; first < whole; first += sums.size())
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += grid.samples[first + i];
+  for (std::size_t i = whole; i < count; ++i) sums[0] += grid.samples[i];
+  return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(count);
+}
+
 Color mean_of(const Picture& image) {
   Vec4 sum(0);
   for (std::size_t i = 0; i < image.samples.size(); i += 4) {
@@ -66,10 +77,7 @@ void add_reading(Registry& registry) {
                [](const ImageValue& image, Int x, Int y) { return color_at(checked_pixel(*image, x, y)); });
   registry.add(
       {"mean(grid)", "Of all pixels. Colours count as far as they are opaque.", "blank_grid(2, 2, 3).mean()", "3"},
-      [](const GridValue& grid) {
-        return std::accumulate(grid->samples.begin(), grid->samples.end(), 0.0) /
-               static_cast<double>(grid->size.area());
-      });
+      [](const GridValue& grid) { return mean_of(*grid); });
   registry.add({"mean(image)"}, [](const ImageValue& image) { return mean_of(*image); });
   registry.add({"min(grid)", "The lowest value.", "blank_grid(2, 2, 3).min()", "3"},
                [](const GridValue& grid) { return double{std::ranges::min(grid->samples)}; });

@@ -96,6 +96,15 @@ class Batches(ProgramTest):
         self.assertEqual(self.printed(text), self.printed(text, "--engine", "interp"))
         self.assertEqual(self.count_vectorised(text), len(kinds))
 
+    def test_a_list_of_literals_is_made_only_once(self):
+        text = 'print(image(2, 1, |uv| [color("#f00"), color(0, 0, 1)][floor(uv.x * 2)] * 0.5).pixel(1, 0));'
+        self.assertEqual(self.count_vectorised(text), 1)
+        self.assertEqual(self.printed(text), ["color(0, 0, 0.5, 1)"])
+
+    def test_a_painter_is_vectorised(self):
+        text = 'import std.noise; scene.paint(|p| Paint(color("#3d5a1e"), cover = fbm(p.position) + p.water));'
+        self.assertEqual(self.count_vectorised(text), 1)
+
     def test_a_closure_with_effects_runs_item_by_item(self):
         self.assertEqual(self.count_vectorised("print(grid(2, 2, |uv| uv.x + rand()).mean());"), 0)
         self.assertEqual(self.count_vectorised("let f = || rand(); print(grid(2, 2, |uv| uv.x + f()).mean());"), 0)
