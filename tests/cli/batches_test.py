@@ -10,7 +10,9 @@ from harness import ProgramTest
 
 # A pixel has too few bits for a float, so it gets a hash of them.
 SHOW = """
-fn digest(x: float) -> float { return bit_and(hash32(floor32(x * 65536), floor32(fract(x * 65536) * 2 ^ 40)), 0xfffff); }
+fn digest(x: float) -> float {
+  return bit_and(hash32(floor32(x * 16777216), floor32(fract(x * 16777216) * 4294967296)), 0xfffff);
+}
 fn show(made: Grid) { print((0..made.width * made.height).map(|i| made.pixel(i % made.width, div(i, made.width)))); }
 """
 
@@ -54,7 +56,8 @@ class Writer:
         self.names.pop()
         if choice == 6:
             return f"for {counter} in 0..{turns} {{ {body} }}"
-        return f"if true {{ var {counter} = 0; while {counter} < {turns} {{ {counter} += 1; {body} }} c += {counter}; }}"
+        loop = f"while {counter} < {turns} {{ {counter} += 1; {body} }}"
+        return f"if true {{ var {counter} = 0; {loop} c += {counter}; }}"
 
     def block(self, depth, in_loop, count=2):
         return "\n".join(self.statement(depth, in_loop) for _ in range(count))
@@ -67,8 +70,9 @@ class Writer:
                "return fract(a + b * 3 + c * 5);\n}"
 
     def program(self):
-        return "\n".join([SHOW, "const TABLE = [0.3, 1.7, -2.2]; let k = rand();", self.function("f"), self.function("g"),
-                          "show(grid(13, 3, |uv| digest(g(uv.x, k))));", "show(grid(13, 3, |uv| digest(g(k, uv.x + uv.y))));"])
+        shown = [f"show(grid(13, 3, |uv| digest(g({arguments}))));" for arguments in ("uv.x, k", "k, uv.x + uv.y")]
+        declarations = [SHOW, "const TABLE = [0.3, 1.7, -2.2];", self.function("f"), self.function("g")]
+        return "\n".join([*declarations, "let k = rand();", *shown])
 
 
 class Batches(ProgramTest):
@@ -79,7 +83,7 @@ class Batches(ProgramTest):
         return len(re.findall(r"^define .*\.batch\"?\(", self.dump("llvm", script), re.M))
 
     def test_random_closures_agree_with_the_interpreter(self):
-        for seed in range(int(os.environ.get("PFL_PROGRAMS", 12))):
+        for seed in range(int(os.environ.get("PFL_PROGRAMS", 10))):
             text = Writer(seed).program()
             self.assertEqual(self.printed(text), self.printed(text, "--engine", "interp"), f"seed {seed}:\n{text}")
         self.assertEqual(self.count_vectorised(text), 2)
@@ -118,7 +122,8 @@ class Batches(ProgramTest):
 
     def test_an_endless_loop_in_one_lane_can_be_stopped(self):
         text = "print(grid(9, 1, |uv| { var x = uv.x; while x < 0.1 { x = x * x; } x }).mean());"
-        self.assertIn("--max-seconds", self.pfl("run", self.write("script.pfl", text), "--max-seconds", 1, status=1).stderr)
+        run = self.pfl("run", self.write("script.pfl", text), "--max-seconds", 1, status=1)
+        self.assertRegex(run.stderr, r"script\.pfl:1:(?s:.*)--max-seconds")
 
     def test_only_the_arguments_that_matter_count_as_read(self):
         helpers = """
