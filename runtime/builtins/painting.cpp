@@ -106,7 +106,10 @@ void note_layer(RunContext& run, Layer layer, std::span<const ObjectId> objects)
   for (const ObjectId id : objects) {
     if (!shows_triangles(run.scene, id) || !run.director.allows(Change::Paint, id)) continue;
     const double strength = run.director.change_factor(id);
-    if (strength > 0) layer.subjects.push_back({.object = id, .original = id, .strength = strength});
+    if (strength <= 0) continue;
+    Layer::Subject& subject = layer.subjects.emplace_back(Layer::Subject{.object = id, .strength = strength});
+    if (Masks masks = run.director.masks(id); !masks.empty())
+      subject.mask = std::bind_front(&Masks::at, std::move(masks));
   }
   if (layer.subjects.empty()) return;
   run.budget().charge(1, sizeof(Layer) + layer.subjects.size() * sizeof(Layer::Subject), "the layers of paint");

@@ -18,8 +18,6 @@ struct Layer {
   struct Subject {
     /// The paint goes on its own model, as that is at the bake.
     ObjectId object = no_id;
-    /// Whose frame `local` is in: its own, or that of the object which it is a simpler copy of.
-    ObjectId original = no_id;
     /// Both multiply the cover. The mask may be empty.
     double strength = 1;
     CoverMask mask;
