@@ -91,7 +91,7 @@ Look Undercoat::at(std::uint32_t triangle, const vec2& weights, float share) con
 }
 
 glm::mat2 Undercoat::slope_turn(const Facet& facet) const {
-  if (!normal_.texture || normal_.uvs.empty()) return {0};
+  if (!normal_.texture || normal_.uvs.empty()) return glm::mat2(0);
   const auto uv = [&](std::size_t corner) {
     return Vec2(normal_.use->place(interpolate(normal_.uvs, mesh_->triangles[facet.triangle], facet.weights[corner])));
   };
@@ -100,7 +100,7 @@ glm::mat2 Undercoat::slope_turn(const Facet& facet) const {
                           glm::inverse(glm::dmat2(uv(1) - uv(0), uv(2) - uv(0)));
   const Vec2 right = glm::normalize(ways[0]);
   const Vec2 down = glm::normalize(ways[1]);
-  if (!std::isfinite(right.x + right.y + down.x + down.y)) return {0};
+  if (!std::isfinite(right.x + right.y + down.x + down.y)) return glm::mat2(0);
   return {vec2(right.x, -right.y), vec2(-down.x, down.y)};
 }
 
