@@ -24,17 +24,19 @@ std::string safe_name(std::string_view name, std::string_view fallback) {
 
 class MaskLister {
  public:
-  void add(const Material& material) {
+  void add(const Material& material, std::string_view variant = "") {
     if (!material.maps) return;
+    for (const Variant& one : material.maps->variants) add(one.material, one.name);
+    if (!material.maps->variants.empty()) return;
+    const std::string suffix = variant.empty() ? "" : '.' + safe_name(variant, "");
     for (const std::shared_ptr<const StoredImage>& mask : material.maps->masks) {
-      const std::string stem = safe_name(material.name, "material") + '.' + safe_name(mask->name, "paint");
+      const std::string stem = safe_name(material.name, "material") + '.' + safe_name(mask->name, "paint") + suffix;
       if (!listed_.emplace(stem, mask.get()).second) continue;
       std::string name = stem + ".png";
       for (int number = 2; !taken_.insert(ascii_lower(name)).second; ++number)
         name = fmt::format("{}.{}.png", stem, number);
       files.push_back({name, mask->bytes});
     }
-    for (const Variant& variant : material.maps->variants) add(variant.material);
   }
 
   std::vector<MaskFile> files;

@@ -10,7 +10,7 @@
 namespace pfl {
 
 struct MaskFile {
-  /// `MATERIAL.EFFECT.png`, safe on every file system, and unique.
+  /// `MATERIAL.EFFECT.png` or `MATERIAL.EFFECT.VARIANT.png`, safe on every file system, and unique.
   std::string name;
   /// They live as long as the scene.
   std::string_view bytes;

@@ -18,10 +18,10 @@ bool differ_only_in_materials(const Scene& scene, ModelId a, ModelId b) {
 
 }  // namespace
 
-Material invisible_material() {
+Material invisible_material(bool is_overlay) {
   return {.name = "invisible",
           .color = {0, 0, 0, 0},
-          .maps = std::make_shared<const Maps>(Maps{.alpha_mode = AlphaMode::Mask})};
+          .maps = std::make_shared<const Maps>(Maps{.alpha_mode = AlphaMode::Mask, .is_overlay = is_overlay})};
 }
 
 Material with_variants(std::vector<Variant> variants) {

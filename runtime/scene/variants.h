@@ -15,7 +15,7 @@ namespace pfl {
 constexpr std::string_view original_variant = "original";
 
 /// What a surface wears in a variant that it is no part of.
-Material invisible_material();
+Material invisible_material(bool is_overlay = false);
 /// It looks like the first, and has no variants if they are all alike.
 Material with_variants(std::vector<Variant> variants);
 /// Without variants of its own.
