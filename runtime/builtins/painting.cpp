@@ -125,11 +125,11 @@ bool bake_paint(RunContext& run, const BakeOptions& options) {
   return run.guard([&] {
     std::vector<Layer>& layers = run.shared.paint_shop->layers;
     VariantRecorder& variants = run.shared.paint_shop->variants;
-    variants.finish(run.scene, run.warnings);
+    const std::vector<std::string> names = variants.finish(run.scene, run.warnings);
     std::vector<Generator> painters;
     painters.reserve(layers.size());
     for (const Layer& layer : layers) painters.push_back({nullptr, layer.painter});
-    with_crew(run, painters, [&](Worker& worker) { bake(run.scene, layers, options, worker); });
+    with_crew(run, painters, [&](Worker& worker) { bake(run.scene, layers, names, options, worker); });
     variants.reveal_additions(run.scene);
     for (const Layer& layer : layers) run.heap().release(layer.painter);
     run.shared.paint_shop.reset();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/scene/finish.h"
+#include "runtime/scene/variants.h"
 #include "runtime/surface/atlas.h"
 
 namespace pfl {
@@ -38,12 +39,32 @@ double lift_of(const PlacedSurface& place) {
   return std::clamp(size * 5e-5, std::min(size * 2e-3, 0.002), 0.01);
 }
 
-/// Of the patches of one canvas.
-Finish finish_of(std::span<const Patch> patches, const ImageSize& page, const Atlas& atlas) {
+/// The patches of one canvas on one page.
+struct Coat {
+  std::span<const Patch> patches;
+  /// For each of their facets. One of an overlay is left out unless it has paint in some variant.
+  std::vector<bool> is_shown;
+  std::vector<Variant> looks;
+};
+
+std::vector<Coat> coats_of(const Page& page) {
+  const std::vector<std::size_t> starts = runs_of(page.patches, 1, [](const Patch&) { return 0.0; });
+  std::vector<Coat> coats(starts.size() - 1);
+  for (std::size_t i = 0; i < coats.size(); ++i) {
+    coats[i].patches = std::span(page.patches).subspan(starts[i], starts[i + 1] - starts[i]);
+    for (const Patch& patch : coats[i].patches)
+      coats[i].is_shown.insert(coats[i].is_shown.end(), patch.chart.facets.size(), !patch.is_overlay);
+  }
+  return coats;
+}
+
+Finish finish_of(const Coat& coat, const ImageSize& page) {
+  const std::span<const Patch> patches = coat.patches;
+  auto is_shown = coat.is_shown.begin();
   std::vector<std::pair<const Facet*, const Patch*>> facets;
   for (const Patch& patch : patches)
     for (const Facet& facet : patch.chart.facets)
-      if (!patch.is_overlay || atlas.has_paint(patch, facet)) facets.emplace_back(&facet, &patch);
+      if (*is_shown++) facets.emplace_back(&facet, &patch);
   std::ranges::stable_sort(facets, {}, [](const auto& entry) { return entry.first->triangle; });
   const bool has_pieces =
       std::ranges::any_of(facets, [](const auto& entry) { return entry.first->weights != Facet().weights; });
@@ -61,14 +82,55 @@ Finish finish_of(std::span<const Patch> patches, const ImageSize& page, const At
   return finish;
 }
 
-void bake_page(Scene& scene, const Page& page, const Atlas& atlas, Finishes& finishes) {
-  const std::vector<std::size_t> starts = runs_of(page.patches, 1, [](const Patch&) { return 0.0; });
-  for (std::size_t run = 0; run + 1 < starts.size(); ++run) {
-    const auto patches = std::span(page.patches).subspan(starts[run], starts[run + 1] - starts[run]);
-    Finish finish = finish_of(patches, page.size, atlas);
+/// Leaves each canvas its material and its layers of that variant. Gives whether a material is another than before.
+bool switch_to(const std::string& variant, std::span<Canvas> canvases, std::span<const Canvas> with_all,
+               std::span<const Layer> layers, Scene& scene) {
+  bool has_changed = false;
+  for (std::size_t i = 0; i < canvases.size(); ++i) {
+    const MaterialId material = scene.intern(look_in(scene.material(with_all[i].place.material), variant));
+    has_changed = std::exchange(canvases[i].place.material, material) != material || has_changed;
+    canvases[i].coatings = with_all[i].coatings;
+    std::erase_if(canvases[i].coatings, [&](const Canvas::Coating& coating) {
+      return !layers[coating.layer].variant.empty() && layers[coating.layer].variant != variant;
+    });
+  }
+  return has_changed;
+}
+
+/// Without layers, a surface can wear its old material. But vertex colours are gone in all variants or in none.
+bool needs_texels(const Patch& patch) {
+  return !patch.canvas->coatings.empty() || (!patch.is_overlay && !patch.canvas->place.mesh->colors.empty());
+}
+
+/// Gives each coat of the page its look in the variant that the canvases are switched to.
+void add_looks(const Page& page, std::span<Coat> coats, const std::string& variant, const std::string& name,
+               const Brush& brush, Worker& worker) {
+  std::optional<Atlas> atlas;
+  if (std::ranges::any_of(page.patches, needs_texels)) atlas.emplace(page, brush, name, worker);
+  for (Coat& coat : coats) {
+    const Patch& first = coat.patches[0];
+    if (!atlas || !needs_texels(first)) {
+      coat.looks.push_back(
+          {variant, first.is_overlay ? invisible_material(true) : worker.scene.material(first.canvas->place.material)});
+      continue;
+    }
+    coat.looks.push_back({variant, atlas->material_of(*first.canvas)});
+    auto is_shown = coat.is_shown.begin();
+    for (const Patch& patch : coat.patches) {
+      for (const Facet& facet : patch.chart.facets) {
+        *is_shown = *is_shown || atlas->has_paint(patch, facet);
+        ++is_shown;
+      }
+    }
+  }
+}
+
+void add_finishes(Scene& scene, const Page& page, std::span<const Coat> coats, Finishes& finishes) {
+  for (const Coat& coat : coats) {
+    Finish finish = finish_of(coat, page.size);
     if (finish.triangles.empty()) continue;
-    finish.material = scene.intern(atlas.material_of(*patches[0].canvas));
-    finishes[patches[0].canvas->place.object].push_back(std::move(finish));
+    finish.material = scene.intern(with_variants(coat.looks));
+    finishes[coat.patches[0].canvas->place.object].push_back(std::move(finish));
   }
 }
 
@@ -84,28 +146,40 @@ void warn_of_lost_holes(std::span<const Page> pages, Worker& worker) {
   }
 }
 
-Finishes finishes_of(Scene& scene, std::span<const Layer> layers, const BakeOptions& options, Worker& worker) {
+Finishes finishes_of(Scene& scene, std::span<const Layer> layers, std::span<const std::string> variants,
+                     const BakeOptions& options, Worker& worker) {
   std::vector<Canvas> canvases = find_canvases(scene, layers);
   if (canvases.empty()) return {};
   std::size_t triangles = 0;
   for (const Canvas& canvas : canvases) triangles += canvas.triangles.size();
   scene.budget().check_room(triangles, sizeof(Facet) + sizeof(Patch), "the triangles to paint");
 
-  const Undercoats undercoats(scene, canvases);
+  std::optional<Undercoats> undercoats(std::in_place, scene, canvases);
   const Brush brush(scene, layers, worker.context.tables(), options.keeps_masks);
   const std::vector<Page> pages = lay_out(canvases, brush, options, worker);
   warn_of_lost_holes(pages, worker);
+  std::vector<std::vector<Coat>> coats(pages.size());
+  std::ranges::transform(pages, coats.begin(), coats_of);
+  const std::vector<Canvas> with_all = variants.empty() ? std::vector<Canvas>() : canvases;
+  const std::string nameless;
+  for (const std::string& variant : variants.empty() ? std::span(&nameless, 1) : variants) {
+    if (!variants.empty() && switch_to(variant, canvases, with_all, layers, scene)) undercoats.emplace(scene, canvases);
+    const std::string prefix = variant.empty() ? "" : variant + '_';
+    for (std::size_t i = 0; i < pages.size(); ++i)
+      add_looks(pages[i], coats[i], variant, fmt::format("{}atlas{}", prefix, i), brush, worker);
+  }
   Finishes finishes;
-  for (std::size_t i = 0; i < pages.size(); ++i)
-    bake_page(scene, pages[i], Atlas(pages[i], brush, fmt::format("atlas{}", i), worker), finishes);
+  for (std::size_t i = 0; i < pages.size(); ++i) add_finishes(scene, pages[i], coats[i], finishes);
   return finishes;
 }
 
 }  // namespace
 }  // namespace baking
 
-void bake(Scene& scene, std::span<const Layer> layers, const BakeOptions& options, Worker& worker) {
-  for (const auto& [id, finishes] : baking::finishes_of(scene, layers, options, worker)) refinish(scene, id, finishes);
+void bake(Scene& scene, std::span<const Layer> layers, std::span<const std::string> variants,
+          const BakeOptions& options, Worker& worker) {
+  for (const auto& [id, finishes] : baking::finishes_of(scene, layers, variants, options, worker))
+    refinish(scene, id, finishes);
 }
 
 }  // namespace pfl

@@ -9,6 +9,8 @@
 namespace pfl {
 
 /// Uses all the threads that the worker can share work with, and leaves its warnings with that worker.
-void bake(Scene& scene, std::span<const Layer> layers, const BakeOptions& options, Worker& worker);
+/// Each of `variants`, if there are any, gets textures of its own on one layout.
+void bake(Scene& scene, std::span<const Layer> layers, std::span<const std::string> variants,
+          const BakeOptions& options, Worker& worker);
 
 }  // namespace pfl

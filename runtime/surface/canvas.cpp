@@ -32,7 +32,8 @@ Coatings find_coatings(const Scene& scene, std::span<const Layer> layers) {
   Coatings coatings;
   for (std::size_t i = 0; i < layers.size(); ++i) {
     for (const Layer::Subject& subject : layers[i].subjects) {
-      if (!is_drawn(scene[subject.object].role)) continue;
+      // What a variant has added is hidden for now, but gets its paint.
+      if (!is_drawn(scene[subject.object].role) && layers[i].variant.empty()) continue;
       for (const std::uint32_t surface : own_surfaces(scene, subject.object))
         if (!layers[i].covers || layers[i].covers(subject.object, surface))
           coatings[{subject.object, surface}].push_back({i, &subject});
