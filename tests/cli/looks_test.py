@@ -21,8 +21,8 @@ def looks(file, node):
 
 
 class TexturedTest(ProgramTest):
-    def test_a_tile_repeats_in_metres_before_and_after_saving(self):
-        script = STRIPES + "scene.add(Ground, rect(4, 4), material = textured(Material(), stripes, tile = vec2(2, 2)));"
+    def test_a_tile_repeats_before_and_after_saving(self):
+        script = STRIPES + "scene.add(Ground, rect(4, 4), material = Material().textured(stripes, tile = vec2(0.5)));"
         self.printed(script, "-o", "a.glb", "-o", "a.png", *ABOVE)
         self.pfl("apply", "a.glb", "-o", "b.png", *ABOVE)
         for name in "a.png", "b.png":
