@@ -72,7 +72,6 @@ class VariantTest(ProgramTest):
     def test_masks_are_named_after_material_and_effect(self):
         self.apply("-f", "red", "--masks", "masks")
         [mask] = (self.folder / "masks").iterdir()
-        self.assertIn(mask.name.split(".")[0], [m.get("name") for m in self.glb_json("out.glb")["materials"]])
-        self.assertTrue(mask.name.endswith(".rust.png"))
+        self.assertEqual(mask.name, "material.rust.png")
         self.assertGreater(len(set(Picture(mask.read_bytes()).pixels)), 8)
         self.assertIn("nothing was painted", self.apply("--masks", "none").stderr)
