@@ -7,6 +7,9 @@ FIRST_FLAGS = $(if $(wildcard build/CMakeCache.txt),,-G Ninja -DPFL_BUILD_TESTS=
 CONFIGURE = cmake -S . -B build $(FIRST_FLAGS)
 BUILD = cmake --build build --parallel $(JOBS)
 
+DEMO = build/demo
+VIEW = --camera pavement --size 900x720
+
 .PHONY: all demo test lint format clean
 .NOTPARALLEL:
 
@@ -18,10 +21,12 @@ demo:
 	@.ci/install_packages build
 	$(CONFIGURE) $(CMAKE_FLAGS)
 	$(BUILD) --target pfl
-	@mkdir -p build/demo
-	build/pfl run examples/cafe.pfl -o build/demo/cafe.glb -o build/demo/cafe.png
-	build/pfl apply build/demo/cafe.glb --use examples/tidy.pfl -f 'mess_up(angle = 8)' \
-	  -o build/demo/messy_cafe.glb -o build/demo/messy_cafe.png
+	@mkdir -p $(DEMO)
+	build/pfl run examples/terrace.pfl -o $(DEMO)/street.glb -o $(DEMO)/before.png $(VIEW)
+	build/pfl apply $(DEMO)/street.glb -f 'age(years = 60)' -f 'vandalize(amount = 0.4)' \
+	  -o $(DEMO)/old_street.glb -o $(DEMO)/after.png $(VIEW)
+	build/pfl run examples/side_by_side.pfl --set "left=$(CURDIR)/$(DEMO)/before.png" \
+	  --set "right=$(CURDIR)/$(DEMO)/after.png" --set "joined=$(CURDIR)/$(DEMO)/before_and_after.png"
 
 test:
 	@.ci/install_packages build test
