@@ -16,6 +16,8 @@ constexpr double stretch = 0.25, most_stretches = 64;
 constexpr double least_turn = 0.3, least_rounded_turn = 0.9;
 /// A way off the surface counts this many times, so that the edges of a sill are not those of the wall behind it.
 constexpr double depth_weight = 6;
+/// Shorter edges are those of single tiles, and gather no water.
+constexpr double shortest_gutter = 0.45;
 
 /// How the surface turns at a point of a facet's edge.
 double turn_at(const World& world, const Vec3& point, const Vec3& normal, const Vec3& outward, double size) {
@@ -86,7 +88,7 @@ void add_edges(const World& world, const Facet& facet, int corner, std::vector<E
 }
 
 /// From the nearest point of a line to a point.
-Vec3 way_from(const Vec3& from, const Vec3& along, double inverse_square, const Vec3& point) {
+inline Vec3 way_from(const Vec3& from, const Vec3& along, double inverse_square, const Vec3& point) {
   const Vec3 way = point - from;
   return way - along * std::clamp(glm::dot(way, along) * inverse_square, 0.0, 1.0);
 }
@@ -158,7 +160,7 @@ void EdgeMap::Reader::fill(std::vector<Candidate>& candidates, const Spot& spot,
     const double after = glm::dot(edge.to - middle, facet.normal);
     if (before * after > 0 && std::min(std::abs(before), std::abs(after)) * depth_weight > edge_reach) continue;
     const Vec3 along = edge.to - edge.from;
-    const bool sheds = edge.normal.y > 0.3 && edge.outward.y < -0.02;
+    const bool sheds = edge.normal.y > 0.3 && edge.outward.y < -0.02 && glm::length(along) > shortest_gutter;
     const Candidate candidate{
         edge.from, along, 1 / glm::dot(along, along), edge.turn, sheds && edge.turn < 0, sheds && edge.turn > 0};
     const Vec3 way = way_from(edge.from, along, candidate.inverse_square, middle);

@@ -35,7 +35,7 @@ class EdgeMap {
  public:
   explicit EdgeMap(const World& world) : world_(world) {}
 
-  static Lattice cells_for(double spacing) { return Lattice(0.5, 24 * spacing); }
+  static Lattice cells_for(double spacing) { return Lattice(0.5, 16 * spacing); }
   /// At least those within `edge_reach` of the cell, in no fixed order.
   Edges around(const Lattice& lattice, const glm::ivec3& cell) const;
 

@@ -50,13 +50,17 @@ double reach_along(const Vec3& direction) {
   return std::min(sideways_reach / std::sqrt(1.0001 - direction.y * direction.y), upward_reach);
 }
 
-bool leads_outside(const World& world, const Vec3& point, const Vec3& bearing) {
-  constexpr double walk = 6;
-  const std::optional<RayHit> hit = world.index().cast({point, bearing, 0, walk});
+enum class Way : std::uint8_t { Out, Room, Blocked };
+
+Way way_along(const World& world, const Vec3& point, const Vec3& direction) {
+  constexpr double walk = 6, nook = 1;
+  const std::optional<RayHit> hit = world.index().cast({point, direction, 0, walk});
   const double free = hit ? hit->distance - 0.02 : walk;
-  if (free <= 0) return false;
-  return world.is_clear(point + bearing * free, up, upward_reach) ||
-         (free > 2 && world.is_clear(point + bearing * 1.2, up, upward_reach));
+  if (free < 0.1) return Way::Blocked;
+  if (world.is_clear(point + direction * free, up, upward_reach) ||
+      (free > 2 && world.is_clear(point + direction * 1.2, up, upward_reach)))
+    return Way::Out;
+  return free < nook ? Way::Blocked : Way::Room;
 }
 
 double cross(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x; }
@@ -87,10 +91,20 @@ double outdoors_at(const World& world, const Vec3& point) {
   if (world.is_clear(point, up, upward_reach)) return 1;
   // A porch in a corner is open to a quarter of the bearings, and an unglazed window across a room to an eighth.
   constexpr int few = 2, enough = 4;
-  int ways_out = 0;
-  for (int i = 0; i < bearing_count && ways_out < enough && ways_out + bearing_count - i > few; ++i)
-    if (leads_outside(world, point, directions().bearings[i * 7 % bearing_count])) ++ways_out;
-  return ramp(few, enough, ways_out);
+  std::array<int, 3> counts{};
+  const auto count = [&](Way way) -> int& { return counts[static_cast<std::size_t>(way)]; };
+  for (int i = 0; i < bearing_count && count(Way::Out) < enough; ++i) {
+    // The first half goes all the way round.
+    if (i == bearing_count / 2 && count(Way::Out) == 0) break;
+    ++count(way_along(world, point, directions().bearings[i * 2 % bearing_count + i * 2 / bearing_count]));
+  }
+  if (count(Way::Out) > count(Way::Room)) return 1;
+  // Behind a gutter or a fascia, the way out is downwards.
+  for (int i = 0; i < bearing_count && count(Way::Room) <= few; i += 3) {
+    const Vec3 downwards = directions().bearings[i] * 0.6 - up * 0.8;
+    if (way_along(world, point, downwards) == Way::Out) return 1;
+  }
+  return ramp(few, enough, count(Way::Out));
 }
 
 bool is_weathered_behind(const World& world, const Facet& facet) {
@@ -157,7 +171,7 @@ class ExposureField::Reader::Plane {
 ExposureField::Reader::Reader(const ExposureField& field, double spacing, bool wants_sky, std::size_t probe_count)
     : field_(field),
       wants_sky_(wants_sky),
-      lattices_{Lattice(finest_step, std::max(0.25, 10 * spacing)), Lattice(finest_step, 2.5 * spacing)},
+      lattices_{Lattice(finest_step, std::max(0.25, 10 * spacing)), Lattice(finest_step, 4 * spacing)},
       cells_{Recent<Cell>(probe_count), Recent<Cell>(probe_count)} {}
 
 void ExposureField::Reader::find_barriers(Cell& cell, const Plane& plane, const glm::ivec2& index) const {
@@ -186,12 +200,17 @@ void ExposureField::Reader::find_barriers(Cell& cell, const Plane& plane, const 
 void ExposureField::Reader::fill(Cell& cell, const Plane& plane, const glm::ivec2& index) const {
   const World& world = field_.world_;
   const Corners& corners = plane.facet.corners;
-  // A small triangle is on one side of a wall as a whole, and may have thousands of others around it.
-  const bool is_small = largest(corner_bounds(corners).size()) < plane.lattice.step / 3;
-  const Vec3 middle = point_at(corners, Vec2(1.0 / 3)) + plane.normal * lift;
+  // Within a cell, a narrow triangle is taken to be on one side of any wall. It may have thousands of others around it.
+  const double breadth = glm::length(area_normal(corners)) / glm::length(corner_bounds(corners).size());
+  const bool is_narrow = breadth < plane.lattice.step / 4;
+  const Vec3 closest = point_at(corners, closest_point(corners, plane.place(Vec2(index) + 0.5)).weights);
+  const Vec3 inwards = point_at(corners, Vec2(1.0 / 3)) - closest;
+  const double pull = std::min(plane.lattice.step / 4 / (glm::length(inwards) + 1e-9), 1.0);
+  const Vec3 middle = closest + inwards * pull + plane.normal * lift;
+  bool is_indoors = true;
+  std::optional<Vec3> some_node;
   cell.barriers.clear();
   cell.usable = 0;
-  if (!is_small) find_barriers(cell, plane, index);
   for (int i = 0; i < 4; ++i) {
     const glm::ivec2 node = index + glm::ivec2(corner_of(i));
     const Vec3 foot = plane.place(node);
@@ -199,11 +218,16 @@ void ExposureField::Reader::fill(Cell& cell, const Plane& plane, const glm::ivec
     const int raised = depth.node + (plane.normal[plane.axis] > 0 ? 1 : 0);
     Vec3 place = foot;
     place[plane.axis] = Lattice(depth_step).at(raised);
-    if (!world.is_clear(is_small ? middle : foot, place)) continue;
+    if (!world.is_clear(is_narrow ? middle : foot, place)) continue;
     cell.usable |= 1U << i;
     const Key key{{node, raised}, plane.lattice.level * 3 + plane.axis};
     cell.corners[i] = field_.at_node(key, place, plane.normal, wants_sky_);
+    is_indoors = is_indoors && cell.corners[i].outdoors == 0;
+    some_node = place;
   }
+  cell.is_covered = !is_narrow && !some_node;
+  if (is_narrow || cell.is_covered || (is_indoors && world.is_clear(middle, *some_node))) return;
+  find_barriers(cell, plane, index);
 }
 
 Exposure ExposureField::Reader::at(const Spot& spot) {
@@ -214,6 +238,9 @@ Exposure ExposureField::Reader::at(const Spot& spot) {
     const Vec2 point = flat - Vec2(index);
     const Cell& cell = cells_[level].get(spot.key({index, 0}), [&](Cell& slot) { fill(slot, plane, index); });
 
+    if (cell.is_covered) break;
+    // In a slit that is too narrow for any node, those beside it must do.
+    const double hidden_weight = level + 1 == lattices_.size() ? 1e-30 : 0;
     Exposure sum;
     double total = 0;
     for (int i = 0; i < 4; ++i) {
@@ -223,20 +250,18 @@ Exposure ExposureField::Reader::at(const Spot& spot) {
         const Vec2 to = barrier.to - point;
         return cross(way, from) * cross(way, to) <= 0 && cross(from, to) * cross(from - way, to - way) < 0;
       };
-      if (!(cell.usable & (1U << i)) || std::ranges::any_of(cell.barriers, parts)) continue;
-      const double weight = (1.0001 - std::abs(way.x)) * (1.0001 - std::abs(way.y));
+      if (!(cell.usable & (1U << i))) continue;
       const Exposure& corner = cell.corners[i];
+      // A node in a nook may have missed the way out that its neighbour has found.
+      const double trust = std::ranges::any_of(cell.barriers, parts) ? hidden_weight : 0.1 + corner.outdoors;
+      const double weight = (1.0001 - std::abs(way.x)) * (1.0001 - std::abs(way.y)) * trust;
       sum = {sum.sky + corner.sky * weight, sum.sun + corner.sun * weight,
              sum.slanting_rain + corner.slanting_rain * weight, sum.outdoors + corner.outdoors * weight};
       total += weight;
     }
     if (total > 0) return {sum.sky / total, sum.sun / total, sum.slanting_rain / total, sum.outdoors / total};
   }
-  // A slit that is too narrow for any node.
-  const Lattice fine(depth_step);
-  const glm::ivec3 cell = fine.cell_of(spot.position + spot.normal * depth_step);
-  constexpr int slit_kind = 1000;
-  return field_.at_node({cell, slit_kind}, fine.middle(cell), spot.normal, wants_sky_);
+  return {};
 }
 
 }  // namespace pfl::surveying

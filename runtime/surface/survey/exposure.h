@@ -39,6 +39,8 @@ class ExposureField {
       std::array<Exposure, 4> corners;
       /// A bit for each corner.
       unsigned usable = 0;
+      /// By another layer, close before it.
+      bool is_covered = false;
       std::vector<Barrier> barriers;
     };
     class Plane;

@@ -22,7 +22,12 @@ bool is_land(const Scene& scene, ObjectId id) {
   return false;
 }
 
-bool is_flat(const Piece& piece) { return width_of(piece.box) >= std::max(3.0, 4 * piece.box.size().y); }
+bool is_flat(const Piece& piece) {
+  const Vec3 size = piece.box.size();
+  // The sills all round a house may be one wide mesh too.
+  return width_of(piece.box) >= std::max(3.0, 4 * size.y) &&
+         mesh_area(*piece.placed.mesh, piece.placed.transform) >= 0.4 * size.x * size.z;
+}
 
 template <typename Test>
 std::vector<Piece> pieces_where(const World& world, const Test& test) {

@@ -15,8 +15,8 @@ OcclusionReader::OcclusionReader(const DistanceField& field, double spacing, std
   for (const auto& [step, weight] : {std::pair{0.15, 0.4}, {0.07, 0.3}, {0.0, 0.3}}) {
     const Lattice lattice(finest_step, step);
     const double radius = steps_in_radius * lattice.step;
-    if (lattice.step >= spacing) {
-      balls_.push_back({radius, weight, {field, lattice, 2 * radius, probe_count}});
+    if (lattice.step >= (balls_.empty() ? 1 : 3) * spacing) {
+      balls_.push_back({radius, weight, {field, lattice, radius + 1.8 * lattice.step, probe_count}});
     } else if (!balls_.empty()) {
       balls_.back().weight += weight / 2;
     }

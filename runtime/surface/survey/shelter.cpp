@@ -20,7 +20,7 @@ float ShelterMap::top(const glm::ivec3& node, const Lattice& lattice) const {
 }
 
 ShelterMap::Reader::Reader(const ShelterMap& map, double spacing, std::size_t probe_count)
-    : map_(map), lattice_(1.0 / 16, 2.5 * spacing), cells_(probe_count) {}
+    : map_(map), lattice_(1.0 / 16, 3 * spacing), cells_(probe_count) {}
 
 double ShelterMap::Reader::openness(const Spot& spot) {
   const Vec3& point = spot.position;

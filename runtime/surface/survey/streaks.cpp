@@ -65,8 +65,9 @@ std::vector<Drip> rain_drips(const World& world, const EdgeMap& edges, const Lat
     if (flow == 0) continue;
     const Vec3 facing = is_top ? edge.normal : edge.outward;
     const double end_flow = flow * ramp(0.1, 0.5, length);
-    drips.push_back({edge.from, edge.to, glm::normalize(Vec3(facing.x, 0, facing.z)), flow * 0.8,
-                     edge.starts ? end_flow : 0, edge.stops ? end_flow : 0});
+    drips.push_back({edge.from, edge.to, glm::normalize(Vec3(facing.x, 0, facing.z)),
+                     flow * (0.3 + 0.5 * ramp(0.1, 0.4, length)), edge.starts ? end_flow : 0,
+                     edge.stops ? end_flow : 0});
   }
   return drips;
 }

@@ -49,10 +49,10 @@ class Surveyor {
     if (face.facet.normal == Vec3(0)) return;
     const Spot spot = face.spot(probe.position);
     if (wants(Occlusion)) result.occlusion = occlusion_.at(spot);
-    NearEdges edges;
-    if (wants(Curvature, EdgeDistance) || (wants(Water) && is_sloping(spot))) edges = edges_.at(spot);
-    if (wants(EdgeDistance)) result.edge_distance = edges.distance;
-    if (wants(Curvature)) result.curvature = edges.curvature + (face.is_flat ? 0 : bulge(spot));
+    std::optional<NearEdges> edges;
+    if (wants(Curvature, EdgeDistance)) edges = edges_.at(spot);
+    if (wants(EdgeDistance)) result.edge_distance = edges->distance;
+    if (wants(Curvature)) result.curvature = edges->curvature + (face.is_flat ? 0 : bulge(spot));
     if (wants(Sky, Sun, Rain, Outdoors, Water)) measure_weather(face, spot, edges, result);
     if (!wants(Runoff) || !sources_) return;
     result.runoff = sources_->runoff(spot);
@@ -104,7 +104,8 @@ class Surveyor {
     return face;
   }
 
-  void measure_weather(const Face& face, const Spot& spot, const NearEdges& edges, Surroundings& result) {
+  void measure_weather(const Face& face, const Spot& spot, const std::optional<NearEdges>& edges,
+                       Surroundings& result) {
     const Exposure exposure = exposure_.at(spot);
     const double upward = std::clamp(spot.smooth_normal.y, -1.0, 1.0);
     result.outdoors = exposure.outdoors;
@@ -117,7 +118,7 @@ class Surveyor {
     if (!wants(Water) || exposure.outdoors == 0) return;
     const double wall = ramp(0.5, 0.25, upward) * ramp(-0.5, -0.2, upward);
     if (wall > 0 && std::abs(spot.normal.y) < 0.9) result.water = wall * water_on_wall(spot, exposure, result.height);
-    if (upward > 0.25) result.water += (1 - wall) * result.rain * gathering(spot, edges);
+    if (upward > 0.25 && result.rain > 0) result.water += (1 - wall) * result.rain * gathering(spot, edges);
   }
 
   static bool is_sloping(const Spot& spot) { return spot.normal.y > 0.25 && spot.normal.y < 0.999; }
@@ -125,15 +126,16 @@ class Surveyor {
   double water_on_wall(const Spot& spot, const Exposure& exposure, double height) {
     const double share = rivulets(spot.position, spot.normal, spacing_);
     const double film = exposure.slanting_rain * (0.04 + 0.1 * share);
-    const double splash = 0.6 * ramp(0.35 + 0.15 * share, 0, height) * ramp(0, 0.5, exposure.sky);
-    const double streak = streaks_.at(spot) * ramp(0, 0.3, exposure.sky);
+    const double splash = 0.5 * ramp(0.35 + 0.15 * share, 0, height) * ramp(0, 0.5, exposure.sky);
+    const double streak = exposure.sky > 0 ? streaks_.at(spot) * ramp(0, 0.3, exposure.sky) : 0;
     return 1 - (1 - film) * (1 - splash) * (1 - streak);
   }
 
   /// Of the rain on a roof or the ground, how much is there at once.
-  double gathering(const Spot& spot, const NearEdges& edges) const {
+  double gathering(const Spot& spot, const std::optional<NearEdges>& known) {
     constexpr double on_level = 0.2;
     if (!is_sloping(spot)) return on_level;
+    const NearEdges edges = known ? *known : edges_.at(spot);
     const double share = rivulets(spot.position, spot.normal, spacing_);
     const double eave = 0.4 * ramp(edge_reach, 0, edges.eave_distance) * (0.5 + 0.5 * share);
     const double valley = 0.8 * ramp(0.35, 0, edges.valley_distance);

@@ -107,10 +107,11 @@ double DistanceField::Reader::at(const Vec3& point) {
   const std::array<float, 8>& d = cells_.get({cell}, [&](std::array<float, 8>& corners) {
     for (int i = 0; i < 8; ++i) {
       const glm::ivec3 node = cell + glm::ivec3(i % 2, i / 2 % 2, i / 4);
-      corners[i] = field_.nodes_.get({node, lattice_.level}, [&] {
+      const auto measure = [&] {
         const Vec3 place(lattice_.at(node.x), lattice_.at(node.y), lattice_.at(node.z));
         return static_cast<float>(field_.world_.distance(place, reach_));
-      });
+      };
+      corners[i] = nodes_.get({node}, [&](float& slot) { slot = field_.nodes_.get({node, lattice_.level}, measure); });
     }
   });
   const auto mix = [](double a, double b, double share) { return a + (b - a) * share; };

@@ -84,7 +84,7 @@ class DistanceField {
   class Reader {
    public:
     Reader(const DistanceField& field, const Lattice& lattice, double reach, std::size_t probe_count)
-        : field_(field), lattice_(lattice), reach_(reach), cells_(probe_count) {}
+        : field_(field), lattice_(lattice), reach_(reach), cells_(probe_count), nodes_(probe_count) {}
     double at(const Vec3& point);
 
    private:
@@ -92,6 +92,8 @@ class DistanceField {
     Lattice lattice_;
     double reach_;
     Recent<std::array<float, 8>> cells_;
+    /// Neighbouring cells share theirs, and the memo takes a lock.
+    Recent<float> nodes_;
   };
 
  private:
