@@ -27,6 +27,8 @@ void add_painting(Registry& registry);
 void add_assets(Registry& registry);
 void add_lighting(Registry& registry);
 void add_spatial(Registry& registry);
+void add_scatter(Registry& registry);
+void add_seasons(Registry& registry);
 void add_patches(Registry& registry);
 void add_generators(Registry& registry);
 void add_spawning(Registry& registry);

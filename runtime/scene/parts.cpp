@@ -219,10 +219,23 @@ bool has_first_shape(const Scene& scene, ObjectId part) {
 }
 
 bool is_intact(const Scene& scene, ObjectId host) {
-  if (const Division* division = scene.division(host))
-    for (ObjectId id = division->first_part; id < division->first_part + division->parts.size(); ++id)
-      if (scene[id].is_removed || scene[id].is_moved || !has_first_shape(scene, id)) return false;
-  return true;
+  const Division* division = scene.division(host);
+  if (!division) return true;
+  for (ObjectId id = division->first_part; id < division->first_part + division->parts.size(); ++id)
+    if (scene[id].is_removed || scene[id].is_moved || !has_first_shape(scene, id)) return false;
+  if (!scene[host].is_remodelled) return true;
+  // The host may have dropped some of its own triangles.
+  const auto triangles_of = [&](ModelId model) {
+    std::size_t count = 0;
+    for (const Surface& surface : scene.model(model).surfaces) {
+      const Subset* subset = subset_of(*surface.geometry);
+      count += subset ? subset->triangles.size() : surface.geometry->mesh().triangles.size();
+    }
+    return count;
+  };
+  std::size_t count = triangles_of(scene[host].model);
+  for (const Division::Part& part : division->parts) count += triangles_of(part.model);
+  return count == triangles_of(division->whole);
 }
 
 }  // namespace pfl

@@ -1,0 +1,307 @@
+// A blanket is the upper sheet of the objects, divided, lifted, cut off where its depth runs out, and given a lip.
+#include "runtime/surface/blanket.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/classify/disjoint_sets.h"
+#include "runtime/math/portable.h"
+
+namespace pfl {
+namespace {
+
+/// The longest edges, in metres: near other things, and where shelter begins.
+constexpr double usual_edge = 0.5, finest_edge = 0.18;
+constexpr int most_rounds = 48;
+/// A wide ground has about so many edges from side to side, away from other things.
+constexpr double edges_across = 80;
+/// A leaf or a twig gets only a film, which floats this far above it and has no lip.
+constexpr double film = 0.008;
+
+double smoothstep(double low, double high, double x) {
+  const double t = std::clamp((x - low) / (high - low), 0.0, 1.0);
+  return t * t * (3 - 2 * t);
+}
+
+/// In rounds, each coarse triangle has its longest edge halved, and the triangle beyond that edge follows suit.
+class Divider {
+ public:
+  Divider(const Shelter& shelter, UpperSheet& sheet)
+      : shelter_(shelter),
+        sheet_(sheet),
+        longest_(std::max(usual_edge, std::sqrt(mesh_area(sheet.mesh)) / edges_across)) {}
+
+  /// Returns the openness of each point.
+  std::vector<double> run() && {
+    const Budget& budget = shelter_.index().scene().budget();
+    open_.reserve(sheet_.owners.size());
+    for (std::size_t i = 0; i < sheet_.owners.size(); ++i)
+      open_.push_back(shelter_.openness(sheet_.mesh.positions[i], sheet_.owners[i]));
+    std::vector<Triangle> fresh = std::exchange(sheet_.mesh.triangles, {});
+    std::vector<Triangle>& settled = sheet_.mesh.triangles;
+    for (int round = 0; round < most_rounds && !fresh.empty(); ++round) {
+      budget.check_room(settled.size() + fresh.size(), 512, "a blanket");
+      middles_.clear();
+      is_end_.assign(open_.size(), false);
+      for (const Triangle& triangle : fresh) ask_for_halving(triangle);
+      settled.insert(settled.end(), fresh.begin(), fresh.end());
+      fresh.clear();
+      std::erase_if(settled, [&](const Triangle& triangle) { return halve(triangle, fresh); });
+    }
+    settled.insert(settled.end(), fresh.begin(), fresh.end());
+    return std::move(open_);
+  }
+
+ private:
+  double length(std::uint32_t a, std::uint32_t b) const {
+    return glm::distance(sheet_.mesh.positions[a], sheet_.mesh.positions[b]);
+  }
+
+  /// Each starts with one edge, the longest first.
+  std::array<Triangle, 3> turns_of(const Triangle& t) const {
+    std::array<Triangle, 3> turns{t, Triangle{t[1], t[2], t[0]}, Triangle{t[2], t[0], t[1]}};
+    for (const std::size_t i : {0U, 1U, 0U})
+      if (length(turns[i][0], turns[i][1]) < length(turns[i + 1][0], turns[i + 1][1]))
+        std::swap(turns[i], turns[i + 1]);
+    return turns;
+  }
+
+  void ask_for_halving(const Triangle& triangle) {
+    const auto [a, b, c] = turns_of(triangle)[0];
+    const std::uint64_t key = edge_key(std::min(a, b), std::max(a, b));
+    if (middles_.contains(key) || !is_too_long(a, b, c)) return;
+    middles_[key] = static_cast<std::uint32_t>(open_.size());
+    is_end_[a] = is_end_[b] = true;
+    is_end_.push_back(false);
+    const ObjectId owner = sheet_.owners[a];
+    sheet_.mesh.positions.push_back((sheet_.mesh.positions[a] + sheet_.mesh.positions[b]) / 2.0);
+    sheet_.owners.push_back(owner);
+    open_.push_back(shelter_.openness(sheet_.mesh.positions.back(), owner));
+  }
+
+  /// At each edge that has a middle. False if none has.
+  bool halve(const Triangle& triangle, std::vector<Triangle>& pieces) const {
+    if (std::ranges::count_if(triangle, [this](std::uint32_t corner) { return is_end_[corner]; }) < 2) return false;
+    for (const auto& [a, b, c] : turns_of(triangle)) {
+      const auto middle = middles_.find(edge_key(std::min(a, b), std::max(a, b)));
+      if (middle == middles_.end()) continue;
+      for (const Triangle& half : {Triangle{a, middle->second, c}, Triangle{middle->second, b, c}})
+        if (!halve(half, pieces)) pieces.push_back(half);
+      return true;
+    }
+    return false;
+  }
+
+  bool is_too_long(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
+    const double size = length(a, b);
+    if (shelter_.cover_of(sheet_.owners[a]) == Sheltering::Porous) return size > 2 * longest_;
+    const bool is_half_sheltered = (open_[a] == 0) != (open_[b] == 0) || (open_[a] == 0) != (open_[c] == 0);
+    if (size > longest_ || (is_half_sheltered && size > finest_edge)) return true;
+    return size > usual_edge && has_company(a, b, size);
+  }
+
+  /// Whether something stands near that so long an edge could miss.
+  bool has_company(std::uint32_t a, std::uint32_t b, double size) const {
+    constexpr double headroom = 4;
+    Bounds box;
+    box.include(sheet_.mesh.positions[a]);
+    box.include(sheet_.mesh.positions[b] + upwards * headroom);
+    bool is_found = false;
+    shelter_.index().around(box, size / 2, [&](const Patch& patch) {
+      is_found |= !patch.is_point && shelter_.cover_of(patch.object) == Sheltering::Solid &&
+                  patch.box.max.y > box.min.y + 0.05 && largest(patch.box.size()) < size * edges_across / 2;
+      return is_found ? stop_searching : size / 2;
+    });
+    return is_found;
+  }
+
+  const Shelter& shelter_;
+  UpperSheet& sheet_;
+  double longest_;
+  std::vector<double> open_;
+  /// Of the edges that this round halves.
+  std::unordered_map<std::uint64_t, std::uint32_t> middles_;
+  std::vector<bool> is_end_;
+};
+
+class Blanket {
+ public:
+  Blanket(const Shelter& shelter, UpperSheet sheet)
+      : shelter_(shelter), sheet_(std::move(sheet)), open_(Divider(shelter, sheet_).run()) {
+    for (const UpperSheet::Edge& edge : sheet_.rim())
+      if (open_[edge.from] > 0 || open_[edge.to] > 0) rim_.push_back({edge, drops(edge)});
+  }
+
+  Mesh make(const DepthField& depth, double steepest) && {
+    find_depths(depth, steepest);
+    cut_off_bare();
+    Mesh& mesh = sheet_.mesh;
+    for (std::size_t i = 0; i < depths_.size(); ++i) mesh.positions[i].y += depths_[i];
+    mesh.normals = vertex_normals(mesh);
+    add_lips();
+    return used_part();
+  }
+
+ private:
+  struct RimEdge : UpperSheet::Edge {
+    /// Not where a wall rises or another surface goes on.
+    bool is_drop;
+  };
+
+  bool is_porous(std::uint32_t point) const { return shelter_.cover_of(sheet_.owners[point]) == Sheltering::Porous; }
+
+  bool drops(const UpperSheet::Edge& edge) const {
+    constexpr double step = 0.02;
+    if (is_porous(edge.from)) return true;
+    const Vec3 above = (sheet_.mesh.positions[edge.from] + sheet_.mesh.positions[edge.to]) / 2.0 + upwards * step;
+    return !shelter_.gap(above - edge.outward * 0.003, edge.outward, 2 * step) &&
+           !shelter_.gap(above + edge.outward * step, -upwards, 2 * step);
+  }
+
+  /// For each point, about how wide its island is between its drops; 0 for a leaf or a twig.
+  std::vector<double> widths() const {
+    const Mesh& mesh = sheet_.mesh;
+    classify::DisjointSets islands(mesh.positions.size());
+    for (const auto& [a, b, c] : mesh.triangles) {
+      islands.join(a, b);
+      islands.join(a, c);
+    }
+    std::vector<double> areas(mesh.positions.size());
+    std::vector<double> rims(areas.size(), 1e-9);
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
+      areas[islands.find(mesh.triangles[i][0])] += glm::length(area_normal(placed_corners(mesh, Mat4(1), i))) / 2;
+    for (const RimEdge& edge : rim_)
+      if (edge.is_drop)
+        rims[islands.find(edge.from)] += glm::distance(mesh.positions[edge.from], mesh.positions[edge.to]);
+    std::vector<double> result(areas.size());
+    for (std::uint32_t i = 0; i < result.size(); ++i) {
+      const std::uint32_t island = islands.find(i);
+      const double width = 2 * areas[island] / rims[island];
+      result[i] = is_porous(i) && (width < 0.04 || areas[island] < 0.1) ? 0 : width;
+    }
+    return result;
+  }
+
+  void find_depths(const DepthField& field, double steepest) {
+    // A sheltered point is only just bare, so that the blanket reaches a wall before it runs out.
+    constexpr double sheltered = -0.1;
+    const double least_rise = portable::cos(steepest);
+    const double full_rise = portable::cos(0.6 * steepest);
+    const std::vector<glm::vec3> normals = vertex_normals(sheet_.mesh);
+    const std::vector<double> room = widths();
+    depths_.resize(room.size());
+    is_film_.resize(room.size());
+    for (std::size_t i = 0; i < room.size(); ++i) {
+      const double wanted = field(sheet_.mesh.positions[i], sheet_.owners[i]);
+      const double most = std::max(0.9 * room[i], film);
+      const double depth = wanted * most / std::sqrt(wanted * wanted + most * most);
+      const double slope = 0.1 + 0.9 * smoothstep(least_rise, full_rise, normals[i].y);
+      depths_[i] = open_[i] > 0 ? depth * slope * open_[i] : std::min(depth, sheltered * depth);
+      is_film_[i] = room[i] < film;
+    }
+  }
+
+  /// The point between a covered and a bare one at which the depth is 0.
+  std::uint32_t shore(std::uint32_t covered, std::uint32_t bare) {
+    const auto [entry, is_new] =
+        shores_.try_emplace(edge_key(covered, bare), static_cast<std::uint32_t>(depths_.size()));
+    if (is_new) {
+      std::vector<Vec3>& points = sheet_.mesh.positions;
+      points.push_back(glm::mix(points[covered], points[bare], depths_[covered] / (depths_[covered] - depths_[bare])));
+      depths_.push_back(0);
+      is_film_.push_back(is_film_[covered]);
+    }
+    return entry->second;
+  }
+
+  void cut_off_bare() {
+    const auto is_covered = [this](std::uint32_t point) { return depths_[point] > 0; };
+    for (const Triangle& triangle : std::exchange(sheet_.mesh.triangles, {})) {
+      std::array<std::uint32_t, 4> kept{};
+      std::size_t count = 0;
+      for (std::size_t i = 0; i < 3; ++i) {
+        const std::uint32_t a = triangle[i];
+        const std::uint32_t b = triangle[(i + 1) % 3];
+        if (is_covered(a)) kept[count++] = a;
+        if (is_covered(a) != is_covered(b)) kept[count++] = is_covered(a) ? shore(a, b) : shore(b, a);
+      }
+      for (std::size_t i = 2; i < count; ++i) sheet_.mesh.triangles.push_back({kept[0], kept[i - 1], kept[i]});
+    }
+    std::erase_if(rim_,
+                  [&](const RimEdge& e) { return is_film_[e.from] || (!is_covered(e.from) && !is_covered(e.to)); });
+    for (RimEdge& edge : rim_) {
+      if (!is_covered(edge.from))
+        edge.from = shore(edge.to, edge.from);
+      else if (!is_covered(edge.to))
+        edge.to = shore(edge.from, edge.to);
+    }
+  }
+
+  void add_lips() {
+    // Outwards and downwards from the top, in depths, and how far the normal has turned outwards.
+    struct Ring {
+      double out, down, turn;
+    };
+    constexpr std::array rings{Ring{0.27, 0.2, 0.5}, Ring{0.36, 0.62, 0.95}, Ring{0, 1.05, 1.3}};
+    Mesh& mesh = sheet_.mesh;
+    std::vector<Vec3> outward(depths_.size(), Vec3(0));
+    for (const RimEdge& edge : rim_)
+      for (const std::uint32_t end : {edge.from, edge.to}) outward[end] += edge.outward * (edge.is_drop ? 1.0 : 0.0);
+    std::vector<std::uint32_t> first(depths_.size(), no_id);
+    const auto lip_of = [&](std::uint32_t top) {
+      if (first[top] != no_id) return first[top];
+      const Vec3 out = outward[top] / std::max(glm::length(outward[top]), 1.0);
+      const Vec3 up = mesh.normals[top];
+      for (const Ring& ring : rings) {
+        mesh.positions.push_back(mesh.positions[top] + (out * ring.out - upwards * ring.down) * depths_[top]);
+        mesh.normals.emplace_back(glm::normalize(glm::mix(up, out, ring.turn * glm::length(out))));
+      }
+      mesh.normals[top] = glm::normalize(up + out * 0.2);
+      return first[top] = static_cast<std::uint32_t>(mesh.positions.size() - rings.size());
+    };
+    for (const RimEdge& edge : rim_) {
+      const std::array lips{lip_of(edge.from), lip_of(edge.to)};
+      const bool is_flush = outward[edge.from] == Vec3(0) && outward[edge.to] == Vec3(0);
+      const bool is_thin = std::max(depths_[edge.from], depths_[edge.to]) < 0.025;
+      std::array upper{edge.from, edge.to};
+      for (std::uint32_t ring = is_flush || is_thin ? 2 : 0; ring < rings.size(); ++ring) {
+        const std::array lower{lips[0] + ring, lips[1] + ring};
+        if (depths_[edge.from] > 0) mesh.triangles.push_back({upper[0], lower[0], lower[1]});
+        if (depths_[edge.to] > 0) mesh.triangles.push_back({upper[0], lower[1], upper[1]});
+        upper = lower;
+      }
+    }
+  }
+
+  Mesh used_part() const {
+    Mesh used{.triangles = sheet_.mesh.triangles};
+    std::vector<std::uint32_t> numbers(sheet_.mesh.positions.size(), no_id);
+    for (Triangle& triangle : used.triangles) {
+      for (std::uint32_t& corner : triangle) {
+        if (numbers[corner] == no_id) {
+          numbers[corner] = static_cast<std::uint32_t>(used.positions.size());
+          used.positions.push_back(sheet_.mesh.positions[corner]);
+          used.normals.push_back(sheet_.mesh.normals[corner]);
+        }
+        corner = numbers[corner];
+      }
+    }
+    return used;
+  }
+
+  const Shelter& shelter_;
+  UpperSheet sheet_;
+  /// For each point.
+  std::vector<double> open_, depths_;
+  std::vector<bool> is_film_;
+  std::vector<RimEdge> rim_;
+  std::unordered_map<std::uint64_t, std::uint32_t> shores_;
+};
+
+}  // namespace
+
+Mesh blanket_over(const Shelter& shelter, std::span<const ObjectId> objects, const DepthField& depth, double steepest) {
+  return Blanket(shelter, upper_sheet(shelter, objects, steepest)).make(depth, steepest);
+}
+
+}  // namespace pfl
