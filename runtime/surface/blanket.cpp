@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "runtime/classify/disjoint_sets.h"
 #include "runtime/math/portable.h"
+#include "runtime/surface/settling.h"
 
 namespace pfl {
 namespace {
@@ -128,8 +130,9 @@ class Blanket {
  public:
   Blanket(const Shelter& shelter, UpperSheet sheet)
       : shelter_(shelter), sheet_(std::move(sheet)), open_(Divider(shelter, sheet_).run()) {
+    const std::set<ObjectId> own(sheet_.owners.begin(), sheet_.owners.end());
     for (const UpperSheet::Edge& edge : sheet_.rim())
-      if (open_[edge.from] > 0 || open_[edge.to] > 0) rim_.push_back({edge, drops(edge)});
+      if (open_[edge.from] > 0 || open_[edge.to] > 0) rim_.push_back({edge, drops(edge, own)});
   }
 
   Mesh make(const DepthField& depth, double steepest) && {
@@ -138,6 +141,7 @@ class Blanket {
     Mesh& mesh = sheet_.mesh;
     for (std::size_t i = 0; i < depths_.size(); ++i) mesh.positions[i].y += depths_[i];
     mesh.normals = vertex_normals(mesh);
+    settle(mesh, depths_);
     add_lips();
     return used_part();
   }
@@ -150,11 +154,15 @@ class Blanket {
 
   bool is_porous(std::uint32_t point) const { return shelter_.cover_of(sheet_.owners[point]) == Sheltering::Porous; }
 
-  bool drops(const UpperSheet::Edge& edge) const {
+  bool drops(const UpperSheet::Edge& edge, const std::set<ObjectId>& own) const {
+    // The blanket settles over a step down to more of itself.
+    constexpr double own_step = 0.16;
     constexpr double step = 0.02;
     if (is_porous(edge.from)) return true;
     const Vec3 above = (sheet_.mesh.positions[edge.from] + sheet_.mesh.positions[edge.to]) / 2.0 + upwards * step;
-    return !shelter_.gap(above - edge.outward * 0.003, edge.outward, 2 * step) &&
+    const auto is_own = [&](const Patch& patch) { return own.contains(patch.object); };
+    return !shelter_.index().cast({above + edge.outward * step, -upwards, 0, own_step}, is_own) &&
+           !shelter_.gap(above - edge.outward * 0.003, edge.outward, 2 * step) &&
            !shelter_.gap(above + edge.outward * step, -upwards, 2 * step);
   }
 
@@ -186,7 +194,7 @@ class Blanket {
     // A sheltered point is only just bare, so that the blanket reaches a wall before it runs out.
     constexpr double sheltered = -0.1;
     const double least_rise = portable::cos(steepest);
-    const double full_rise = portable::cos(0.6 * steepest);
+    const double full_rise = portable::cos(0.7 * steepest);
     const std::vector<glm::vec3> normals = vertex_normals(sheet_.mesh);
     const std::vector<double> room = widths();
     depths_.resize(room.size());
@@ -195,7 +203,7 @@ class Blanket {
       const double wanted = field(sheet_.mesh.positions[i], sheet_.owners[i]);
       const double most = std::max(0.9 * room[i], film);
       const double depth = wanted * most / std::sqrt(wanted * wanted + most * most);
-      const double slope = 0.1 + 0.9 * smoothstep(least_rise, full_rise, normals[i].y);
+      const double slope = 0.15 + 0.85 * smoothstep(least_rise, full_rise, normals[i].y);
       depths_[i] = open_[i] > 0 ? depth * slope * open_[i] : std::min(depth, sheltered * depth);
       is_film_[i] = room[i] < film;
     }

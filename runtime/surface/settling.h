@@ -1,0 +1,14 @@
+// Evens out a blanket over the small steps below it, such as the tiles of a roof, whether or not its pieces are joined.
+#pragma once
+
+#include <vector>
+
+#include "runtime/geometry/mesh.h"
+
+namespace pfl {
+
+/// Moves each point up or down towards a plane through those around it, and turns its normal to match. The deeper the
+/// blanket, the further around it looks. `depths` has one for each point, and changes with it.
+void settle(Mesh& blanket, std::vector<double>& depths);
+
+}  // namespace pfl
