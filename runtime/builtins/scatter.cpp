@@ -43,12 +43,13 @@ struct Shading {
   Vec2 uv{0};
 };
 
-Shading shading_at(const ScatterGround::Piece& piece, const Vec3& position) {
+Shading shading_at(const ScatterGround::Piece& piece, const Vec3& position, bool is_masked) {
   const Mesh& mesh = piece.patch->source->mesh();
   const Triangle& corners = mesh.triangles[piece.triangle];
   Shading shading{piece.normal};
   const bool is_flat = mesh.normals.empty() || (mesh.normals[corners[0]] == mesh.normals[corners[1]] &&
                                                 mesh.normals[corners[0]] == mesh.normals[corners[2]]);
+  if (is_flat && !is_masked) return shading;
   const glm::vec2 w = closest_point(piece.patch->corners(piece.triangle), position).weights;
   const auto blend = [&](const auto& values) {
     return values[corners[0]] * (1 - w.x - w.y) + values[corners[1]] * w.x + values[corners[2]] * w.y;
@@ -97,7 +98,7 @@ std::vector<SpotValue> ranked_spots(RunContext& run, const ScatterGround& ground
     const auto [entry, is_new] = directions.try_emplace(id);
     if (is_new) entry->second = {run.director.allows(Change::Paint, id), run.director.masks(id)};
     const auto& [is_open, masks] = entry->second;
-    const Shading shading = shading_at(piece, point.position);
+    const Shading shading = shading_at(piece, point.position, !masks.empty());
     const double weight = is_open ? masks.at(point.position, shading.color, shading.uv) : 0;
     const double rank = (static_cast<double>(spots.size()) + 0.5) / ground.area;
     spots.push_back({point.position, shading.normal + 0.0, {id}, rank / weight, seed_of(point.key)});

@@ -14,8 +14,8 @@
 namespace pfl {
 namespace {
 
-/// With this radius at time 1, about a quarter of the darts stick. A larger one costs many more darts for little.
-constexpr double first_radius = 1.1;
+/// With this radius at time 1, about a third of the darts stick. A larger one costs many more darts for little.
+constexpr double first_radius = 0.95;
 /// Each round lasts until this many times as long as all before it.
 constexpr double round_growth = 1.3;
 
@@ -50,7 +50,7 @@ class Board {
     const Vec3 size = ground_.bounds.size();
     per_metre_ = 1 / std::max(2 * radius, largest(size) * 1e-9);
     last_cell_ = Cell(size * per_metre_);
-    heads_.assign(std::bit_ceil(4 * points.size() + 64), no_id);
+    heads_.assign(std::bit_ceil(2 * points.size() + 64), no_id);
     links_.clear();
     for (const ScatteredPoint& point : points) link(point.position);
   }

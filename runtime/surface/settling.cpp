@@ -46,8 +46,8 @@ std::map<Cell, std::vector<Lump>> lumps_of(const Mesh& mesh, const std::vector<d
   return cells;
 }
 
-/// By least squares: the height above the point, and the rises along x and z. Where the lumps lie in a row, as on a rail,
-/// the rise across it stays that of the normal.
+/// By least squares: the height above the point, and the rises along x and z. Where the lumps lie in a row, as on a
+/// rail, the rise across it stays that of the normal.
 Vec3 plane_at(const std::map<Cell, std::vector<Lump>>& cells, const Vec3& point, const Vec3& normal, double reach) {
   Mat3 moments(0);
   Vec3 heights(0);
