@@ -94,7 +94,7 @@ void SceneJob::declare_changes(Options& options) {
                    run.guidance.except);
   options.add("--density", "N", "Texels to the metre for paint, where the budget allows (default 128)",
               [this](Text text) { run.baking.density = positive_number(text); });
-  options.add("--texture-budget", "N", "Millions of texels for all paint together (default 8)",
+  options.add("--texture-budget", "N", "Millions of texels for all paint together (default: 8 to 20, by its extent)",
               [this](Text text) { run.baking.texel_budget = positive_number(text); });
   options.add("--masks", "FOLDER", "Where to save how much each painted effect covers, as MATERIAL.EFFECT.png",
               [this](const Path& path) {

@@ -6,8 +6,8 @@ namespace pfl {
 struct BakeOptions {
   /// Texels to the metre, where the budget allows.
   double density = 128;
-  /// Of all atlases together, in millions of texels.
-  double texel_budget = 8;
+  /// Of all atlases together, in millions of texels. 0 leaves it to the size of what is painted.
+  double texel_budget = 0;
   /// Whether to keep an image of each effect's cover, for the shaders of an engine.
   bool keeps_masks = false;
 };

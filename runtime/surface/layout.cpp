@@ -14,7 +14,7 @@ namespace {
 /// In metres. What is wider may be a ground, and what is not is a thing that people come near.
 constexpr double widest_thing = 60;
 constexpr double longest_chart = 16;
-/// Of what is seldom seen from near: simpler copies, and what sees no sky.
+/// Of what is seldom seen from near: simpler copies, and what hardly sees the sky.
 constexpr double lesser_weight = 0.5;
 
 using Patches = std::vector<Patch>;
@@ -109,10 +109,10 @@ Patches unwrap_canvas(const Canvas& canvas, double density, const Budget& budget
   return patches;
 }
 
-bool is_wide(const Patches& patches) {
+double width_of(const Patches& patches) {
   Bounds bounds;
   for (const Patch& patch : patches) bounds.include(patch.bounds);
-  return largest(bounds.size()) >= widest_thing;
+  return largest(bounds.size());
 }
 
 Patches unwrap_all(std::span<const Canvas> canvases, double density, Worker& worker) {
@@ -125,7 +125,7 @@ Patches unwrap_all(std::span<const Canvas> canvases, double density, Worker& wor
   std::optional<Neighbourhood> neighbourhood;
   Patches all;
   for (Patches& patches : each) {
-    if (is_wide(patches)) {
+    if (width_of(patches) >= widest_thing) {
       if (!neighbourhood) neighbourhood.emplace(worker.scene);
       neighbourhood->grade(patches);
     }
@@ -176,7 +176,7 @@ Patches painted_of(Patches patches, const Brush& brush, const BakeOptions& optio
     Patch& patch = patches[i];
     if (!sightings[i].has_paint) continue;
     patch.has_opacity = sightings[i].has_opacity;
-    if (sightings[i].is_shut_in) patch.weight *= lesser_weight;
+    if (sightings[i].is_mostly_shut_in()) patch.weight *= lesser_weight;
     const double asked = std::min(sightings[i].density, 4 * longest_page_side / longer_side(patch));
     if (asked > patch.wanted) {
       add_with_decals(std::move(patch), asked, brush.layers(), options, painted);
@@ -216,10 +216,25 @@ void choose_overlays(std::span<Patch> patches) {
   }
 }
 
-void add_pages(Patches patches, std::vector<Page>& pages) {
+/// In millions of texels: a house is baked in seconds, and a street may take somewhat longer.
+double usual_budget(const Patches& patches) {
+  constexpr double for_a_house = 8, for_a_street = 20, step = 4, metres_for_a_step = 10;
+  return std::clamp(std::round(width_of(patches) / metres_for_a_step) * step, for_a_house, for_a_street);
+}
+
+Packing packing_of(std::span<const Patch> patches) {
   std::vector<glm::ivec2> sizes(patches.size());
   std::ranges::transform(patches, sizes.begin(), &Patch::room);
-  const Packing packing = pack(sizes, longest_page_side);
+  return pack(sizes, longest_page_side);
+}
+
+double texels_of(const Packing& packing) {
+  double texels = 0;
+  for (const glm::ivec2& page : packing.pages) texels += page.x * page.y;
+  return texels;
+}
+
+void add_pages(std::span<Patch> patches, const Packing& packing, std::vector<Page>& pages) {
   const std::size_t first = pages.size();
   pages.reserve(first + packing.pages.size());
   for (const glm::ivec2& size : packing.pages)
@@ -230,14 +245,35 @@ void add_pages(Patches patches, std::vector<Page>& pages) {
   }
 }
 
+/// The patches have been given `shared` texels. If the pages then pass the budget, they get fewer.
+std::vector<Page> pages_of(Patches patches, double shared, double budget) {
+  constexpr int most_tries = 6;
+  const std::span<Patch> overlaid = std::ranges::stable_partition(patches, std::logical_not(), &Patch::is_overlay);
+  const std::span<Patch> baked = std::span(patches).first(patches.size() - overlaid.size());
+  std::array<Packing, 2> packings;
+  for (int tries = 1;; ++tries) {
+    packings = {packing_of(baked), packing_of(overlaid)};
+    const double texels = texels_of(packings[0]) + texels_of(packings[1]);
+    if (texels <= budget || tries == most_tries) break;
+    shared *= std::clamp(budget / texels, 0.7, 0.92);
+    share_out(patches, shared);
+  }
+  std::vector<Page> pages;
+  add_pages(baked, packings[0], pages);
+  add_pages(overlaid, packings[1], pages);
+  return pages;
+}
+
 }  // namespace
 
-std::vector<Page> lay_out(std::span<const Canvas> canvases, const Brush& brush, const BakeOptions& options,
+std::vector<Page> lay_out(std::span<const Canvas> canvases, const Brush& brush, const BakeOptions& asked,
                           Worker& worker) {
   // The rest is lost between the rectangles.
   constexpr double usable_share = 0.9;
+  Patches patches = unwrap_all(canvases, asked.density, worker);
+  BakeOptions options = asked;
+  if (options.texel_budget == 0) options.texel_budget = usual_budget(patches);
   const double texels = options.texel_budget * 1e6 * usable_share;
-  Patches patches = unwrap_all(canvases, options.density, worker);
   share_out(patches, texels);
   patches = painted_of(std::move(patches), brush, options, worker);
   share_out(patches, texels);
@@ -246,13 +282,7 @@ std::vector<Page> lay_out(std::span<const Canvas> canvases, const Brush& brush, 
   worker.share(starts.size() - 1, [&](std::size_t run, Worker&) {
     choose_overlays(std::span(patches).subspan(starts[run], starts[run + 1] - starts[run]));
   });
-  Patches baked;
-  Patches overlaid;
-  for (Patch& patch : patches) (patch.is_overlay ? overlaid : baked).push_back(std::move(patch));
-  std::vector<Page> pages;
-  add_pages(std::move(baked), pages);
-  add_pages(std::move(overlaid), pages);
-  return pages;
+  return pages_of(std::move(patches), texels, options.texel_budget * 1e6);
 }
 
 }  // namespace pfl::baking

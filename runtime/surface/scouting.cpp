@@ -78,8 +78,11 @@ class Scout {
     for (std::size_t i = 0; i < spots_.size(); ++i) {
       const PaintedSpot& spot = work.spots[i];
       Sighting& seen = sightings_[owners_[i]];
-      seen = {seen.has_paint || spot.cover > least_cover, seen.has_opacity || spot.has_opacity,
-              seen.is_shut_in && spot.is_shut_in, std::max(seen.density, double{spot.density})};
+      seen.has_paint = seen.has_paint || spot.cover > least_cover;
+      seen.has_opacity = seen.has_opacity || spot.has_opacity;
+      seen.density = std::max(seen.density, double{spot.density});
+      ++seen.spots;
+      if (spot.is_shut_in) ++seen.shut_in;
     }
     spots_.clear();
     owners_.clear();

@@ -7,9 +7,14 @@
 namespace pfl::baking {
 
 struct Sighting {
-  bool has_paint = false, has_opacity = false, is_shut_in = true;
+  bool has_paint = false, has_opacity = false;
   /// The most that a layer which has paint there asks for.
   double density = 0;
+  /// Those that were looked at, and those of them that are known to see no sky.
+  std::size_t spots = 0, shut_in = 0;
+
+  /// As a roof is under its tiles.
+  bool is_mostly_shut_in() const { return 6 * shut_in > 5 * spots; }
 };
 
 /// One for each patch, from a sixteenth of its texels at most.

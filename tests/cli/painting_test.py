@@ -177,13 +177,13 @@ class Marks(LevelTest):
         self.give(box("a"), box("b", 3))
         rows = self.write("map.csv", "name,substance\na,Glass\n")
         for choice, changed in (("made_of = Glass", "a"), ("not_made_of = Glass", "b"),
-                                ('within = scene.surfaces[1].bounds', "b")):
+                                ("within = scene.surfaces[1].bounds", "b")):
             self.paint(f"scene.paint(|p| Paint(color(1, 0, 0)), {choice});", "--map", rows)
             self.assertEqual(self.changed(), {changed}, choice)
 
     def test_levels_of_detail_carry_the_same_marks(self) -> None:
         self.give(box("crate_LOD0"), box("crate_LOD1"))
-        self.paint(SPOTS, "-o", "both.png", "--size", "8x8")
+        self.paint()
         marks = self.front_of(0)
         self.pfl("run", "script.pfl", "-i", "in.gltf", "--scale", "1", "--density", "32", "-o", "out.gltf")
         file = json.loads(self.read("out.gltf"))
@@ -197,7 +197,7 @@ class Marks(LevelTest):
           let spot = scene.add(Prop, box(1, 1, 1)); let bounds = spot.bounds; spot.remove();
           scene.paint(|p| Paint(color(1, 0, 0), if p.position.x > 0 { 1 } else { 0 }), within = bounds, density = 200);
           """, "--texture-budget", "0.5")
-        self.assertLess(sum(width * height for width, height in set(self.image_sizes())), 0.55e6)
+        self.assertLessEqual(sum(width * height for width, height in set(self.image_sizes())), 0.5e6)
         self.pfl("render", "out.glb", "--scale", "1", "-o", "p.png", "--size", "32x32", "--from", "0,2,0.01",
                  "--at", "0,0,0", "--fov", "25")
         row = redness(Picture(self.read("p.png")))[16 * 32:17 * 32]
