@@ -5,6 +5,7 @@
 #include <map>
 
 #include "runtime/base/error.h"
+#include "runtime/math/transform.h"
 #include "runtime/scene/overlay.h"
 #include "runtime/scene/subset.h"
 #include "runtime/scene/textures.h"
@@ -20,6 +21,24 @@ void check(const Finish& finish, const Model& model) {
   if (!finish.corners.empty() && (finish.corners.size() != finish.uvs.size() || !finish.overlay_lift ||
                                   model.surfaces[finish.surface].geometry->can_bend()))
     throw InternalError("only an overlay on rigid geometry can be made of pieces of triangles");
+}
+
+/// Vertices in one place move together, or else an overlay would gape at each sharp edge. `ways` have length 1 or 0.
+void join_lifts(const Mesh& mesh, std::vector<Vec3>& ways) {
+  constexpr double sharpest = 0.4;
+  std::map<std::array<double, 3>, std::vector<std::uint32_t>> places;
+  for (std::uint32_t vertex = 0; vertex < ways.size(); ++vertex)
+    if (const Vec3& point = mesh.positions[vertex]; is_finite(point))
+      places[{point.x, point.y, point.z}].push_back(vertex);
+  for (const auto& [place, vertices] : places) {
+    Vec3 sum(0);
+    for (const std::uint32_t vertex : vertices) sum += ways[vertex];
+    double least = glm::length(sum);
+    for (const std::uint32_t vertex : vertices) least = std::min(least, glm::dot(sum, ways[vertex]));
+    // The two sides of a sheet must part.
+    if (least <= sharpest * glm::length(sum) || least < sharpest) continue;
+    for (const std::uint32_t vertex : vertices) ways[vertex] = sum / least;
+  }
 }
 
 class Refinisher {
@@ -109,8 +128,15 @@ class Refinisher {
     const Mat3 turn_normal = glm::transpose(glm::inverse(to_world));
     const Mat3 to_source = glm::inverse(to_world * source_to_own);
     std::vector<glm::vec3> lifts = mesh.normals.empty() ? vertex_normals(mesh) : mesh.normals;
-    for (glm::vec3& lift : lifts) {
-      lift = to_source * (glm::normalize(turn_normal * Vec3(lift)) * metres);
+    std::vector<Vec3> ways(lifts.size());
+    std::ranges::transform(lifts, ways.begin(), [&](const glm::vec3& normal) {
+      const Vec3 way = glm::normalize(turn_normal * Vec3(normal));
+      return is_finite(way) ? way : Vec3(0);
+    });
+    join_lifts(mesh, ways);
+    for (std::size_t vertex = 0; vertex < lifts.size(); ++vertex) {
+      glm::vec3& lift = lifts[vertex];
+      lift = to_source * (ways[vertex] * metres);
       if (!std::isfinite(lift.x + lift.y + lift.z)) lift = glm::vec3(0);
     }
     return lifts;

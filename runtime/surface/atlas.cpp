@@ -16,7 +16,7 @@ std::uint8_t code_of(float value) {
 }
 
 /// What to lay over the old look to get the new one. It is as clear as it can be, so that the old textures stay sharp.
-Look overlay_of(const PaintedSpot& spot, const MaterialDetails& details) {
+Look overlay_of(const PaintedSpot& spot, const Undercoat& undercoat) {
   const Look& before = spot.before;
   const Look& after = spot.after;
   float alpha = std::max(
@@ -31,8 +31,7 @@ Look overlay_of(const PaintedSpot& spot, const MaterialDetails& details) {
             before.roughness + (after.roughness - before.roughness) * gain,
             before.metallic + (after.metallic - before.metallic) * gain};
   // The edge of a leaf is sharper than these texels, and paint must not float beside it.
-  const bool is_cut_out = details.alpha_mode == AlphaMode::Mask;
-  look.color.a = alpha * (is_cut_out ? glm::smoothstep(0.4F, 0.9F, before.color.a) : before.color.a);
+  look.color.a = alpha * (undercoat.is_cut_out() ? glm::smoothstep(0.4F, 0.9F, before.color.a) : before.color.a);
   return look;
 }
 
@@ -154,7 +153,7 @@ void Atlas::write(const Tile& tile, const TileSpots& spots, const Brushwork& wor
       if (std::exchange(turned_facet, texel.facet) != texel.facet)
         turn = undercoat.slope_turn(patch.chart.facets[texel.facet]);
       const PaintedSpot& spot = work.spots[texel.spot];
-      const Look look = is_overlay_ ? overlay_of(spot, undercoat.details()) : spot.after;
+      const Look look = is_overlay_ ? overlay_of(spot, undercoat) : spot.after;
       const glm::vec2 relief(-rise(spots, work, at, {1, 0}), rise(spots, work, at, {0, 1}));
       const glm::vec3 normal = glm::normalize(glm::vec3(turn * spot.before.slope + relief * density, 1)) / 2.0F + 0.5F;
       const Range::Codes codes{encode_srgb(look.color.r), encode_srgb(look.color.g), encode_srgb(look.color.b),

@@ -41,11 +41,28 @@ void add_pieces(Patch patch, const std::function<bool(const Patch&)>& is_cut, Pa
   }
 }
 
+double width_of(const Patches& patches) {
+  Bounds bounds;
+  for (const Patch& patch : patches) bounds.include(patch.bounds);
+  return largest(bounds.size());
+}
+
+bool is_level(const Patch& patch) {
+  const PlacedSurface& place = patch.canvas->place;
+  return place.normal(place.corners(patch.chart.facets[0].triangle)).y > 0.3;
+}
+
 /// Gives a wide ground its texels where things stand on it.
 class Neighbourhood {
  public:
-  explicit Neighbourhood(const Scene& scene) {
+  /// The walls among the patches count as things too, as a whole town may be one mesh.
+  Neighbourhood(const Scene& scene, std::span<const Patches> each) {
     std::vector<BoxIndex::Entry> things;
+    for (const Patches& patches : each) {
+      if (width_of(patches) < widest_thing) continue;
+      for (const Patch& patch : patches)
+        if (!is_level(patch) && longer_side(patch) < widest_thing) things.push_back({patch.bounds});
+    }
     std::map<const Mesh*, Bounds> own_bounds;
     const std::vector<Mat4> frames = world_transforms(scene);
     for (ObjectId id = 0; id < scene.id_count(); ++id) {
@@ -82,11 +99,6 @@ class Neighbourhood {
  private:
   static constexpr double farthest = 256;
 
-  static bool is_level(const Patch& patch) {
-    const PlacedSurface& place = patch.canvas->place;
-    return place.normal(place.corners(patch.chart.facets[0].triangle)).y > 0.5;
-  }
-
   /// Rounded down to one of a few steps.
   double distance_to_things(const Patch& patch) const {
     double distance = 0;
@@ -109,12 +121,6 @@ Patches unwrap_canvas(const Canvas& canvas, double density, const Budget& budget
   return patches;
 }
 
-double width_of(const Patches& patches) {
-  Bounds bounds;
-  for (const Patch& patch : patches) bounds.include(patch.bounds);
-  return largest(bounds.size());
-}
-
 Patches unwrap_all(std::span<const Canvas> canvases, double density, Worker& worker) {
   std::vector<Patches> each(canvases.size());
   Progress progress("unwrapping", canvases.size());
@@ -122,13 +128,12 @@ Patches unwrap_all(std::span<const Canvas> canvases, double density, Worker& wor
     each[index] = unwrap_canvas(canvases[index], density, worker.context.budget());
     progress.advance();
   });
+  const auto is_wide = [](const Patches& patches) { return width_of(patches) >= widest_thing; };
   std::optional<Neighbourhood> neighbourhood;
+  if (std::ranges::any_of(each, is_wide)) neighbourhood.emplace(worker.scene, each);
   Patches all;
   for (Patches& patches : each) {
-    if (width_of(patches) >= widest_thing) {
-      if (!neighbourhood) neighbourhood.emplace(worker.scene);
-      neighbourhood->grade(patches);
-    }
+    if (is_wide(patches)) neighbourhood->grade(patches);
     append(all, std::move(patches));
   }
   return all;

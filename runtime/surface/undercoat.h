@@ -24,6 +24,10 @@ class Undercoat {
 
   const MaterialDetails& details() const { return *details_; }
   bool is_textured() const { return color_.use || finish_.use || normal_.use; }
+  /// Whether its texture gives it an outline, as that of a leaf does.
+  bool is_cut_out() const {
+    return details_->alpha_mode != AlphaMode::Opaque && color_.texture && material_->color.a == 1;
+  }
   /// Whether all of its textures could be decoded, and will last through a change of its UVs.
   bool can_be_baked() const;
 

@@ -208,3 +208,13 @@ class Marks(LevelTest):
         first = self.paint(SPOTS, "--threads", "1")
         self.assertEqual(first, self.paint(SPOTS, "--threads", "3"))
         self.assertEqual(first, self.paint(SPOTS, "--engine", "interp"))
+
+    def test_an_overlay_does_not_gape_at_sharp_edges(self) -> None:
+        script = """let cube = scene.add(Prop, box(0.5, 0.5, 0.5));
+          cube.material = textured(Material(), color = image(64, 64, |uv| color(floor(uv.x * 64) % 2, 0, 0)),
+                                   tile = vec2(0.7));
+          cube.paint(|p| Paint(color(0, 1, 0)));"""
+        self.pfl("run", self.write("cube.pfl", script), "--density", "32", "-o", "cube.obj")
+        corners = {tuple(round(float(x), 5) for x in line.split()[1:4])
+                   for line in self.read("cube.obj").decode().splitlines() if line.startswith("v ")}
+        self.assertEqual(len(corners), 16)
