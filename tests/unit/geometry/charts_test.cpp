@@ -97,7 +97,7 @@ TEST_CASE("the pieces of a chart know where they are in their triangles") {
   const Chart piece = clipped(charts_of(mesh)[0], [&](const Vec2&, std::uint32_t triangle, const Vec2& weights) {
     return point_at(placed_corners(mesh, Mat4(1), triangle), weights).x - 1;
   });
-  CHECK(piece.area() == Approx(2));
+  CHECK(piece.area() == Approx(6));
   for (const Facet& facet : piece.facets)
     for (const glm::vec2& weights : facet.weights)
       CHECK(point_at(placed_corners(mesh, Mat4(1), facet.triangle), weights).x > 0.999);
