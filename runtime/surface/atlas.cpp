@@ -30,6 +30,8 @@ Look overlay_of(const PaintedSpot& spot, const Undercoat& undercoat) {
   Look look{before.color + (after.color - before.color) * gain,
             before.roughness + (after.roughness - before.roughness) * gain,
             before.metallic + (after.metallic - before.metallic) * gain};
+  // Gloss does not average: a half-clear mirror still mirrors. So an overlay is never smoother than both looks.
+  look.roughness = std::max(look.roughness, std::min(before.roughness, after.roughness));
   // The edge of a leaf is sharper than these texels, and paint must not float beside it.
   look.color.a = alpha * (undercoat.is_cut_out() ? glm::smoothstep(0.4F, 0.9F, before.color.a) : before.color.a);
   return look;
