@@ -194,7 +194,8 @@ void Atlas::encode(const Brush& brush, const std::string& name, Worker& worker) 
   if (is_needed(&Range::has_finish_map)) jobs.push_back({&finish_, name + "_metal_rough", &maps_.metallic_roughness});
   maps_.masks.resize(masks_.size());
   jobs.reserve(jobs.size() + masks_.size());
-  for (std::size_t i = 0; i < masks_.size(); ++i) jobs.push_back({&masks_[i], brush.effects()[i], &maps_.masks[i]});
+  for (std::size_t i = 0; i < masks_.size(); ++i)
+    if (std::ranges::max(masks_[i].samples) > 0) jobs.push_back({&masks_[i], brush.effects()[i], &maps_.masks[i]});
   worker.share(jobs.size(), [&](std::size_t index, Worker&) {
     const Job& job = jobs[index];
     dilate(*job.image, gaps_.samples);
@@ -202,6 +203,7 @@ void Atlas::encode(const Brush& brush, const std::string& name, Worker& worker) 
     scene_.budget().charge(bytes.size(), 1, "the textures of paint");
     *job.stored = std::make_shared<const StoredImage>(StoredImage{job.name, std::move(bytes)});
   });
+  std::erase(maps_.masks, nullptr);
 }
 
 Material Atlas::material_of(const Canvas& canvas) const {

@@ -1,4 +1,6 @@
 """Textured materials, variants and the masks of effects, as they are saved and drawn."""
+import json
+
 from harness import ProgramTest, gltf_with
 from pictures import Picture
 
@@ -24,6 +26,7 @@ class TexturedTest(ProgramTest):
     def test_a_tile_repeats_before_and_after_saving(self):
         script = STRIPES + "scene.add(Ground, rect(4, 4), material = Material().textured(stripes, tile = vec2(0.5)));"
         self.printed(script, "-o", "a.glb", "-o", "a.png", *ABOVE)
+        self.assertNotIn("extensionsUsed", self.glb_json("a.glb"))
         self.pfl("apply", "a.glb", "-o", "b.png", *ABOVE)
         for name in "a.png", "b.png":
             row = [Picture(self.read(name)).at(x / 8, 0.5) for x in (1, 3, 5, 7)]
@@ -60,6 +63,14 @@ class VariantTest(ProgramTest):
                          {"x": 0.25, "y": 1, "original": 1})
         self.assertEqual([name for name, look in factors.items() if "baseColorTexture" in look], ["y"])
         self.assertEqual([name for name, look in crate.items() if look.get("name") != "invisible"], ["x"])
+
+    def test_all_primitives_of_a_mesh_have_variants_or_none(self):
+        file = json.loads(gltf_with([("a", 0)]))
+        file["meshes"][0]["primitives"] *= 2
+        script = 'scene.start_variant("x"); for s in scene.surfaces { s.materials[1].roughness = 0; }'
+        self.printed(script, "-i", self.write("in.gltf", json.dumps(file)), "-o", "out.glb")
+        self.assertEqual([VARIANTS in p["extensions"] for p in self.glb_json("out.glb")["meshes"][1]["primitives"]],
+                         [True, True])
 
     def test_what_no_variant_can_hold_is_warned_of(self):
         self.assertIn("such as `a`: that shows in every variant", self.apply("--variant", "x=shove").stderr)

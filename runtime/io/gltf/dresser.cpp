@@ -40,12 +40,18 @@ std::vector<Index> materials_of(const Json& primitive) {
   return materials;
 }
 
+/// A mapping must name a material, even the one that glTF implies.
+Material mappable(Material material) {
+  if (material == implicit_material()) material.name = "default";
+  return material;
+}
+
 }  // namespace
 
 std::string uv_name(std::size_t set) { return fmt::format("TEXCOORD_{}", set); }
 
-void Dresser::dress(Json& primitive, MaterialId id, const Geometry* geometry) {
-  put_on(primitive, id, geometry, false);
+void Dresser::dress(Json& primitive, MaterialId id, const Geometry* geometry, bool is_tiled) {
+  put_on(primitive, id, geometry, {.is_tiled = is_tiled});
 }
 
 void Dresser::redress(Json& primitive, const Surface& surface) {
@@ -53,24 +59,35 @@ void Dresser::redress(Json& primitive, const Surface& surface) {
   // A new overlay is a copy of the primitive below it, whose variants are not its own.
   if (is_overlay(surface) && is_refinished(&geometry)) erase_extension(primitive, variants_extension);
   const Origin authored{scene_.document(), index_in(primitive, "material")};
-  put_on(primitive, surface.material, &geometry, scene_.material(surface.material).origin == authored);
+  put_on(primitive, surface.material, &geometry,
+         {.has_tangents = scene_.material(surface.material).origin == authored});
 }
 
-void Dresser::put_on(Json& primitive, MaterialId id, const Geometry* geometry, bool is_as_authored) {
-  const Wearer wearer{.has_tangents = is_as_authored || has_tangents(primitive),
-                      .former_set = is_refinished(geometry) ? first_free_set(primitive) : 0};
+void Dresser::even_out_variants(Json& primitives) {
+  const auto has_variants = [](const Json& primitive) { return !mappings_of(primitive).empty(); };
+  const std::span<Json> all = primitives.items();
+  const auto varied = std::ranges::find_if(all, has_variants);
+  if (varied == all.end()) return;
+  for (Json& primitive : all) {
+    if (has_variants(primitive)) continue;
+    const Index own = index_in(primitive, "material");
+    const Index material = own != no_id ? own : entries_.material(mappable(implicit_material()), {});
+    edit_mappings(primitive).push(
+        Json::Object{{"material", material}, {"variants", mappings_of(*varied)[0]["variants"]}});
+  }
+}
+
+void Dresser::put_on(Json& primitive, MaterialId id, const Geometry* geometry, Wearer wearer) {
+  wearer.has_tangents = wearer.has_tangents || has_tangents(primitive);
+  wearer.former_set = is_refinished(geometry) ? first_free_set(primitive) : 0;
   const Maps* maps = scene_.material(id).maps.get();
   const Index before = index_in(primitive, "material");
   const Index now = entries_.material(id, wearer);
   if (now == before && !maps && wearer.former_set == 0) return;
   now == no_id ? primitive.erase("material") : primitive.set("material", now);
   update_file_variants(primitive, before, now, wearer);
-  for (const Variant& variant : maps ? std::span(maps->variants) : std::span<const Variant>()) {
-    // A mapping must name a material, even the one that glTF implies.
-    Material material = variant.material;
-    if (material == implicit_material()) material.name = "default";
-    add_variant(primitive, variant.name, entries_.material(material, wearer));
-  }
+  for (const Variant& variant : maps ? std::span(maps->variants) : std::span<const Variant>())
+    add_variant(primitive, variant.name, entries_.material(mappable(variant.material), wearer));
   if (primitive["attributes"].has("POSITION")) supply_uvs(primitive, geometry, wearer);
 
   // The tangents follow the new UVs. Without any, a viewer derives those that fit each normal map.

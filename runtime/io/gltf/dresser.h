@@ -17,12 +17,16 @@ class Dresser {
   Dresser(const Scene& scene, Draft& draft, EntryWriter& entries) : scene_(scene), draft_(draft), entries_(entries) {}
 
   /// For a new primitive. Its geometry may be null, unless it has been refinished.
-  void dress(Json& primitive, MaterialId id, const Geometry* geometry);
+  /// `is_tiled` says that its UVs have been divided by the material's `tile`.
+  void dress(Json& primitive, MaterialId id, const Geometry* geometry, bool is_tiled);
   /// For a copy of one of the file's primitives, whose variants stay.
   void redress(Json& primitive, const Surface& surface);
+  /// Call with the primitives of a mesh that has new maps. If some have variants, the others get one that changes
+  /// nothing: Blender 3.4 judges all by the last, and then fails or loses the variants.
+  void even_out_variants(Json& primitives);
 
  private:
-  void put_on(Json& primitive, MaterialId id, const Geometry* geometry, bool is_as_authored);
+  void put_on(Json& primitive, MaterialId id, const Geometry* geometry, Wearer wearer);
   void update_file_variants(Json& primitive, Index before, Index now, const Wearer& wearer);
   void add_variant(Json& primitive, const std::string& name, Index material);
   Index variant_named(const std::string& name);

@@ -50,9 +50,9 @@ Index EntryWriter::material(const Material& now, const Wearer& wearer) {
   patch_material(entry, before, now);
   const bool is_atlas = now.maps && now.maps->is_atlas;
   if (now.maps) MapsWriter::make_room(entry, now);
-  if (now.maps && !is_atlas) maps_.add(entry, now);
+  if (now.maps && !is_atlas) maps_.add(entry, now, wearer.is_tiled);
   if (wearer.former_set != 0) move_first_uvs(entry, wearer.former_set);
-  if (is_atlas) maps_.add(entry, now);
+  if (is_atlas) maps_.add(entry, now, wearer.is_tiled);
   if (!wearer.has_tangents && needs_tangents(entry)) drop_tangent_effects(entry);
   if (is_own(origin) && entry == file_of(origin).entry("materials", origin.index)) return origin.index;
   return add_once(Kind::Material, std::move(entry));

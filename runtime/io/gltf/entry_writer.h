@@ -17,6 +17,8 @@ struct Wearer {
   bool has_tangents = false;
   /// If it was refinished, the set that holds the UVs which it had first. Else 0.
   std::size_t former_set = 0;
+  /// Whether its UVs count in the material's tiles.
+  bool is_tiled = false;
 
   auto operator<=>(const Wearer&) const = default;
 };

@@ -44,11 +44,11 @@ void MapsWriter::make_room(Json& entry, const Material& material) {
   if (maps.is_atlas) erase_extension(entry, "MSFT_lod");
 }
 
-void MapsWriter::add(Json& entry, const Material& material) {
+void MapsWriter::add(Json& entry, const Material& material, bool is_tiled) {
   const Maps& maps = *material.maps;
   const auto use_of = [&](const StoredImage& image) {
     Json use = Json::Object{{"index", texture_of(image, maps.is_atlas)}};
-    if (maps.tile != Vec2(1))
+    if (maps.tile != Vec2(1) && !is_tiled)
       use.edit("extensions").edit(transform_extension).set("scale", Json::Array{1 / maps.tile.x, 1 / maps.tile.y});
     return use;
   };

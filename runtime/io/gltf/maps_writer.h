@@ -14,7 +14,8 @@ class MapsWriter {
 
   /// Erases what the maps take the place of. `material` is what the entry has been patched to.
   static void make_room(Json& entry, const Material& material);
-  void add(Json& entry, const Material& material);
+  /// With `is_tiled`, the UVs count in tiles already.
+  void add(Json& entry, const Material& material, bool is_tiled);
 
  private:
   Index texture_of(const StoredImage& image, bool is_clamped);

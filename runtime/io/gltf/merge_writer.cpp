@@ -119,6 +119,7 @@ MergeWriter::Joined MergeWriter::join(const MergePlan::Content& content) {
   const Model model = std::move(joiner).model();
   for (const Surface& surface : model.surfaces)
     joined.primitives.push(meshes_.primitive_of(surface.geometry->mesh(), surface.material));
+  meshes_.finish_primitives(joined.primitives);
   joined.hash = hash_triangles(model, scene_.metres_per_unit(), scene_.budget());
   return joined;
 }

@@ -36,8 +36,20 @@ void copy_tangents(Draft& draft, Json& primitive, const FileGeometry& geometry, 
                                    }));
 }
 
+/// What to divide new UVs by, so that viewers need no KHR_texture_transform. 1 if other textures may read them too.
+Vec2 tile_for_uvs(const Material& material) {
+  return material.maps && !material.origin && material.maps->variants.empty() ? material.maps->tile : Vec2(1);
+}
+
+Json write_tiled(Draft& draft, const Mesh& mesh, double metres_per_unit, const Vec2& tile) {
+  if (tile == Vec2(1)) return write_primitive(draft, mesh, metres_per_unit);
+  Mesh tiled = mesh;
+  for (glm::vec2& uv : tiled.uvs) uv = Vec2(uv) / tile;
+  return write_primitive(draft, tiled, metres_per_unit);
+}
+
 /// With what a material may need and a Mesh does not hold.
-Json write_geometry(Draft& draft, const Geometry& geometry, double metres_per_unit) {
+Json write_geometry(Draft& draft, const Geometry& geometry, double metres_per_unit, const Vec2& tile) {
   Json primitive;
   if (const auto* loaded = dynamic_cast<const FileGeometry*>(&geometry)) {
     const PrimitiveReader reader(loaded->file(), loaded->primitive());
@@ -46,7 +58,7 @@ Json write_geometry(Draft& draft, const Geometry& geometry, double metres_per_un
                                 mode < Mode::Triangles ? reader.indices() : std::vector<Index>());
     copy_tangents(draft, primitive, *loaded, reader);
   } else {
-    primitive = write_primitive(draft, geometry.mesh(), metres_per_unit);
+    primitive = write_tiled(draft, geometry.mesh(), metres_per_unit, tile);
   }
   for (std::size_t set = 1;; ++set) {
     const std::vector<glm::vec2> uvs = further_uvs(geometry, set);
@@ -106,9 +118,10 @@ Index MeshWriter::mesh_of(const Model& model, Index node) {
 }
 
 Json MeshWriter::primitive_of(const Mesh& mesh, MaterialId material) {
-  Json primitive = write_primitive(draft_, mesh, scene_.metres_per_unit());
+  const Vec2 tile = tile_for_uvs(scene_.material(material));
+  Json primitive = write_tiled(draft_, mesh, scene_.metres_per_unit(), tile);
   if (wants_tangents(scene_.material(material))) add_tangents(draft_, primitive, mesh);
-  dresser_.dress(primitive, material, nullptr);
+  dresser_.dress(primitive, material, nullptr, tile != Vec2(1));
   return primitive;
 }
 
@@ -160,7 +173,7 @@ Index MeshWriter::patched_mesh(const Model& model) {
   if (model.name != original.text("name", "")) entry.set("name", model.name);
   for (std::size_t i = 0; i < model.surfaces.size(); ++i)
     dresser_.redress(entry.edit("primitives").items()[i], model.surfaces[i]);
-  return entry == original ? model.origin.index : draft_.add(Kind::Mesh, std::move(entry));
+  return entry == original ? model.origin.index : add_mesh(std::move(entry), model);
 }
 
 Index MeshWriter::divided_mesh(const Model& model) {
@@ -177,7 +190,7 @@ Index MeshWriter::divided_mesh(const Model& model) {
   Json entry = file_of(model.origin).entry("meshes", model.origin.index);
   model.name.empty() ? entry.erase("name") : entry.set("name", model.name);
   entry.set("primitives", std::move(primitives));
-  return draft_.add(Kind::Mesh, std::move(entry));
+  return add_mesh(std::move(entry), model);
 }
 
 Index MeshWriter::written_mesh(const Model& model) {
@@ -186,11 +199,9 @@ Index MeshWriter::written_mesh(const Model& model) {
   for (const Surface& surface : model.surfaces) {
     const Geometry& geometry = shown_by(*surface.geometry);
     if (geometry.mesh().positions.empty()) continue;
-    Json primitive = written_primitive(geometry, wants_tangents(scene_.material(surface.material)));
-    dresser_.dress(primitive, surface.material, &geometry);
-    entry.edit("primitives").push(std::move(primitive));
+    entry.edit("primitives").push(written_primitive(geometry, surface.material));
   }
-  return entry.has("primitives") ? draft_.add(Kind::Mesh, std::move(entry)) : no_id;
+  return entry.has("primitives") ? add_mesh(std::move(entry), model) : no_id;
 }
 
 const Json& MeshWriter::subset_primitive(const Geometry& geometry) {
@@ -200,14 +211,29 @@ const Json& MeshWriter::subset_primitive(const Geometry& geometry) {
   return primitive;
 }
 
-const Json& MeshWriter::written_primitive(const Geometry& geometry, bool with_tangents) {
+Json MeshWriter::written_primitive(const Geometry& geometry, MaterialId material) {
   const FileGeometry* source = source_of(geometry);
-  if (subset_of(geometry) && source && !source->can_bend()) return subset_primitive(geometry);
-  Json& primitive = primitives_[&geometry];
+  if (subset_of(geometry) && source && !source->can_bend()) {
+    Json primitive = subset_primitive(geometry);
+    dresser_.dress(primitive, material, &geometry, false);
+    return primitive;
+  }
+  const bool is_loaded = dynamic_cast<const FileGeometry*>(&geometry) != nullptr;
+  const Vec2 tile = is_loaded ? Vec2(1) : tile_for_uvs(scene_.material(material));
+  Json& shared = primitives_[{&geometry, tile.x, tile.y}];
   scene_.budget().poll();
-  if (primitive.is_null()) primitive = write_geometry(draft_, geometry, scene_.metres_per_unit());
-  if (with_tangents && !primitive["attributes"].has("TANGENT")) add_tangents(draft_, primitive, geometry.mesh());
+  if (shared.is_null()) shared = write_geometry(draft_, geometry, scene_.metres_per_unit(), tile);
+  if (wants_tangents(scene_.material(material)) && !shared["attributes"].has("TANGENT"))
+    add_tangents(draft_, shared, geometry.mesh());
+  Json primitive = shared;
+  dresser_.dress(primitive, material, &geometry, tile != Vec2(1));
   return primitive;
+}
+
+Index MeshWriter::add_mesh(Json entry, const Model& model) {
+  const auto has_maps = [this](const Surface& surface) { return scene_.material(surface.material).maps != nullptr; };
+  if (std::ranges::any_of(model.surfaces, has_maps)) dresser_.even_out_variants(entry.edit("primitives"));
+  return draft_.add(Kind::Mesh, std::move(entry));
 }
 
 Json MeshWriter::instances(std::span<const Mat4> placements) {

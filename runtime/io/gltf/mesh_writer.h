@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "runtime/io/gltf/dresser.h"
@@ -27,6 +28,8 @@ class MeshWriter {
   Index mesh_of(const Model& model, Index node);
   /// Written at once and shared with nothing, so the mesh need not outlive the call.
   Json primitive_of(const Mesh& mesh, MaterialId material);
+  /// Call with all that `primitive_of` gave for one mesh.
+  void finish_primitives(Json& primitives) { dresser_.even_out_variants(primitives); }
   /// Whether the object shows the mesh of its own node, but for materials, so that its skin and weights still apply.
   bool keeps_shape(const Object& object) const;
   /// The content of EXT_mesh_gpu_instancing.
@@ -62,7 +65,8 @@ class MeshWriter {
   /// Of a subset of one of the file's primitives, which bends as that does.
   const Json& subset_primitive(const Geometry& geometry);
   /// In the pose that the geometry has.
-  const Json& written_primitive(const Geometry& geometry, bool with_tangents);
+  Json written_primitive(const Geometry& geometry, MaterialId material);
+  Index add_mesh(Json entry, const Model& model);
 
   const Scene& scene_;
   Draft& draft_;
@@ -71,7 +75,9 @@ class MeshWriter {
   std::map<MeshKey, Index> meshes_;
   /// Saves making a key for each object.
   std::map<std::pair<ModelId, Storage>, Index> meshes_by_id_;
-  std::map<const Geometry*, Json> subset_primitives_, primitives_;
+  std::map<const Geometry*, Json> subset_primitives_;
+  /// Also by the tile that their UVs count in.
+  std::map<std::tuple<const Geometry*, double, double>, Json> primitives_;
 };
 
 }  // namespace pfl::gltf
