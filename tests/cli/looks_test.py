@@ -43,6 +43,21 @@ class TexturedTest(ProgramTest):
         self.assertEqual([material["alphaMode"] for material in file["materials"]], ["MASK"] * 2)
         self.assertIn("TANGENT", file["meshes"][0]["primitives"][0]["attributes"])
 
+    def test_productions_make_textures_on_any_number_of_threads(self):
+        script = """
+            const red = blank_image(2, 2, color(1, 0, 0));
+            grammar Block() : Building {
+              Lot    -> extrude(9) comp(faces) { side: Facade };
+              Facade -> split(y) { { ~1: Storey }* };
+              Storey -> split(x) { { ~1: Bay }* };
+              Bay    -> material(textured(Material(), red, tile = vec2(2))) Wall;
+            }
+            scene.spawn(Block(), on = rect(10, 5));"""
+        for threads in 1, 4:
+            self.printed(script, "--threads", threads, "--merge", "always", "-o", f"{threads}.glb")
+        self.assertEqual(self.read("1.glb"), self.read("4.glb"))
+        self.assertEqual(len(self.glb_json("1.glb")["images"]), 1)
+
     def test_a_tile_must_have_a_size(self):
         for size in "0", "-1", "0.0 / 0.0", "1.0 / 0.0":
             self.write("a.pfl", f"textured(Material(), blank_image(1, 1), tile = vec2(1, {size}));")
