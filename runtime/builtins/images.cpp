@@ -20,13 +20,12 @@ const float* checked_pixel(const Raster<float>& picture, Int x, Int y) {
 
 /// Several sums, so that no addition waits for the one before.
 double mean_of(const Grid& grid) {
-  std::array<double, 8> sums{};
-  const std::size_t count = grid.samples.size();
-  const std::size_t whole = count - count % sums.size();
-  for (std::size_t first = 0; first < whole; first += sums.size())
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += grid.samples[first + i];
-  for (std::size_t i = whole; i < count; ++i) sums[0] += grid.samples[i];
-  return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(count);
+  const std::vector<float>& samples = grid.samples;
+  Vec4 sums(0);
+  std::size_t i = 0;
+  for (; i + 4 <= samples.size(); i += 4) sums += Vec4(samples[i], samples[i + 1], samples[i + 2], samples[i + 3]);
+  const double rest = std::accumulate(samples.begin() + static_cast<std::ptrdiff_t>(i), samples.end(), 0.0);
+  return (sums.x + sums.y + sums.z + sums.w + rest) / static_cast<double>(samples.size());
 }
 
 Color mean_of(const Picture& image) {
