@@ -217,7 +217,9 @@ void choose_overlays(std::span<Patch> patches) {
   const bool blurs = undercoat.is_textured() && would_blur(patches);
   for (Patch& patch : patches) {
     patch.is_filtered = blurs;
-    patch.is_overlay = patch.is_overlay || !undercoat.can_be_baked() || (blurs && !patch.has_opacity);
+    // An overlay would cover only one side of a leaf.
+    const bool can_overlay = !patch.has_opacity && !undercoat.is_cut_out();
+    patch.is_overlay = patch.is_overlay || !undercoat.can_be_baked() || (blurs && can_overlay);
   }
 }
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""scatter.py PFL: the time that 100,000 points add to a run, as the least of five."""
+"""scatter.py PFL: the processor time that 100,000 points add to a run, as the least of five."""
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 SCRIPT = """
@@ -19,10 +19,15 @@ CASES = {
 }
 
 
+def used() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def seconds(pfl: str, script: Path, count: int) -> float:
-    start = time.perf_counter()
+    start = used()
     subprocess.run([pfl, "run", script, "--set", f"count={count}"], check=True)
-    return time.perf_counter() - start
+    return used() - start
 
 
 def main() -> None:
