@@ -50,8 +50,7 @@ class Years(AgeingTest):
     def test_zero_changes_nothing(self) -> None:
         self.give(wall("wall"))
         self.pfl("apply", "in.gltf", "--scale", "1", "-o", "copy.glb")
-        calls = ("age", "age(years = 0)", "moss(amount = 0)", "rust(amount = 0)")
-        self.pfl("apply", "in.gltf", "--scale", "1", *(word for call in calls for word in ("-f", call)), "-o", "out.glb")
+        self.apply("age", "-f", "age(years = 0)", "-f", "moss(amount = 0)", "-f", "rust(amount = 0)")
         self.assertEqual(self.read("out.glb"), self.read("copy.glb"))
 
     def test_sixty_keep_the_marks_of_thirty(self) -> None:
@@ -64,7 +63,8 @@ class Years(AgeingTest):
 
     def test_without_them_each_object_has_its_own_age(self) -> None:
         self.give(wall("wall_old"), wall("wall_new", 5))
-        self.run_script('for w: Wall in scene where w.name == "wall_old" { w.age = 80; } age(scene); assert(scene.age == 0);')
+        self.run_script('for w: Wall in scene where w.name == "wall_old" { w.age = 80; }'
+                        'age(scene); assert(scene.age == 0);')
         self.assertEqual(self.changed(), {"wall_old"})
         self.assertNotEqual(self.saved()["wall_old"]["mesh"], self.saved()["wall_new"]["mesh"])
 
