@@ -23,6 +23,9 @@ GLTF_RUNS: list[tuple[str, tuple[str, ...]]] = [
     ("out.gltf", ()),
     ("out.glb", ("-f", "jitter", "--prune")),
 ]
+# All at once and coarsely, since each by itself at full quality would take most of an hour.
+WEATHERING = ("age(years = 60)", "vandalize", "scorch", "dusty", "wet", "autumn", "winter")
+WEATHERING_OPTIONS = (*(word for call in WEATHERING for word in ("-f", call)), "--texture-budget", "0.25")
 
 Errors = list[dict[str, str]]
 
@@ -46,6 +49,8 @@ def plan(corpus: Path, scratch: Path) -> list[Job]:
     files = sorted(corpus.rglob("*"))
     runs = [(path, name, options) for path in files if is_gltf(path) for name, options in GLTF_RUNS]
     runs += [(path, "out.glb", ()) for path in files if path.suffix.lower() == ".obj"]
+    runs += [(path, "out.glb", WEATHERING_OPTIONS) for path in files
+             if is_gltf(path) and corpus / "scenes" in path.parents]
     return [Job(path, options, scratch / str(index) / name) for index, (path, name, options) in enumerate(runs)]
 
 
