@@ -92,6 +92,7 @@ TEST_CASE("snapping keeps the order of the cuts, and leaves no empty piece") {
   for (int trial = 0; trial < 300; ++trial) {
     std::set<double> cuts;
     std::vector<double> heights;
+    heights.reserve(1 + trial % 11);
     for (int i = 0; i < 1 + trial % 8; ++i) cuts.insert(static_cast<double>(1 + engine() % 39) / 4);
     for (int i = 0; i < 1 + trial % 11; ++i) heights.push_back(static_cast<double>(engine() % 81) / 8);
     const std::vector<double> moved = snapped({cuts.begin(), cuts.end()}, heights, trial % 5);
