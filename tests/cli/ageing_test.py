@@ -125,6 +125,14 @@ class Limits(AgeingTest):
         for name in ("indoors", "glass", "bush"):
             self.assertEqual(green(self.look("hut.glb", name)), set(), name)
 
+    def test_a_room_without_a_ceiling_only_grows_dingy(self) -> None:
+        room = 'scene.add(Room).add(Floor, box(1, 0.1, 1), name = "floor", material = Material(color("#ddd")));'
+        self.pfl("run", self.write("new.pfl", room), "-o", "new.glb")
+        self.pfl("apply", "new.glb", "-f", "age(years = 100)", "-o", "old.glb")
+        old = self.look("old.glb", "floor")
+        self.assertGreater(len(marks(old, self.look("new.glb", "floor"))), 200)
+        self.assertEqual(green(old), set())
+
     def test_colliders_names_and_hierarchy_stay(self) -> None:
         self.give(empty("house", wall("wall"), wall("wall-colonly")), box("tree", 5))
         self.apply("age(years = 60)")
