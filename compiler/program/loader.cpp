@@ -1,6 +1,7 @@
 #include "compiler/program/loader.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "compiler/program/class_library.h"
 #include "compiler/syntax/parse.h"
@@ -22,6 +23,29 @@ ast::NodePtr aim_at_scene(ast::NodePtr written, Diagnostics& diagnostics) {
   call->arguments.insert(call->arguments.begin(),
                          {std::nullopt, ast::make_node(call->callee->span, ast::Reference{"scene"})});
   return written;
+}
+
+/// Whether the text has it only after a dot, and never calls it.
+bool is_only_an_attribute(std::string_view text, std::string_view name) {
+  const auto is_in_word = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    if (is_in_word(at - 1) || is_in_word(at + name.size())) continue;
+    const std::size_t next = text.find_first_not_of(" \t\r\n", at + name.size());
+    const bool may_be_called = next != std::string_view::npos && (text[next] == '(' || text[next] == '#');
+    if (at == 0 || text[at - 1] != '.' || may_be_called) return false;
+  }
+  return true;
+}
+
+/// `wall.age` must not cost the parsing of the filter `age`, and of all that it imports.
+bool needs_export(const ast::Script& script, const LibraryFile& file, std::string_view name) {
+  if (!std::ranges::binary_search(script.mentioned_names, name, std::less())) return false;
+  // Its calls are in texts of their own.
+  if (script.file->kind() == SourceKind::CommandLine) return true;
+  const bool is_filter = file.text.find(fmt::format("\npub filter {}(", name)) != std::string_view::npos;
+  return !is_filter || !is_only_an_attribute(script.file->text(), name);
 }
 
 }  // namespace
@@ -136,13 +160,11 @@ const ParsedModule& Loader::load_class_module(std::string_view text, Diagnostics
 void Loader::load_needed_prelude(Diagnostics& diagnostics) {
   // A file that is loaded here is searched in its turn, and loading moves the deque's iterators.
   for (std::size_t i = 0; i < modules_.size(); ++i) {  // NOLINT(modernize-loop-convert)
-    const auto is_mentioned = [&](std::string_view name) {
-      return std::ranges::binary_search(modules_[i].script.mentioned_names, name, std::less());
-    };
-    for (const LibraryFile& file : library_files())
-      if (file.is_prelude() && !library_.contains(file.path) &&
-          std::ranges::any_of(file.exported_names(), is_mentioned))
-        load_library(file, diagnostics);
+    for (const LibraryFile& file : library_files()) {
+      if (!file.is_prelude() || library_.contains(file.path)) continue;
+      const auto is_needed = [&](std::string_view name) { return needs_export(modules_[i].script, file, name); };
+      if (std::ranges::any_of(file.exported_names(), is_needed)) load_library(file, diagnostics);
+    }
   }
   ClassSelection selection;
   for (const ParsedModule& module : modules_) selection.add_needs_of(module.script);
