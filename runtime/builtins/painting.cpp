@@ -93,7 +93,8 @@ void set_sources(RunContext& run, Layer& layer, ClassId kind) {
 bool has_nan(const Vec3& point) { return std::isnan(point.x) || std::isnan(point.y) || std::isnan(point.z); }
 
 void check_extent(const Layer& layer, const std::optional<double>& density) {
-  constexpr double longest_reach = 1000, highest_density = 100'000;
+  constexpr double longest_reach = 1000;
+  constexpr double highest_density = 100'000;
   if (std::isnan(layer.reach) || layer.reach <= 0 || layer.reach > longest_reach)
     fail("`reach` must be above 0 and at most {}, not {}", longest_reach, layer.reach);
   if (density && (std::isnan(*density) || *density <= 0 || *density > highest_density))

@@ -60,7 +60,8 @@ Chart fitted(std::vector<Facet> facets) {
 
 /// Adds the chart or its pieces, and gives the room that they take.
 double add_cut(Chart chart, const ChartRules& rules, std::vector<Chart>& charts) {
-  constexpr double dense_enough = 0.6, worth_a_seam = 0.75;
+  constexpr double dense_enough = 0.6;
+  constexpr double worth_a_seam = 0.75;
   const double room = (chart.size.x + rules.margin) * (chart.size.y + rules.margin);
   const double waste = chart.size.x * chart.size.y - chart.area();
   // Cutting a quadrangle along its diagonal makes nothing shorter.

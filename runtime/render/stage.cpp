@@ -22,6 +22,17 @@ Viewpoint with_lengths_times(Viewpoint viewpoint, double factor) {
   return viewpoint;
 }
 
+void request_textures(const MaterialDetails& details, bool with_colors, TextureSet& textures) {
+  const auto request = [&](const std::optional<TextureUse>& use, Encoding encoding) {
+    if (use) textures.request(*use, encoding);
+  };
+  if (with_colors || details.alpha_mode != AlphaMode::Opaque) request(details.color, Encoding::Srgb);
+  if (!with_colors || details.is_unlit) return;
+  request(details.emissive, Encoding::Srgb);
+  for (const auto* use : {&details.metallic_roughness, &details.normal, &details.transmission_map})
+    request(*use, Encoding::Linear);
+}
+
 }  // namespace
 
 Ray beyond(Ray ray, const RayHit& hit) {
@@ -93,16 +104,7 @@ std::vector<PlacedMesh> Stage::collect_pieces(bool with_colors) {
     }
   });
 
-  for (const auto& [id, details] : details_) {
-    const auto request = [&](const std::optional<TextureUse>& use, Encoding encoding) {
-      if (use) textures_.request(*use, encoding);
-    };
-    if (with_colors || details.alpha_mode != AlphaMode::Opaque) request(details.color, Encoding::Srgb);
-    if (!with_colors || details.is_unlit) continue;
-    request(details.emissive, Encoding::Srgb);
-    for (const auto* use : {&details.metallic_roughness, &details.normal, &details.transmission_map})
-      request(*use, Encoding::Linear);
-  }
+  for (const auto& [id, details] : details_) request_textures(details, with_colors, textures_);
   return meshes;
 }
 

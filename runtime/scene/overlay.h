@@ -32,7 +32,7 @@ inline std::size_t surface_count(const Model& model) {
 /// What an overlay shows. Any other geometry shows itself.
 inline const Geometry& shown_by(const Geometry& geometry) {
   const auto* overlay = dynamic_cast<const OverlayGeometry*>(&geometry);
-  return overlay ? *overlay->shown() : geometry;
+  return *(overlay ? &*overlay->shown() : &geometry);
 }
 
 }  // namespace pfl

@@ -144,7 +144,7 @@ bool is_refinished_from(const Model& model, const Model& made) {
       if (!subset || subset->transform != transform) return {};
       std::vector<std::uint32_t>& all = by_source[subset->source.get()];
       const auto added = all.insert(all.end(), subset->triangles.begin(), subset->triangles.end());
-      std::inplace_merge(all.begin(), added, all.end());
+      std::ranges::inplace_merge(all, added);
     }
     return by_source;
   };

@@ -12,7 +12,8 @@ constexpr std::uint8_t flat_code = 128;
 
 /// 0 for nan.
 std::uint8_t code_of(float value) {
-  return value > 0 ? static_cast<std::uint8_t>(std::min(value, 1.0F) * 255 + 0.5F) : 0;
+  // In halves, which rounds to the nearest without a call.
+  return value > 0 ? static_cast<std::uint8_t>((static_cast<int>(std::min(value, 1.0F) * 510) + 1) / 2) : 0;
 }
 
 /// What to lay over the old look to get the new one. It is as clear as it can be, so that the old textures stay sharp.

@@ -153,7 +153,8 @@ std::vector<const Layer*> decals_on(const Patch& patch, std::span<const Layer> l
 /// A small decal must not make a whole wall costly. So that becomes an overlay, in pieces of different densities.
 void add_with_decals(Patch patch, double asked, std::span<const Layer> layers, const BakeOptions& options,
                      Patches& patches) {
-  constexpr double cheap_side = 256, costly_share = 1.0 / 24;
+  constexpr double cheap_side = 256;
+  constexpr double costly_share = 1.0 / 24;
   const std::vector<const Layer*> decals = decals_on(patch, layers, options.density);
   const auto is_cut = [&](const Patch& piece) {
     if (longer_side(piece) * asked <= cheap_side) return false;
@@ -194,7 +195,8 @@ Patches painted_of(Patches patches, const Brush& brush, const BakeOptions& optio
 
 /// Whether the texels of one canvas's patches would visibly blur its textures.
 bool would_blur(std::span<const Patch> patches) {
-  constexpr double spots = 1024, visible_blur = 0.008;
+  constexpr double spots = 1024;
+  constexpr double visible_blur = 0.008;
   double area = 0;
   for (const Patch& patch : patches) area += patch.chart.area();
   double squares = 0;
@@ -225,7 +227,10 @@ void choose_overlays(std::span<Patch> patches) {
 
 /// In millions of texels: a house is baked in seconds, and a street may take somewhat longer.
 double usual_budget(const Patches& patches) {
-  constexpr double for_a_house = 8, for_a_street = 20, step = 4, metres_for_a_step = 10;
+  constexpr double for_a_house = 8;
+  constexpr double for_a_street = 20;
+  constexpr double step = 4;
+  constexpr double metres_for_a_step = 10;
   return std::clamp(std::round(width_of(patches) / metres_for_a_step) * step, for_a_house, for_a_street);
 }
 

@@ -13,7 +13,7 @@ struct Page {
 };
 
 /// Of the charts that have paint.
-std::vector<Page> lay_out(std::span<const Canvas> canvases, const Brush& brush, const BakeOptions& options,
+std::vector<Page> lay_out(std::span<const Canvas> canvases, const Brush& brush, const BakeOptions& asked,
                           Worker& worker);
 
 }  // namespace pfl::baking

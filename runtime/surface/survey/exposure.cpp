@@ -53,7 +53,8 @@ double reach_along(const Vec3& direction) {
 enum class Way : std::uint8_t { Out, Room, Blocked };
 
 Way way_along(const World& world, const Vec3& point, const Vec3& direction) {
-  constexpr double walk = 6, nook = 1;
+  constexpr double walk = 6;
+  constexpr double nook = 1;
   const std::optional<RayHit> hit = world.index().cast({point, direction, 0, walk});
   const double free = hit ? hit->distance - 0.02 : walk;
   if (free < 0.1) return Way::Blocked;
@@ -90,7 +91,8 @@ double unshaded_sun(const Vec3& normal) {
 double outdoors_at(const World& world, const Vec3& point) {
   if (world.is_clear(point, up, upward_reach)) return 1;
   // A porch in a corner is open to a quarter of the bearings, and an unglazed window across a room to an eighth.
-  constexpr int few = 2, enough = 4;
+  constexpr int few = 2;
+  constexpr int enough = 4;
   std::array<int, 3> counts{};
   const auto count = [&](Way way) -> int& { return counts[static_cast<std::size_t>(way)]; };
   for (int i = 0; i < bearing_count && count(Way::Out) < enough; ++i) {

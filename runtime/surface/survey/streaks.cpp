@@ -29,7 +29,7 @@ void remove_doubles(std::vector<Drip>& drips) {
   std::ranges::sort(drips, {}, [](const Drip& drip) {
     return std::tie(drip.from.x, drip.from.y, drip.from.z, drip.to.x, drip.to.y, drip.to.z);
   });
-  drips.erase(std::unique(drips.begin(), drips.end()), drips.end());
+  drips.erase(std::ranges::unique(drips).begin(), drips.end());
 }
 
 /// How much rain gathers behind an edge.
