@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace pfl::lowering {
 namespace {
@@ -86,9 +87,9 @@ class ReadParameters {
     std::vector<bool> is_read(function.registers.size());
     for (std::vector<bool> before; before != is_read;) {
       before = is_read;
-      for (auto block = function.blocks.rbegin(); block != function.blocks.rend(); ++block)
-        for (auto one = block->instructions.rbegin(); one != block->instructions.rend(); ++one)
-          step_back(function, *one, wanted_results, is_read, depth);
+      for (const ir::Block& block : function.blocks | std::views::reverse)
+        for (const ir::Instruction& one : block.instructions | std::views::reverse)
+          step_back(function, one, wanted_results, is_read, depth);
     }
     is_read.resize(function.parameter_count);
     entry->second = is_read;

@@ -49,7 +49,8 @@ void spread_squared_distances(std::vector<double>& line, bool wraps) {
   for (int copy = -copies; copy <= copies; ++copy) {
     const double offset = copy * static_cast<double>(line.size());
     for (std::size_t i = 0; i < line.size(); ++i)
-      if (line[i] < endless) add_to_envelope(envelope, {offset + static_cast<double>(i), line[i], -endless});
+      if (line[i] < endless)
+        add_to_envelope(envelope, {offset + static_cast<double>(i), line[i], -std::numeric_limits<double>::infinity()});
   }
   if (envelope.empty()) return;
   std::size_t lowest = 0;

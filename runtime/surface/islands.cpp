@@ -125,8 +125,10 @@ void keep_islands(Scene& scene, ObjectId id, const std::vector<bool>& keeps) {
     auto& geometry = model.surfaces[i].geometry;
     const Archipelago found(*geometry);
     std::vector<std::uint32_t> kept;
-    for (const auto& island : found.islands)
-      if (count++ < keeps.size() && keeps[count - 1]) kept.insert(kept.end(), island.begin(), island.end());
+    for (const auto& island : found.islands) {
+      if (count < keeps.size() && keeps[count]) kept.insert(kept.end(), island.begin(), island.end());
+      ++count;
+    }
     is_empty &= kept.empty() && !found.islands.empty();
     if (kept.size() == found.welded.size()) continue;
     std::ranges::sort(kept);

@@ -108,7 +108,8 @@ TEST_CASE("packed rectangles lie apart within their pages, and fill most of them
   std::vector<glm::ivec2> sizes{{256, 256}, {1, 1}};
   for (int i = 0; i < 2000; ++i) {
     const unsigned longest = i % 20 == 0 ? 120 : 12;
-    sizes.push_back({1 + random() % longest, 1 + random() % longest});
+    const unsigned width = 1 + random() % longest;
+    sizes.emplace_back(width, 1 + random() % longest);
   }
   const Packing packing = pack(sizes, 256);
   std::vector<std::vector<int>> uses(packing.pages.size(), std::vector<int>(std::size_t{256} * 256));
