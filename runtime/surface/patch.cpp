@@ -73,8 +73,8 @@ void share_out(std::span<Patch> patches, double texels) {
   constexpr double step = 0.92;
   std::array<double, 192> factors{128.0};
   for (std::size_t i = 1; i < factors.size(); ++i) factors[i] = factors[i - 1] * step;
-  const auto chosen = std::partition_point(factors.begin(), factors.end() - 1,
-                                           [&](double factor) { return texels_at(patches, factor) > texels; });
+  auto* const chosen = std::partition_point(factors.begin(), factors.end() - 1,
+                                            [&](double factor) { return texels_at(patches, factor) > texels; });
   texels_at(patches, *chosen);
 }
 
