@@ -49,7 +49,7 @@ void spread_squared_distances(std::vector<double>& line, bool wraps) {
   for (int copy = -copies; copy <= copies; ++copy) {
     const double offset = copy * static_cast<double>(line.size());
     for (std::size_t i = 0; i < line.size(); ++i)
-      if (line[i] < endless)
+      if (std::isfinite(line[i]))
         add_to_envelope(envelope, {offset + static_cast<double>(i), line[i], -std::numeric_limits<double>::infinity()});
   }
   if (envelope.empty()) return;
