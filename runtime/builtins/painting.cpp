@@ -106,7 +106,7 @@ void check_extent(const Layer& layer, const std::optional<double>& density) {
 void note_layer(RunContext& run, Layer layer, std::span<const ObjectId> objects) {
   for (const ObjectId id : objects) {
     if (!shows_triangles(run.scene, id) || !run.director.allows(Change::Paint, id)) continue;
-    const double strength = run.director.change_factor(id);
+    const double strength = run.director.cover_factor(id);
     if (strength <= 0) continue;
     Layer::Subject& subject = layer.subjects.emplace_back(Layer::Subject{.object = id, .strength = strength});
     if (Masks masks = run.director.masks(id); !masks.empty())

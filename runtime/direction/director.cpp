@@ -261,6 +261,11 @@ double Director::factor_if(StrengthUse use, ObjectId id) const {
   return frames_[filter_frames_.back()].filter->use == use ? strength(id) : 1;
 }
 
+double Director::cover_factor(ObjectId id) const {
+  const double given = amount_factor();
+  return change_factor(id) * (given > 0 ? std::min(factor_if(StrengthUse::Amount, id) / given, 1.0) : 1);
+}
+
 void Director::finish(Diagnostics& diagnostics) {
   discard_unwanted();
   // Until now the script was free to shape the colliders that it made. A picture must not show them.

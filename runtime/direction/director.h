@@ -53,6 +53,9 @@ class Director {
   double amount_factor() const { return factor_if(StrengthUse::Amount, subject()); }
   /// What to multiply a change by: 1, unless the running filter has no way to take a strength.
   double change_factor(ObjectId id) const { return id < loaded_count_ ? factor_if(StrengthUse::Changes, id) : 1; }
+  /// The same for the cover of paint. An `amount` has only the strength of the object whose turn it is, so what is
+  /// weaker than that gets thinner paint.
+  double cover_factor(ObjectId id) const;
   /// Whether the arguments of the running filter have been multiplied by a strength.
   bool has_scaled_arguments() const { return callers_strength() != 1; }
 

@@ -5,6 +5,7 @@
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 #include "runtime/direction/census.h"
+#include "runtime/io/gltf/maps_writer.h"
 #include "runtime/scene/engine_names.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/measures.h"
@@ -13,6 +14,11 @@
 
 namespace pfl {
 namespace {
+
+bool shows_baked_paint(const Scene& scene, ObjectId id) {
+  const auto is_baked = [&](const Surface& surface) { return gltf::was_baked(scene.material(surface.material)); };
+  return scene[id].model != no_id && std::ranges::any_of(scene.model(scene[id].model).surfaces, is_baked);
+}
 
 /// Such a row is about triangles rather than objects, and inference makes parts of them.
 bool gives_only_material(const RowSelector& selector) {
@@ -172,12 +178,13 @@ std::shared_ptr<const MaskSource> MapFitting::mask_of(const MapRow& row, const s
 }
 
 void MapFitting::direct(const MapRow& row, const std::vector<ObjectId>& objects, const Files& files,
-                        Directions& directions) const {
+                        Directions& directions, Diagnostics& diagnostics) const {
   const auto filter = directions.filters.find(hash_text(row.filter));
   const bool directs_filter = filter != directions.filters.end();
   if (!row.is_locked && !directs_filter) return;
   if (row.is_locked) directions.access.resize(scene_.id_count(), Access::Open);
   const auto mask = directs_filter && !row.mask.empty() ? mask_of(row, objects, files) : nullptr;
+  ObjectId baked = no_id;
   for (const ObjectId top : objects) {
     if (row.selector.material.empty() && is_below_any(scene_, top, objects)) continue;
     for (const ObjectId id : row.selector.material.empty() ? contents_of(scene_, top) : std::vector{top}) {
@@ -185,8 +192,14 @@ void MapFitting::direct(const MapRow& row, const std::vector<ObjectId>& objects,
       if (directs_filter && row.strength) filter->second.strengths[id] = *row.strength;
       if (directs_filter && row.seed) filter->second.seeds[id] = *row.seed;
       if (mask) filter->second.masks[id] = mask;
+      if (mask && baked == no_id && shows_baked_paint(scene_, id)) baked = id;
     }
   }
+  if (baked != no_id && reads_surface(*mask))
+    diagnostics.warning({},
+                        fmt::format("{}: the mask cannot fit `{}`, as an earlier bake took its vertex colours and UVs",
+                                    map_.place_of(row), scene_[baked].name),
+                        "apply all the filters to the original in one run, or use a mask from above");
 }
 
 void MapFitting::warn_of_no_match(const MapRow& row, Selection& selection, Diagnostics& diagnostics) const {
@@ -223,7 +236,7 @@ void MapFitting::finish(const Files& files, Directions& directions, Diagnostics&
   // Only now is each object's class final, and with that its attributes.
   for (const auto& [row, objects] : matches) {
     set_attributes(*row, objects, diagnostics);
-    direct(*row, objects, files, directions);
+    direct(*row, objects, files, directions, diagnostics);
   }
   for (auto& [name, filter] : directions.filters) {
     if (filter.takes_masks) continue;

@@ -28,8 +28,8 @@ class MapFitting {
   /// Gives whether a role may have changed.
   bool tag(const MapRow& row, const std::vector<ObjectId>& objects);
   void set_attributes(const MapRow& row, const std::vector<ObjectId>& objects, Diagnostics& diagnostics);
-  void direct(const MapRow& row, const std::vector<ObjectId>& objects, const Files& files,
-              Directions& directions) const;
+  void direct(const MapRow& row, const std::vector<ObjectId>& objects, const Files& files, Directions& directions,
+              Diagnostics& diagnostics) const;
   std::shared_ptr<const MaskSource> mask_of(const MapRow& row, const std::vector<ObjectId>& objects,
                                             const Files& files) const;
   void warn_of_no_match(const MapRow& row, Selection& selection, Diagnostics& diagnostics) const;

@@ -72,7 +72,9 @@ class MaskSource {
       const Vec3 share = (point.position - extent_->min) / glm::max(extent_->size(), 1e-9);
       value = image_->sample({share.x, share.z}, {Wrap::Clamp, Wrap::Clamp});
     } else if (image_) {
-      value = image_->sample(point.uv, {});
+      // Within one tile, the far edge of the image must not bleed in.
+      const bool is_tiled = glm::clamp(point.uv, -1e-4, 1 + 1e-4) != point.uv;
+      value = image_->sample(point.uv, is_tiled ? Sampling() : Sampling{Wrap::Clamp, Wrap::Clamp});
     }
     // Without a channel, what is black or transparent keeps the filter away.
     const double shown = channel_ < 4 ? value[static_cast<int>(channel_)] : (value.r + value.g + value.b) / 3 * value.a;
@@ -104,6 +106,8 @@ std::shared_ptr<const MaskSource> read_mask(std::string_view text, const Files& 
                                             const Bounds& extent, Budget& budget) {
   return std::make_shared<const MaskSource>(text, files, folder, extent, budget);
 }
+
+bool reads_surface(const MaskSource& source) { return source.needs_surface(); }
 
 double Masks::at(const Vec3& position, const Color& vertex_color, const Vec2& uv) const {
   double product = 1;

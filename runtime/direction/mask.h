@@ -17,6 +17,9 @@ class MaskSource;
 std::shared_ptr<const MaskSource> read_mask(std::string_view text, const Files& files, const Path& folder,
                                             const Bounds& extent, Budget& budget);
 
+/// Whether it goes by vertex colours or UVs.
+bool reads_surface(const MaskSource& source);
+
 /// The product of some masks, from 0 to 1. Safe on several threads.
 struct Masks {
   std::vector<std::shared_ptr<const MaskSource>> sources;

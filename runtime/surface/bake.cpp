@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "runtime/geometry/proximity.h"
+#include "runtime/geometry/ray_index.h"
 #include "runtime/scene/finish.h"
+#include "runtime/scene/measures.h"
+#include "runtime/scene/overlay.h"
 #include "runtime/scene/variants.h"
 #include "runtime/surface/atlas.h"
 
@@ -38,6 +42,45 @@ double lift_of(const PlacedSurface& place) {
   const double size = largest(mesh_bounds(*place.mesh, place.frame).size());
   return std::clamp(size * 5e-5, std::min(size * 2e-3, 0.002), 0.01);
 }
+
+/// How far the overlays of earlier runs lie above the surfaces.
+class OldOverlays {
+ public:
+  explicit OldOverlays(const Scene& scene) : scene_(scene) {}
+
+  double height_on(ObjectId id) {
+    if (scene_[id].kind == ObjectKind::Part) id = scene_[id].parent;
+    const auto [known, is_new] = heights_.try_emplace(id);
+    if (!is_new || scene_[id].model == no_id) return known->second;
+    const Division* division = scene_.division(id);
+    const Model& model = scene_.model(division ? division->whole : scene_[id].model);
+    if (surface_count(model) == model.surfaces.size()) return 0;
+    const Mat4 frame = scene_.world_transform(id);
+    std::vector<PlacedMesh> meshes;
+    visit_meshes(scene_, id, frame, [&](const Mesh& mesh, const Mat4& place) { meshes.push_back({&mesh, place}); });
+    const RayIndex below(std::move(meshes), scene_.budget());
+    for (const Surface& surface : model.surfaces)
+      if (is_overlay(surface))
+        known->second = std::max(known->second, height_over(below, shown_by(*surface.geometry).mesh(), frame));
+    return known->second;
+  }
+
+ private:
+  /// The median, as sharp corners lie higher.
+  static double height_over(const RayIndex& below, const Mesh& overlay, const Mat4& frame) {
+    constexpr std::size_t samples = 16;
+    constexpr double highest = 0.2;
+    std::vector<double> heights;
+    for (std::size_t i = 0; i < overlay.triangles.size(); i += overlay.triangles.size() / samples + 1)
+      if (const auto hit = below.nearest(point_at(placed_corners(overlay, frame, i), Vec2(1.0 / 3)), highest))
+        heights.push_back(hit->distance);
+    std::ranges::sort(heights);
+    return heights.empty() ? 0 : heights[heights.size() / 2];
+  }
+
+  const Scene& scene_;
+  std::map<ObjectId, double> heights_;
+};
 
 /// The patches of one canvas on one page.
 struct Coat {
@@ -125,12 +168,15 @@ void add_looks(const Page& page, std::span<Coat> coats, const std::string& varia
   }
 }
 
-void add_finishes(Scene& scene, const Page& page, std::span<const Coat> coats, Finishes& finishes) {
+void add_finishes(Scene& scene, const Page& page, std::span<const Coat> coats, OldOverlays& old_overlays,
+                  Finishes& finishes) {
   for (const Coat& coat : coats) {
     Finish finish = finish_of(coat, page.size);
     if (finish.triangles.empty()) continue;
     finish.material = scene.intern(with_variants(coat.looks));
-    finishes[coat.patches[0].canvas->place.object].push_back(std::move(finish));
+    const ObjectId id = coat.patches[0].canvas->place.object;
+    if (finish.overlay_lift) *finish.overlay_lift += old_overlays.height_on(id);
+    finishes[id].push_back(std::move(finish));
   }
 }
 
@@ -169,7 +215,8 @@ Finishes finishes_of(Scene& scene, std::span<const Layer> layers, std::span<cons
       add_looks(pages[i], coats[i], variant, fmt::format("{}atlas{}", prefix, i), brush, worker);
   }
   Finishes finishes;
-  for (std::size_t i = 0; i < pages.size(); ++i) add_finishes(scene, pages[i], coats[i], finishes);
+  OldOverlays old_overlays(scene);
+  for (std::size_t i = 0; i < pages.size(); ++i) add_finishes(scene, pages[i], coats[i], old_overlays, finishes);
   return finishes;
 }
 

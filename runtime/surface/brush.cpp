@@ -231,7 +231,8 @@ class Brush::Pass {
     for (int i = 0; i < 3; ++i) blend(painted.after.color[i], given(result::color + static_cast<std::size_t>(i), item));
     if (is_given(result::roughness, item)) blend(painted.after.roughness, given(result::roughness + 1, item));
     if (is_given(result::metallic, item)) blend(painted.after.metallic, given(result::metallic + 1, item));
-    if (is_given(result::opacity, item)) {
+    // No film or stain closes a hole.
+    if (is_given(result::opacity, item) && painted.after.color.a > least_cover) {
       const float opacity = fraction(given(result::opacity + 1, item));
       const bool is_change = cover > least_cover && opacity != painted.after.color.a;
       painted.has_opacity = painted.has_opacity || is_change;

@@ -45,6 +45,17 @@ class Masks(LevelTest):
         for mask, expected in (("vertex.r", "0.125 0.875"), ("Vertex.G", "0.875 0.125"), ("east.png", "0.000 1.000")):
             self.assertEqual(self.masked("ask", mask, script), expected, mask)
 
+    def test_an_image_does_not_bleed_across_its_edge(self) -> None:
+        self.pfl("run", self.write("painted.pfl", PAINTED), "-o", "in.gltf")
+        script = "filter ask(target: Object) { for f: Floor in target { print(f.mask_at(vec3(0.01, 0, 2))); } }"
+        self.assertEqual(self.masked("ask", "east.png", script + "ask(scene);"), "0")
+
+    def test_only_a_mask_from_above_fits_a_baked_file(self) -> None:
+        paint = "scene.paint(|p| Paint(color(1, 0, 0), cover = p.position.x / 8));"
+        self.pfl("run", self.write("painted.pfl", PAINTED + paint), "-o", "in.gltf", "--density", "8")
+        for mask, warns in (("vertex", True), ("east.png", True), ("top:east.png", False)):
+            self.assertEqual("an earlier bake" in self.masked("ask", mask, ASK), warns, mask)
+
     def test_a_filter_that_does_not_ask_takes_the_mean_as_a_strength(self) -> None:
         self.masked("jitter", "top:east.png", "jitter(scene);")
         self.assertEqual(self.changed(), {"b"})

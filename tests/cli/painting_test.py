@@ -93,6 +93,26 @@ class OldLook(ProgramTest):
         self.assertGreater(after.at(0.5, 0.5)[0], 2 * after.at(0.5, 0.5)[1])
         self.assertLess(max(abs(a[1] - b[1]) for a, b in zip(before.pixels[:640], after.pixels)), 12)
 
+    def test_the_overlay_of_a_later_run_lies_on_top(self) -> None:
+        self.give(textured(14), png([[GREEN, WHITE], [WHITE, GREEN]]))
+        for tint, channel in (("1, 0, 0", 0), ("0, 0, 1", 2), ("0, 1, 0", 1)):
+            self.paint(DOT.replace("1, 0, 0", tint))
+            middle = self.picture("out.glb").at(0.5, 0.5)[:3]
+            self.assertGreater(middle[channel], sum(middle) / 2)
+            self.pfl("apply", "out.glb", "-o", "in.gltf")
+
+    def test_later_paint_closes_no_hole(self) -> None:
+        self.give({})
+        self.paint(DOT.replace("cover", "opacity = 0, cover") + "scene.paint(|p| Paint(p.color, opacity = 1));")
+        self.assertEqual(self.picture("out.glb", "--camera", "flat", "--pass", "normals").at(0.5, 0.5), (0, 0, 0))
+
+    def test_an_obj_file_gets_the_mean_metalness(self) -> None:
+        self.give({"pbrMetallicRoughness": {"metallicFactor": 0}})
+        self.paint(DOT.replace("cover", "metallic = 1, cover"))
+        self.pfl("apply", "out.glb", "-o", "out.obj")
+        [metalness] = [float(line[3:]) for line in self.read("out.mtl").decode().splitlines() if line.startswith("Pm ")]
+        self.assertTrue(0.01 < metalness < 0.4, metalness)
+
     def test_a_texture_that_cannot_be_decoded_gets_an_overlay(self) -> None:
         self.give(textured(), b"\xabKTX 20\xbb\r\n\x1a\n")
         self.paint(DOT)

@@ -63,6 +63,14 @@ class Marks(ProgramTest):
         self.assertIn(2.125, [round(y, 3) for x, y in marks if abs(x) < 0.2])
         self.assertLess(max(abs(x) for x, _ in marks), 1.6)
 
+    def test_soot_is_thin_on_a_weak_wall(self):
+        self.pfl("run", self.write("wall.pfl", WALL + "scene.add(Door, box(1, 1.5, 0.05));"), "-o", "wall.glb")
+        rows = self.write("map.csv", "name,filter,strength\nwall,soot_plumes,0.1\n")
+        full, weak = ([y for _, y in self.marks("", "soot_plumes(scene, 1);", "-i", "wall.glb", *args) if y > 1.6]
+                      for args in ((), ("--map", rows)))
+        self.assertGreater(len(full), 100)
+        self.assertLess(len(weak), len(full) / 10)
+
     def test_a_decal_is_upright_and_unmirrored(self):
         picture = "image(32, 16, |uv| color(0, 0, 0, if uv.x < 0.5 and uv.y < 0.5 { 1 } else { 0 }))"
         xs, ys = zip(*self.marks(WALL, f"scene.decal({picture}, vec3(0, 2, 0), vec3(0, 0, 1), 2);"))

@@ -64,6 +64,7 @@ void MapsWriter::add(Json& entry, const Material& material, bool is_tiled) {
       entry.edit(pbr_key).edit("baseColorFactor").items()[3] = std::clamp(material.color.a, 0.0, 1.0);
   }
   if (maps.is_overlay) edit_tags(entry).set("overlay", true);
+  if (maps.is_atlas && !maps.is_overlay) edit_tags(entry).set("baked", true);
 }
 
 Index MapsWriter::texture_of(const StoredImage& image, bool is_clamped) {
@@ -92,6 +93,11 @@ void move_first_uvs(Json& material, std::size_t set) {
     use.set("texCoord", set);
     if (use["extensions"].has(transform_extension)) use.edit("extensions").edit(transform_extension).erase("texCoord");
   });
+}
+
+bool was_baked(const Material& material) {
+  return material.origin &&
+         tags_of(file_of(material.origin).entry("materials", material.origin.index))["baked"] == true;
 }
 
 bool is_overlay_material(const Json& material) { return tags_of(material)["overlay"] == true; }

@@ -28,6 +28,8 @@ class MapsWriter {
 
 /// Makes the textures that read the first set of UVs read another.
 void move_first_uvs(Json& material, std::size_t set);
+/// By an earlier run, so that its meshes have lost their first UVs and their vertex colours.
+bool was_baked(const Material& material);
 bool is_overlay_material(const Json& material);
 
 }  // namespace pfl::gltf

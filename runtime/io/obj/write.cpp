@@ -27,6 +27,16 @@ namespace {
 using gltf::Index;
 using gltf::Mode;
 
+/// Of the roughness and the metalness in its texture. Its factors alone are mostly 1, which would be rough metal.
+Vec2 mean_finish_of(const Material& material, const Budget& budget) {
+  const std::optional<TextureUse> use = details_of(material).metallic_roughness;
+  const std::optional<Image8> image = use ? decode_image(use->image, budget) : std::nullopt;
+  if (!image) return Vec2(1);
+  Vec2 sum(0);
+  for (std::size_t i = 0; i < image->samples.size(); i += 4) sum += Vec2(image->samples[i + 1], image->samples[i + 2]);
+  return sum / (255 * static_cast<double>(image->size.area()));
+}
+
 /// On one line, and with nothing that starts a comment or continues the line.
 std::string plain_name(std::string_view name, std::string_view fallback) {
   std::string plain(trim(name).empty() ? fallback : trim(name));
@@ -224,12 +234,12 @@ class Writer {
     std::ranges::replace(base, ' ', '_');
     for (name = base; !taken_names_.insert(name).second;) name = fmt::format("{}_{}", name, id);
 
-    const double smoothness = 1 - std::clamp(material.roughness, 0.0, 1.0);
+    const Vec2 finish = Vec2(material.roughness, material.metallic) * mean_finish_of(material, scene_.budget());
+    const double smoothness = 1 - std::clamp(finish.x, 0.0, 1.0);
     print(mtl_, "newmtl {}\nKd {:.7g} {:.7g} {:.7g}\nd {:.7g}\n", name, material.color.r, material.color.g,
           material.color.b, material.color.a);
     print(mtl_, "Ke {:.7g} {:.7g} {:.7g}\n", material.emissive.r, material.emissive.g, material.emissive.b);
-    print(mtl_, "Ns {:.7g}\nPr {:.7g}\nPm {:.7g}\n", 1000 * smoothness * smoothness, material.roughness,
-          material.metallic);
+    print(mtl_, "Ns {:.7g}\nPr {:.7g}\nPm {:.7g}\n", 1000 * smoothness * smoothness, finish.x, finish.y);
     if (has_own_uvs(material)) {
       write_own_maps(material);
     } else if (material.origin) {
