@@ -78,13 +78,13 @@ Vec3 plane_at(const std::map<Cell, std::vector<Lump>>& cells, const Vec3& point,
 
 }  // namespace
 
-void settle(Mesh& blanket, std::vector<double>& depths) {
+void settle(Mesh& blanket, std::vector<double>& depths, const std::vector<double>& freedom) {
   const auto cells = lumps_of(blanket, depths);
   for (std::size_t i = 0; i < depths.size(); ++i) {
-    if (depths[i] < least_depth) continue;
+    if (depths[i] < least_depth || freedom[i] == 0) continue;
     const double reach = std::min(0.15 + 4 * depths[i], longest_reach);
     const Vec3 plane = plane_at(cells, blanket.positions[i], blanket.normals[i], reach);
-    const double shift = std::clamp(plane[0], -0.6 * depths[i], depths[i]);
+    const double shift = freedom[i] * std::clamp(plane[0], -0.6 * depths[i], depths[i]);
     blanket.positions[i].y += shift;
     blanket.normals[i] = glm::normalize(Vec3(-plane[1], 1, -plane[2]));
     depths[i] += shift;
