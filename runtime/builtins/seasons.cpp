@@ -1,9 +1,13 @@
 // The mechanisms of the seasons: blankets, dripping edges and islands. The filters are in stdlib/prelude.
+#include <algorithm>
 #include <cmath>
 
+#include "runtime/base/hash.h"
 #include "runtime/base/progress.h"
 #include "runtime/builtins/spot_marshal.h"
 #include "runtime/builtins/topics.h"
+#include "runtime/scene/groups.h"
+#include "runtime/scene/measures.h"
 #include "runtime/spatial/queries.h"
 #include "runtime/surface/blanket.h"
 #include "runtime/surface/islands.h"
@@ -30,8 +34,13 @@ struct DepthFunction {
 struct IslandValue {
   Bounds bounds;
   double area, rim;
-  Color color;
+  Color color, material_color;
   double random;
+};
+
+/// A mesh of a lower level of detail, the drawn mesh that it stands for, and the top of its level.
+struct SimplerCopy {
+  Handle mesh, original, level;
 };
 
 }  // namespace
@@ -50,8 +59,19 @@ template <>
 struct Record<IslandValue> {
   using I = IslandValue;
   static constexpr const char* name = "Island";
-  static constexpr std::tuple members{Member{"bounds", &I::bounds}, Member{"area", &I::area}, Member{"rim", &I::rim},
-                                      Member{"color", &I::color}, Member{"random", &I::random}};
+  static constexpr std::tuple members{Member{"bounds", &I::bounds},
+                                      Member{"area", &I::area},
+                                      Member{"rim", &I::rim},
+                                      Member{"color", &I::color},
+                                      Member{"material_color", &I::material_color},
+                                      Member{"random", &I::random}};
+};
+
+template <>
+struct Record<SimplerCopy> {
+  static constexpr const char* name = "_SimplerCopy";
+  static constexpr std::tuple members{Member{"mesh", &SimplerCopy::mesh}, Member{"original", &SimplerCopy::original},
+                                      Member{"level", &SimplerCopy::level}};
 };
 
 namespace {
@@ -91,6 +111,179 @@ std::map<ObjectId, std::vector<ObjectId>> by_carrier(RunContext& run, const Shel
   return carried;
 }
 
+Bounds own_bounds(const Scene& scene, ObjectId id) {
+  Bounds bounds;
+  visit_own_meshes(scene, id, scene.world_transform(id),
+                   [&](const Mesh& mesh, const Mat4& place) { bounds.include(mesh_bounds(mesh, place)); });
+  return bounds;
+}
+
+double difference(const Bounds& a, const Bounds& b) {
+  return glm::distance(a.min, b.min) + glm::distance(a.max, b.max);
+}
+
+/// The tops of the lower levels of detail, by their `_LOD0`.
+using Levels = std::multimap<ObjectId, ObjectId>;
+
+Levels levels_of(const Scene& scene) {
+  bool has_any = false;
+  for (ObjectId id = 0; id < scene.id_count(); ++id) has_any |= scene[id].role == Role::LowerDetail;
+  Levels levels;
+  if (has_any)
+    for (const auto [owner, follower] : find_attachments(scene))
+      if (scene[follower].role == Role::LowerDetail) levels.emplace(owner, follower);
+  return levels;
+}
+
+/// Of all that holds the object, as far as they may be changed.
+std::vector<ObjectId> open_levels_above(RunContext& run, const Levels& levels, ObjectId id) {
+  std::vector<ObjectId> found;
+  for (; id != no_id; id = run.scene[id].parent)
+    for (auto [next, end] = levels.equal_range(id); next != end; ++next)
+      if (run.director.allows(Change::Paint, next->second)) found.push_back(next->second);
+  return found;
+}
+
+/// Whether a season has added it.
+bool is_mark(const Scene& scene, ObjectId id) {
+  return scene[id].is_derived && is_standard(scene, id, {"Snow", "Icicle", "FallenLeaves"});
+}
+
+/// Each stands for the mesh of its `_LOD0` whose bounds are most like its own.
+std::vector<SimplerCopy> simpler_copies(const Scene& scene) {
+  const auto meshes_within = [&](ObjectId top, Role role) {
+    std::vector<std::pair<ObjectId, Bounds>> meshes;
+    for (const ObjectId id : contents_of(scene, top))
+      if (const Bounds box = own_bounds(scene, id); scene[id].role == role && !box.is_empty() && !is_mark(scene, id))
+        meshes.emplace_back(id, box);
+    return meshes;
+  };
+  std::vector<SimplerCopy> copies;
+  for (const auto& [owner, level] : levels_of(scene)) {
+    const auto originals = meshes_within(owner, Role::Visible);
+    if (originals.empty()) continue;
+    for (const auto& copy : meshes_within(level, Role::LowerDetail)) {
+      const auto unlikeness = [&](const auto& original) { return difference(original.second, copy.second); };
+      copies.push_back({{copy.first}, {std::ranges::min_element(originals, {}, unlikeness)->first}, {level}});
+    }
+  }
+  return copies;
+}
+
+/// An engine hides what hangs from a `_LOD0` along with it, so each lower level gets the same meshes.
+void copy_to_lower_details(RunContext& run, const std::vector<Handle>& added) {
+  Scene& scene = run.scene;
+  const Levels levels = levels_of(scene);
+  if (levels.empty()) return;
+  for (const auto [id] : added) {
+    if (!run.director.allows(Change::Paint, scene[id].parent)) continue;
+    for (const ObjectId level : open_levels_above(run, levels, id)) {
+      const Mat4 from = scene.world_transform(id);
+      const Mat4 to = scene.world_transform(level);
+      const Mat4 transform = from == to ? Mat4(1) : glm::inverse(to) * from;
+      if (!is_finite(transform)) continue;
+      const ObjectId copy = scene.add(level, {.name = scene[id].name,
+                                              .transform = transform,
+                                              .identity = hash_combine(scene[level].identity, scene[id].identity),
+                                              .class_id = scene[id].class_id,
+                                              .model = scene[id].model,
+                                              .is_derived = true});
+      scene.set_role(copy, Role::LowerDetail);
+    }
+  }
+}
+
+/// What another variant has added has neither of the roles that are asked for, and so stays.
+std::vector<ObjectId> marks_below(const Scene& scene, ObjectId parent, ClassId kind, Role role) {
+  std::vector<ObjectId> marks;
+  for (ObjectId id = scene[parent].first_child; id != no_id; id = scene[id].next_sibling)
+    if (scene[id].class_id == kind && scene[id].role == role && is_mark(scene, id)) marks.push_back(id);
+  return marks;
+}
+
+/// With their copies in lower levels of detail.
+void remove_marks(RunContext& run, const std::vector<ObjectId>& marks) {
+  if (marks.empty()) return;
+  Scene& scene = run.scene;
+  const Levels levels = levels_of(scene);
+  for (const ObjectId id : marks) {
+    if (!run.director.allows(Change::Paint, id)) continue;
+    const Bounds box = own_bounds(scene, id);
+    for (const ObjectId level : open_levels_above(run, levels, id))
+      for (const ObjectId copy : marks_below(scene, level, scene[id].class_id, Role::LowerDetail))
+        if (difference(own_bounds(scene, copy), box) < 0.01) scene.remove(copy);
+    run.director.remove(id);
+  }
+}
+
+/// A carrier may also have marks on other objects than these, which stay.
+void clear_marks_on(RunContext& run, const std::vector<Handle>& objects, ClassValue kind) {
+  const Scene& scene = run.scene;
+  const ClassId wanted = run.scene_class(kind.info);
+  std::vector<ObjectId> marks;
+  for (const auto& [carrier, ids] : by_carrier(run, shelter_of(run), objects)) {
+    for (const ObjectId mark : marks_below(scene, carrier, wanted, Role::Visible)) {
+      Bounds under;
+      for (const ObjectId id : ids) under.include(own_bounds(scene, id));
+      const Bounds box = own_bounds(scene, mark);
+      const Vec3 overhang = glm::max(under.min - box.min, box.max - under.max);
+      const double lip = 0.3 + 0.1 * largest(under.size());
+      if (box_distance(under, box) < 0.05 && std::max(overhang.x, overhang.z) < lip) marks.push_back(mark);
+    }
+  }
+  remove_marks(run, marks);
+}
+
+void clear_marks_below(RunContext& run, const std::vector<Handle>& parents, ClassValue kind) {
+  const ClassId wanted = run.scene_class(kind.info);
+  std::vector<ObjectId> marks;
+  for (const auto [id] : parents)
+    std::ranges::copy(marks_below(run.scene, id, wanted, Role::Visible), std::back_inserter(marks));
+  remove_marks(run, marks);
+}
+
+/// One box for each thing that the objects' own meshes show. If all are GPU instances, that is each placement, with
+/// those of the other meshes that have its number and stand above or below it.
+std::vector<Bounds> placed_bounds(const Scene& scene, const std::vector<Handle>& objects) {
+  if (!std::ranges::all_of(objects, [&](Handle one) { return scene.placements.contains(one.id); })) {
+    Bounds all;
+    for (const auto [id] : objects) all.include(own_bounds(scene, id));
+    return all.is_empty() ? std::vector<Bounds>() : std::vector{all};
+  }
+  const auto plan = [](const Bounds& box) { return Bounds{box.min * Vec3(1, 0, 1), box.max * Vec3(1, 0, 1)}; };
+  std::vector<std::vector<Bounds>> by_number;
+  for (const auto [id] : objects) {
+    const std::vector<Mat4>& places = scene.placements.at(id);
+    const Mat4 world = scene.world_transform(id);
+    by_number.resize(std::max(by_number.size(), places.size()));
+    for (std::size_t i = 0; i < places.size() && scene[id].model != no_id; ++i) {
+      scene.budget().poll();
+      Bounds box;
+      for (const Surface& surface : scene.model(scene[id].model).surfaces)
+        box.include(mesh_bounds(surface.geometry->mesh(), world * places[i]));
+      const auto same = std::ranges::find_if(
+          by_number[i], [&](const Bounds& other) { return box_distance(plan(box), plan(other)) <= 0; });
+      if (same != by_number[i].end())
+        same->include(box);
+      else if (!box.is_empty())
+        by_number[i].push_back(box);
+    }
+  }
+  std::vector<Bounds> boxes;
+  for (const auto& some : by_number) boxes.insert(boxes.end(), some.begin(), some.end());
+  return boxes;
+}
+
+/// Of all that is drawn. It stands for the ground of an asset that has none.
+double lowest_point(const Shelter& shelter) {
+  const Scene& scene = shelter.index().scene();
+  double lowest = unlimited;
+  for (ObjectId id = 0; id < scene.id_count(); ++id)
+    if (!scene[id].is_removed && is_drawn(scene[id].role) && shelter.cover_of(id) != Sheltering::None)
+      if (const Bounds box = own_bounds(scene, id); !box.is_empty()) lowest = std::min(lowest, box.min.y);
+  return lowest;
+}
+
 std::vector<Handle> add_blankets(RunContext& run, const std::vector<Handle>& objects, ClassValue kind,
                                  const DepthFunction& depth, const MaterialValue& material, double steepest) {
   if (std::isnan(steepest) || steepest <= 0 || steepest >= 90)
@@ -120,6 +313,7 @@ std::vector<Handle> add_blankets(RunContext& run, const std::vector<Handle>& obj
     const Model model{.surfaces = {{shape_of(std::move(mesh)), intern_material(scene, material)}}};
     added.push_back({add_derived(run, carrier, kind.info, kind.info.name, scene.intern(model))});
   }
+  copy_to_lower_details(run, added);
   return added;
 }
 
@@ -128,10 +322,11 @@ std::vector<std::vector<SpotValue>> dripping_edges(RunContext& run, const std::v
   if (!std::isfinite(spacing) || spacing <= 0) fail("the `spacing` must be above 0, not {}", spacing);
   if (std::isnan(fall) || fall < 0) fail("the `fall` must be 0 or more, not {}", fall);
   const Shelter shelter = shelter_of(run);
+  const double floor = lowest_point(shelter);
   std::vector<std::vector<SpotValue>> rows;
   for (const auto& [carrier, ids] : by_carrier(run, shelter, objects)) {
     std::vector<SpotValue> spots;
-    for (const Drip& drip : drips_of(shelter, ids, spacing, fall))
+    for (const Drip& drip : drips_of(shelter, ids, spacing, fall, floor))
       spots.push_back({drip.position, drip.outward + 0.0, {drip.object}, unit_of(drip.key), seed_of(drip.key)});
     if (!spots.empty()) rows.push_back(std::move(spots));
   }
@@ -145,8 +340,27 @@ std::vector<IslandValue> islands(RunContext& run, Target object) {
   const ColorSampler colors(run.scene, materials);
   std::vector<IslandValue> values;
   for (const Island& island : islands_of(run.scene, object.id, colors))
-    values.push_back({island.bounds, island.area, island.rim, island.color, unit_of(island.key)});
+    values.push_back(
+        {island.bounds, island.area, island.rim, island.color, island.material_color, unit_of(island.key)});
   return values;
+}
+
+void add_helpers(Registry& registry) {
+  registry.add_type<SimplerCopy>("_SimplerCopy");
+  registry.add({"_simpler_copies()"}, [](RunContext& run) { return simpler_copies(run.scene); });
+  registry.add({"_copy_to_lower_details(added)"},
+               [](RunContext& run, const std::vector<Handle>& added) { copy_to_lower_details(run, added); });
+  registry.add({"_clear_marks_on(objects, class)"}, [](RunContext& run, const std::vector<Handle>& objects,
+                                                       ClassValue kind) { clear_marks_on(run, objects, kind); });
+  registry.add({"_clear_marks_below(parents, class)"}, [](RunContext& run, const std::vector<Handle>& parents,
+                                                          ClassValue kind) { clear_marks_below(run, parents, kind); });
+  registry.add({"_placed_bounds(objects)"},
+               [](RunContext& run, const std::vector<Handle>& objects) { return placed_bounds(run.scene, objects); });
+  registry.add({"_is_masked(object)"},
+               [](RunContext& run, Target object) { return !run.director.masks(object.id).empty(); });
+  registry.add({"_is_open(object)"},
+               [](RunContext& run, Target object) { return run.director.allows(Change::Paint, object.id); });
+  registry.having(Effects::ChangesScene, {"_copy_to_lower_details", "_clear_marks_on", "_clear_marks_below"});
 }
 
 }  // namespace
@@ -163,9 +377,12 @@ void add_seasons(Registry& registry) {
                   const MaterialValue& material,
                   double steepest) { return add_blankets(run, objects, kind, depth, material, steepest); });
   registry.add({"dripping_edges(objects, spacing = 0.1, fall = 0.5)",
-                "Spots under the overhanging edges that rain runs off, with so much free `fall` below: a list for each "
-                "thing that moves as one. Their normals point outwards, and their ranks are from 0 to 1.",
-                "len(dripping_edges([scene.add(Roof, box(1, 0.1, 1))])[0])", "40"},
+                "Spots under the overhanging edges that rain runs off, with so much free `fall` below, which ends at "
+                "the scene's lowest point: a list for each thing that moves as one. Their normals point outwards, and "
+                "their ranks are from 0 to 1.",
+                "scene.add(Ground, rect(1, 1)); "
+                "print(len(dripping_edges([scene.add(Roof, box(1, 0.1, 1), at = vec3(0, 2, 0))])[0]));",
+                "40"},
                [](RunContext& run, const std::vector<Handle>& objects, double spacing, double fall) {
                  return dripping_edges(run, objects, spacing, fall);
                });
@@ -174,7 +391,8 @@ void add_seasons(Registry& registry) {
        "scene.add(Prop).carrier", R"(Prop "Prop")"},
       [](Target object) { return Handle{carrier_of(object.scene, object.id)}; });
   registry.add({"islands(object)",
-                "The pieces of its own mesh that hang together, each an `Island` with `bounds`, `area`, `color`, `rim` "
+                "The pieces of its own mesh that hang together, each an `Island` with `bounds`, `area`, `color`, "
+                "`material_color` (without textures and vertex colours), `rim` "
                 "(the share of its edges that are open) and `random` (from 0 to 1, and always the same).",
                 "scene.add(Prop, rect(1, 1)).islands()[0].rim", "0.8"},
                [](RunContext& run, Target object) { return islands(run, object); });
@@ -185,6 +403,7 @@ void add_seasons(Registry& registry) {
                  // Only its own triangles go, so a lock on what hangs below it does not stand in the way.
                  if (run.director.allows(Change::Paint, object.id)) keep_islands(run.scene, object.id, kept);
                });
+  add_helpers(registry);
   registry.having(Effects::ChangesScene, {"add_blankets", "dripping_edges", "keep_islands"});
   registry.needing(Insight::Classes, {"add_blankets", "dripping_edges", ".carrier", "islands", "keep_islands"});
 }

@@ -21,7 +21,9 @@ struct Drip {
   std::uint64_t key;
 };
 
-/// About `spacing` apart, under the edges that open surfaces drain over, where those overhang a `fall` of free air.
-std::vector<Drip> drips_of(const Shelter& shelter, std::span<const ObjectId> objects, double spacing, double fall);
+/// About `spacing` apart, under the edges that open surfaces drain over, where those overhang a `fall` of free air
+/// above the height `floor`.
+std::vector<Drip> drips_of(const Shelter& shelter, std::span<const ObjectId> objects, double spacing, double fall,
+                           double floor);
 
 }  // namespace pfl

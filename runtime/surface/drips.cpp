@@ -30,7 +30,8 @@ std::optional<Vec3> underside(const Shelter& shelter, const Vec3& top, const Vec
 
 }  // namespace
 
-std::vector<Drip> drips_of(const Shelter& shelter, std::span<const ObjectId> objects, double spacing, double fall) {
+std::vector<Drip> drips_of(const Shelter& shelter, std::span<const ObjectId> objects, double spacing, double fall,
+                           double floor) {
   const UpperSheet sheet = upper_sheet(shelter, objects, steepest_roof);
   std::vector<Drip> drips;
   for (const UpperSheet::Edge& edge : sheet.rim()) {
@@ -48,7 +49,7 @@ std::vector<Drip> drips_of(const Shelter& shelter, std::span<const ObjectId> obj
       const std::uint64_t key = hash_combine(edge_hash, i);
       const Vec3 top = from + along * ((static_cast<double>(i) + unit_of(scramble(key))) / static_cast<double>(count));
       const auto point = underside(shelter, top, outward, fall);
-      if (point && shelter.openness(top - edge.outward * 0.01, owner) > 0)
+      if (point && point->y - fall >= floor && shelter.openness(top - edge.outward * 0.01, owner) > 0)
         drips.push_back({*point, outward, owner, key});
     }
   }

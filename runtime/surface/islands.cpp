@@ -102,13 +102,16 @@ Subset narrowed(const std::shared_ptr<const Geometry>& geometry, std::vector<std
 }  // namespace
 
 std::vector<Island> islands_of(const Scene& scene, ObjectId id, const ColorSampler& colors) {
-  const Mat4 world = scene.world_transform(id);
+  Mat4 world = scene.world_transform(id);
+  if (const auto placed = scene.placements.find(id); placed != scene.placements.end() && !placed->second.empty())
+    world *= placed->second[0];
   std::vector<Island> islands;
   for (const Surface& surface : surfaces_of(scene, id)) {
     scene.budget().poll();
     const Archipelago found(*surface.geometry);
     for (const auto& triangles : found.islands) {
       Island& island = islands.emplace_back(measure(surface, triangles, world, colors));
+      island.material_color = scene.material(surface.material).color;
       island.rim = found.rim_of(triangles);
       island.key = hash_combine(scene[id].identity, island.key);
     }

@@ -8,13 +8,15 @@
 namespace pfl {
 
 struct Island {
-  /// In world space, as is its area.
+  /// In world space, as is its area: at the first placement, if the mesh has any.
   Bounds bounds;
   double area = 0;
   /// The share of its edges that have only one triangle: 0 for a solid, and 1 for a lone triangle.
   double rim = 0;
   /// The mean of what is not cut out. Its alpha is the share that is not.
   Color color;
+  /// Without textures and vertex colours.
+  Color material_color;
   /// Of its object and its own points, so it stays when other islands go.
   std::uint64_t key = 0;
 };

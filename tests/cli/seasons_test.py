@@ -2,6 +2,7 @@
 import unittest
 
 from harness import ProgramTest
+from pictures import Picture, png
 
 YARD = """
 import std.plants;
@@ -80,6 +81,116 @@ class SeasonsTest(ProgramTest):
             fewer = {line for line in few if line.startswith(start)}
             self.assertTrue(fewer)
             self.assertLess(fewer, set(many))
+
+
+class DirectedSeasonsTest(ProgramTest):
+    """Levels of detail, instances, masks and second runs."""
+
+    LAWN = 'scene.add(Lawn, rect(30, 10), name = "lawn", material = Material(color("#4a8a30")));'
+    TREE = 'scene.instance(Tree, load("oak.glb"), name = "%s", at = vec3(5, 0, 5));'
+    HUT = 'scene.add(Roof, box(2, 0.1, 2), name = "%s", at = vec3(20, 2, 4));'
+    LEAVES = "for l: FallenLeaves in scene { for leaf in l.islands() { print(leaf.bounds.min.x); } }"
+    GREEN = """
+    for o: Crown in scene {
+      var green = 0.0;
+      for island in o.islands() { green += island.area * greenness(island.color); }
+      print(green / o.area);
+    }
+    """
+
+    def setUp(self):
+        super().setUp()
+        self.printed("import std.plants; scene.spawn(Oak(3, detail = 0.1));", "-o", "oak.glb")
+        self.write("east.png", png([[(0, 0, 0, 255)] * 8 + [(255, 255, 255, 255)] * 8]))
+
+    def make(self, *lines):
+        self.printed(self.LAWN + "".join(lines), "-o", "in.glb")
+
+    def apply(self, name, row=None, source="in.glb"):
+        rows = ["--map", self.write("map.csv", "name,filter,strength,mask\n" + row)] if row else []
+        self.pfl("apply", source, "-f", name, "--texture-budget", 0.2, "-o", "out.glb", *rows)
+
+    def numbers(self, script):
+        return [float(line) for line in self.printed(script, "-i", "out.glb")]
+
+    def looks(self, name):
+        """The name, and the colour and size of each primitive, of each mesh below that node."""
+        file = self.glb_json("out.glb")
+
+        def look(primitive):
+            colour = file["materials"][primitive["material"]]["pbrMetallicRoughness"].get("baseColorFactor")
+            return colour, file["accessors"][primitive["indices"]]["count"]
+
+        def below(node):
+            for child in (file["nodes"][i] for i in node.get("children", [])):
+                if "mesh" in child:
+                    yield child["name"], [look(one) for one in file["meshes"][child["mesh"]]["primitives"]]
+                yield from below(child)
+
+        return dict_of_lists(below(next(node for node in file["nodes"] if node["name"] == name)))
+
+    def test_lower_details_get_the_same_marks_once(self):
+        self.make(self.TREE % "Tree_LOD0", self.TREE % "Tree_LOD1", self.HUT % "Hut_LOD0", self.HUT % "Hut_LOD1")
+        for source in ("in.glb", "out.glb"):
+            self.apply("winter", source=source)
+            for thing, names in (("Hut", ["Icicle", "Snow"]), ("Tree", ["Snow", "Trunk"])):
+                looks = self.looks(thing + "_LOD0")
+                self.assertEqual({name: len(found) for name, found in looks.items()}, dict.fromkeys(names, 1))
+                self.assertEqual(self.looks(thing + "_LOD1"), looks)
+        for source in ("in.glb", "out.glb"):
+            self.apply("autumn", source=source)
+            full, lower = self.looks("Tree_LOD0"), self.looks("Tree_LOD1")
+            self.assertEqual(len(full["FallenLeaves"]), 1)
+            self.assertEqual(lower["FallenLeaves"], full["FallenLeaves"])
+            self.assertEqual(*([colour for colour, _ in level["Crown"][0]] for level in (full, lower)))
+            self.assertAlmostEqual(*(sum(n for _, n in level["Crown"][0]) / 1000 for level in (full, lower)), delta=0.4)
+
+    def test_a_crown_that_is_partly_painted_turns_whole(self):
+        self.make(self.TREE % "tree")
+        damp = 'for c: Crown in scene { c.paint(|p| Paint(color("#251"), cover = floor(p.position.x / 5))); }'
+        self.printed(damp, "-i", "in.glb", "-o", "damp.glb", "--texture-budget", 0.2)
+        self.apply("turn_leaves(1)", source="damp.glb")
+        self.assertLess(self.numbers(self.GREEN)[0], 0.05)
+
+    def test_masks_hold_within_an_object(self):
+        self.make(self.TREE % "tree")
+        self.apply("turn_leaves(1)", "tree,turn_leaves,,top:east.png")
+        self.assertAlmostEqual(self.numbers(self.GREEN)[0], 0.5, delta=0.3)
+        self.apply("thin_leaves(1)", "tree,thin_leaves,,top:east.png")
+        left = self.numbers("for c: Crown in scene { print(c.bounds.min.x); print(c.bounds.max.x); }")
+        self.assertLess(left[0], 4.5)
+        self.assertAlmostEqual(left[1], 5, delta=0.6)
+
+    def test_grass_dies_only_where_its_mask_is_white(self):
+        self.make()
+        self.apply("dead_grass", "lawn,dead_grass,,top:east.png")
+        self.pfl("apply", "out.glb", "--view", "top", "--size", "90x30", "-o", "top.png")
+        west, east = (Picture(self.read("top.png")).at(across, 0.5) for across in (0.3, 0.7))
+        self.assertEqual([green > 1.1 * red for red, green, _ in (west, east)], [True, False])
+
+    def test_fallen_leaves_obey_the_plant_and_the_ground(self):
+        self.make(self.TREE % "tree")
+        self.apply("autumn")
+        plain = len(self.numbers(self.LEAVES))
+        for row, share in (("lawn,autumn,0.1,", 0.1), ("lawn,autumn,2,", 2), ("tree,autumn,0.5,", 0.5),
+                           ("*,autumn,0.5,", 0.5)):
+            self.apply("autumn", row)
+            self.assertAlmostEqual(len(self.numbers(self.LEAVES)) / plain / share, 1, delta=0.3, msg=row)
+        self.apply("autumn", "tree,autumn,,top:east.png")
+        self.assertGreater(min(self.numbers(self.LEAVES)), 4.4)
+
+    def test_each_instance_has_its_own_fallen_leaves(self):
+        self.make('scene.add_asset_copies(Tree, load("oak.glb"), [5.0, 25.0].map(|x| translation(vec3(x, 0, 5))), '
+                  "Copies.Instances);")
+        self.apply("autumn")
+        self.assertEqual({int(x // 10) for x in self.numbers(self.LEAVES)}, {0, 2})
+
+
+def dict_of_lists(pairs):
+    found = {}
+    for key, value in pairs:
+        found.setdefault(key, []).append(value)
+    return found
 
 
 if __name__ == "__main__":
