@@ -50,6 +50,13 @@ std::optional<Vec3> as_size(const ClassFacts& facts, const Datum& value) {
   return Vec3{part(0), part(1), part(2)};
 }
 
+double as_gap(const ClassFacts& facts, std::string_view fact, const Datum& value) {
+  constexpr double widest = 100;
+  const double gap = *value.as<double>();
+  if (gap >= 0 && gap <= widest) return gap;
+  fail("the `{}` of `{}` must be from 0 to {} m, but holds {}", fact, facts.saved_name, widest, format_float(gap));
+}
+
 void set_fact(ClassFacts& facts, std::string_view name, const Datum& value) {
   if (name == "known_as") {
     add_words(facts, value);
@@ -61,6 +68,13 @@ void set_fact(ClassFacts& facts, std::string_view name, const Datum& value) {
       fail("the `size_spread` of `{}` must be 1 or more, but is {}", facts.saved_name, format_float(facts.size_spread));
   } else if (name == "usual_substance") {
     facts.substance = value.is_null() ? "" : *value.as<std::string>();
+  } else if (name == "usual_clearance") {
+    const auto side = [&](std::string_view field) { return as_gap(facts, name, *value.find(field)); };
+    facts.clearance = {side("front"), side("back"), side("sides")};
+  } else if (name == "usually_in_rows") {
+    facts.row_gaps.reset();
+    if (const auto* gaps = value.as<Datum::List>())
+      facts.row_gaps = {as_gap(facts, name, (*gaps)[0]), as_gap(facts, name, (*gaps)[1])};
   } else if (name == "usual_services") {
     facts.services = strings_in(value);
   } else {

@@ -8,6 +8,27 @@
 #include "runtime/scene/measures.h"
 
 namespace pfl {
+namespace {
+
+/// Shapes with equal materials become one surface.
+Asset asset_of(RunContext& run, const std::vector<Shape>& shapes, const std::vector<MaterialValue>& materials,
+               std::string_view name) {
+  if (shapes.size() != materials.size())
+    fail("`asset` has {} shapes, but {} materials", shapes.size(), materials.size());
+  auto asset = std::make_shared<Scene>(run.budget());
+  std::map<MaterialId, Mesh> meshes;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (shapes[i]->mesh().triangles.empty()) continue;
+    run.budget().charge(1, shapes[i]->mesh().byte_size(), "this asset");
+    append_mesh(meshes[asset->intern(material_of(run.scene, materials[i]))], shapes[i]->mesh());
+  }
+  Model model{.name = std::string(name)};
+  for (auto& [material, mesh] : meshes) model.surfaces.push_back({shape_of(std::move(mesh)), material});
+  if (!meshes.empty()) asset->add(Scene::root, {.name = model.name, .model = asset->intern(model)});
+  return asset;
+}
+
+}  // namespace
 
 void add_assets(Registry& registry) {
   registry.start_topic("Assets");
@@ -21,6 +42,11 @@ void add_assets(Registry& registry) {
                    asset = std::make_shared<const Scene>(load_scene(run.files(), path, run.budget(), {}, run.warnings));
                  return asset;
                });
+  registry.add({R"(asset(shapes, materials, name = ""))",
+                "An asset of one mesh, in which each shape has the material at its index.",
+                "asset([box(1, 1, 1), sphere(2)], [Material(), Material(metallic = 1)]).size.y", "4"},
+               [](RunContext& run, const std::vector<Shape>& shapes, const std::vector<MaterialValue>& materials,
+                  std::string_view name) { return asset_of(run, shapes, materials, name); });
   registry.add({".bounds(asset)", "Its `min` and `max` corners.", R"(load("stool.obj").bounds.min.y)", "0"},
                [](const Asset& asset) { return world_bounds(*asset, Scene::root); });
   registry.add({".size(asset)", "The size of its bounds.", R"(load("stool.obj").size.x)", "0.5"},

@@ -11,21 +11,12 @@
 namespace pfl {
 namespace {
 
-/// A `Class` of any kind, and a `Class<Substance>`.
-struct AnyClass : ClassValue {};
+/// A `Class<Substance>`.
 struct SubstanceClass {
   const ClassInfo* info;
 };
 
 }  // namespace
-
-template <>
-struct Marshal<AnyClass> {
-  static const Type* type(TypeTable& types) { return types.class_value(types.any_object()); }
-  static AnyClass read(Context& context, const Type* type, const Slot* slots) {
-    return {Marshal<ClassValue>::read(context, type, slots)};
-  }
-};
 
 template <>
 struct Marshal<SubstanceClass> {
@@ -58,6 +49,11 @@ auto as_struct(RunContext& run, const ClassFacts& facts) {
                        {"usual_services", list_of(facts.services)}};
   if (const std::optional<Vec3>& size = facts.usual_size)
     record.emplace_back("usual_size", Datum{Datum::List{{size->x}, {size->y}, {size->z}}});
+  const Clearances& free = facts.clearance;
+  record.emplace_back("usual_clearance",
+                      Datum{Datum::Record{{"front", {free.front}}, {"back", {free.back}}, {"sides", {free.sides}}}});
+  if (const std::optional<Vec2>& gaps = facts.row_gaps)
+    record.emplace_back("usually_in_rows", Datum{Datum::List{{gaps->x}, {gaps->y}}});
   if (!facts.substance.empty()) record.emplace_back("usual_substance", Datum{facts.substance});
   for (const RelationKind& kind : relation_kinds) {
     std::vector<std::string> others;

@@ -25,22 +25,7 @@ struct PaintShop {
 
 namespace {
 
-/// A `Class` of any kind.
-struct SomeClass : ClassValue {};
-
-}  // namespace
-
-template <>
-struct Marshal<SomeClass> {
-  static const Type* type(TypeTable& types) { return types.class_value(types.any_object()); }
-  static SomeClass read(Context& context, const Type* type, const Slot* slots) {
-    return {Marshal<ClassValue>::read(context, type, slots)};
-  }
-};
-
-namespace {
-
-using OptionalClass = std::optional<SomeClass>;
+using OptionalClass = std::optional<AnyClass>;
 
 PaintShop& shop_of(RunContext& run) {
   if (!run.shared.paint_shop) run.shared.paint_shop = std::make_shared<PaintShop>();
@@ -149,7 +134,7 @@ void add_painting(Registry& registry) {
                });
   registry.add({"is_within(object, class)", "Whether it, or a parent, host or group that holds it, is of that class.",
                 "scene.add(Roof).add(Prop).is_within(Roof)", "true"},
-               [](RunContext& run, Target object, SomeClass kind) {
+               [](RunContext& run, Target object, AnyClass kind) {
                  return is_within(run.scene, object.id, run.scene_class(kind.info));
                });
   Builtin& paint = registry.add(

@@ -15,6 +15,7 @@
 
 namespace pfl {
 
+struct LayoutStore;
 class Lexicon;
 struct PaintShop;
 class SceneIndex;
@@ -49,6 +50,7 @@ struct SharedState {
   std::shared_ptr<SpawnStore> spawn_store;
   std::shared_ptr<ThreadPool> threads;
   std::shared_ptr<PaintShop> paint_shop;
+  std::shared_ptr<LayoutStore> layout_store;
   /// The grids and images that scripts keep by a key.
   std::map<std::string, std::shared_ptr<const void>> kept_pictures;
   /// Takes a file to write when the run has ended well. Empty if the host writes none.

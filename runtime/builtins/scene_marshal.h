@@ -53,6 +53,17 @@ struct Marshal<ClassValue> {
   }
 };
 
+/// A `Class` of any kind.
+struct AnyClass : ClassValue {};
+
+template <>
+struct Marshal<AnyClass> {
+  static const Type* type(TypeTable& types) { return types.class_value(types.any_object()); }
+  static AnyClass read(Context& context, const Type* type, const Slot* slots) {
+    return {Marshal<ClassValue>::read(context, type, slots)};
+  }
+};
+
 /// An object whose type is that `T`.
 struct Instance : Handle {};
 

@@ -156,6 +156,10 @@ void Director::note_added(ObjectId id) {
   if (!is_on_visible || !record(!is_held(parent) && is_open(base))) unwanted_.push_back(id);
 }
 
+void Director::note_put_on(ObjectId id, ObjectId base) {
+  if (!record(can_bear(base) && !is_held(scene_[id].parent))) unwanted_.push_back(id);
+}
+
 void Director::discard_unwanted() {
   for (const ObjectId id : std::exchange(unwanted_, {}))
     if (!scene_[id].is_removed) scene_.remove(id);

@@ -38,6 +38,10 @@ class Director {
   void remove(ObjectId id);
   /// Call after adding an object. One that may not be there lasts until its filter ends, so that the script can go on.
   void note_added(ObjectId id);
+  /// The same for one that is put on `base`, wherever it hangs in the tree.
+  void note_put_on(ObjectId id, ObjectId base);
+  /// Whether things may be put on the object.
+  bool can_bear(ObjectId id) const { return scene_[id].role == Role::Visible && is_open(id); }
 
   /// The calls of filters and the loops over objects, each of which has a random stream. `name` is a `hash_text`.
   void enter(std::uint64_t name, ObjectId target);

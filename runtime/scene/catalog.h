@@ -36,6 +36,7 @@ inline constexpr auto relation_kinds = std::to_array<RelationKind>({{"On", "usua
                                                                     {"Under", "usually_under"},
                                                                     {"Against", "usually_against"},
                                                                     {"Near", "usually_near"},
+                                                                    {"FarFrom", "usually_far_from"},
                                                                     {"Facing", "usually_facing"},
                                                                     {"Around", "usually_around"},
                                                                     {"HangingFrom", "usually_hanging_from"},
@@ -46,6 +47,13 @@ struct RelationFacts {
   /// The name of one of `relation_kinds`.
   std::string kind;
   std::string other_class;
+};
+
+/// How many metres a thing needs free around it.
+struct Clearances {
+  double front = 0, back = 0, sides = 0;
+
+  bool operator==(const Clearances&) const = default;
 };
 
 /// Classes are named as scenes save them, as `std.Wall`. All but `words` include what the class inherits.
@@ -61,6 +69,9 @@ struct ClassFacts {
   double size_spread = 2;
   std::vector<std::string> services;
   std::vector<RelationFacts> relations;
+  Clearances clearance;
+  /// Between neighbours and between rows, if such things stand in rows.
+  std::optional<Vec2> row_gaps;
   /// The usual one, or empty.
   std::string substance;
   std::vector<AttributeFacts> attributes;
