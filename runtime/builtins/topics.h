@@ -30,6 +30,7 @@ void add_spatial(Registry& registry);
 void add_scatter(Registry& registry);
 void add_seasons(Registry& registry);
 void add_patches(Registry& registry);
+void add_destruction(Registry& registry);
 void add_generators(Registry& registry);
 void add_spawning(Registry& registry);
 void add_successors(Registry& registry);
