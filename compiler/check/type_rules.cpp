@@ -54,6 +54,8 @@ bool are_all_bound(const Type* pattern, const std::vector<const Type*>& bound) {
 bool is_subtype(const Type* from, const Type* to) {
   if (from == to || from->is(Invalid) || to->is(Invalid)) return true;
   if (from->kind != to->kind || from->parts.size() != to->parts.size()) return false;
+  // Whatever `T` is, a `Class<T>` is a class.
+  if (from->is(Class) && from->item()->is(Parameter) && to->item()->is(Object)) return !to->item()->classes[0]->parent;
   if (from->is(Object))
     return std::ranges::all_of(from->classes, [&](const ClassInfo* one) {
       return std::ranges::any_of(to->classes, [one](const ClassInfo* allowed) { return one->descends_from(allowed); });

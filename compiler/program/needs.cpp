@@ -56,7 +56,7 @@ bool takes_masks(const LoweredProgram& lowered, ir::FunctionId filter) {
       for (const ir::Instruction& step : block.instructions) {
         std::string_view name = step.op == ir::Op::CallNative ? lowered.tables.native_calls[step.index].name : "";
         if (name.starts_with('_')) name.remove_prefix(1);
-        if (name == "paint" || name == "mask_at" || name.starts_with("scatter")) return true;
+        if (name == "paint" || name == "mask_at" || name == "place" || name.starts_with("scatter")) return true;
       }
     }
   }

@@ -29,6 +29,7 @@ void add_lighting(Registry& registry);
 void add_spatial(Registry& registry);
 void add_scatter(Registry& registry);
 void add_seasons(Registry& registry);
+void add_layout(Registry& registry);
 void add_patches(Registry& registry);
 void add_destruction(Registry& registry);
 void add_generators(Registry& registry);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/math/portable.h"
+#include "runtime/scene/mounts.h"
 #include "runtime/spatial/queries.h"
 
 namespace pfl {
@@ -102,6 +103,24 @@ std::optional<Vec3> front_of_panel(const SceneIndex& index, const Body& body, co
   return leaning >= 0 ? axis : -axis;
 }
 
+/// The side that is free, opposite one that has a wall behind it.
+Vec3 front_of_fitting(const SceneIndex& index, const Body& body, const Vec3& by_axes) {
+  constexpr double nearest_free = 0.4;
+  const Scene& scene = index.scene();
+  const auto is_wall = [&](const Patch& patch) {
+    return find_holder(scene, patch.object, [&](ObjectId id) { return is_standard(scene, id, {"Wall"}); }) != no_id;
+  };
+  const Vec3 middle = body.box.center();
+  const auto has_wall = [&](const Vec3& side) {
+    return index.cast({middle, side, 0, glm::dot(glm::abs(side), body.box.size()) / 2 + nearest_free}, is_wall)
+        .has_value();
+  };
+  const Vec3 across = glm::cross(upwards, by_axes);
+  for (const Vec3& side : {by_axes, -by_axes, across, -across})
+    if (has_wall(-side) && !has_wall(side)) return side;
+  return by_axes;
+}
+
 }  // namespace
 
 Vec3 front_of(const SceneIndex& index, const Body& body) {
@@ -109,6 +128,11 @@ Vec3 front_of(const SceneIndex& index, const Body& body) {
   const Mat4 frame = scene.world_transform(body.object);
   if (const Vec3 aim = -Vec3(frame[2]); is_aimed(scene, body) && glm::length(aim) > 0) return glm::normalize(aim);
   const Vec3 by_axes = front_by_axes(frame);
+  if (mount_of(scene, body.object)) return by_axes;
+  if (is_standard(scene, body.object,
+                  {"Cabinet", "Shelf", "Counter", "Desk", "Workbench", "Fridge", "Stove", "Dishwasher",
+                   "WashingMachine", "VendingMachine", "Sink", "Fireplace", "Piano"}))
+    return front_of_fitting(index, body, by_axes);
   if (is_standard(scene, body.object, {"Chair", "Sofa", "Bench", "Bed", "Toilet"}))
     return front_of_seat(body).value_or(by_axes);
   if (is_standard(

@@ -1,0 +1,1 @@
+pfl_layer(layout PUBLIC pfl_spatial)
