@@ -146,7 +146,7 @@ void SceneJob::perform(const Source& source, const Session& session, const Repor
   if (!program) return;
   Scene scene = loading.get();
 
-  run.print = [&](std::string_view text) { session.console.print(text); };
+  run.print = [&](std::string_view text) { listener ? listener(text) : session.console.print(text); };
   std::map<Path, MadeFile> saved;
   run.save_file = [&](const Path& path, std::string bytes) {
     saved[disk_files().resolve(path)] = {path, std::move(bytes)};

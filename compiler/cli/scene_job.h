@@ -44,6 +44,8 @@ class SceneJob {
   std::optional<Path> input, picture_path;
   CompilerChoices compiler;
   RunOptions run;
+  /// Gets what the script prints, in place of the console.
+  std::function<void(std::string_view)> listener;
   PictureOptions picture;
 
  private:

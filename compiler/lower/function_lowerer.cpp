@@ -46,6 +46,9 @@ ir::Function FunctionLowerer::run() {
   }
   ir::Function lowered = code_.finish();
   lowered.is_rule = function_.kind == Kind::Rule;
+  const Type* made = function_.result->is(TypeKind::List) ? function_.result->item() : function_.result;
+  lowered.makes_model = made->is(TypeKind::Opaque) && made->name == "Asset" && function_.span.file &&
+                        function_.span.file->kind() == SourceKind::Library;
   lowered.rules = std::move(rules_);
   return lowered;
 }

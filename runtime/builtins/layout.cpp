@@ -9,6 +9,7 @@
 #include "runtime/layout/moves.h"
 #include "runtime/layout/solver.h"
 #include "runtime/scene/assets.h"
+#include "runtime/scene/groups.h"
 #include "runtime/scene/identity.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/mounts.h"
@@ -120,18 +121,20 @@ layout::Request request_of(RunContext& run, ObjectId target, ClassId kind, const
   return request;
 }
 
-const layout::Bulk& bulk_of(LayoutStore& store, const Asset& asset, bool is_toppled) {
-  if (const auto known = store.bulks.find({asset, is_toppled}); known != store.bulks.end()) return known->second;
+const layout::Bulk& bulk_of(LayoutStore& store, const Asset& asset, bool is_toppled = false, double size = 1) {
+  if (const auto known = store.bulks.find({asset, is_toppled, size}); known != store.bulks.end()) return known->second;
   std::vector<Corners> triangles;
   for (ObjectId id = 0; id < asset->id_count(); ++id) {
     if (!is_drawn((*asset)[id].role)) continue;
-    visit_own_meshes(*asset, id, asset->world_transform(id), [&](const Mesh& mesh, const Mat4& frame) {
-      for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
-        if (const Corners t = placed_corners(mesh, frame, i); is_finite(t[0] + t[1] + t[2])) triangles.push_back(t);
-    });
+    visit_own_meshes(*asset, id, scaling_matrix(Vec3(size)) * asset->world_transform(id),
+                     [&](const Mesh& mesh, const Mat4& frame) {
+                       for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
+                         if (const Corners t = placed_corners(mesh, frame, i); is_finite(t[0] + t[1] + t[2]))
+                           triangles.push_back(t);
+                     });
   }
   if (triangles.empty()) fail("one of the models has no triangles, so it cannot be placed");
-  return store.bulks.try_emplace({asset, is_toppled}, triangles, is_toppled).first->second;
+  return store.bulks.try_emplace({asset, is_toppled, size}, triangles, is_toppled).first->second;
 }
 
 /// An asset that is just a mesh needs no node of its own.
@@ -150,7 +153,7 @@ void dress(Scene& scene, ObjectId id, const Scene& asset) {
 struct Order {
   std::size_t count;
   std::vector<Asset> models;
-  double toppled;
+  double toppled, size;
   std::string_view name;
 };
 
@@ -172,21 +175,21 @@ Placing place(RunContext& run, layout::Request request, Order order) {
     layout::Dice dice(identity);
     const auto model =
         order.models.begin() + static_cast<std::ptrdiff_t>(dice.roll() * static_cast<double>(order.models.size()));
-    const layout::Bulk& bulk = bulk_of(store, *model, dice.roll() < order.toppled);
+    const layout::Bulk& bulk = bulk_of(store, *model, dice.roll() < order.toppled, order.size);
     const std::optional<layout::Pose> pose = solver.find(bulk);
     if (!pose) {
       // Only a model that is smaller in some way has a better chance.
       std::erase_if(order.models, [&, failed = *model](const Asset& other) {
-        return other == failed ||
-               largest(bulk_of(store, failed, false).size() - bulk_of(store, other, false).size() * 1.05) <= 0;
+        return other == failed || largest(bulk_of(store, failed).size() - bulk_of(store, other).size() * 1.05) <= 0;
       });
       continue;
     }
-    const ObjectId id = scene.add(parent, {.name = std::string(order.name),
-                                           .transform = inward * pose->frame * bulk.rest,
-                                           .identity = identity,
-                                           .class_id = kind,
-                                           .is_derived = true});
+    const ObjectId id =
+        scene.add(parent, {.name = std::string(order.name),
+                           .transform = inward * pose->frame * bulk.rest * scaling_matrix(Vec3(order.size)),
+                           .identity = identity,
+                           .class_id = kind,
+                           .is_derived = true});
     dress(scene, id, **model);
     set_mount(scene, id, pose->is_hanging ? Mount::Hanging : Mount::Standing);
     run.director.note_put_on(id, pose->support);
@@ -217,12 +220,30 @@ bool relocate(RunContext& run, ObjectId id, layout::Request request, bool is_top
 /// Artists' files come in any unit.
 Asset sized_for(RunContext& run, ClassId kind, const Asset& asset) {
   const ClassFacts& facts = layout_store(run).venue.facts_of(kind);
-  const double size = largest(bulk_of(layout_store(run), asset, false).size());
+  const double size = largest(bulk_of(layout_store(run), asset).size());
   const double factor = facts.usual_size && size > 0 ? largest(*facts.usual_size) / size : 1;
   if (factor <= facts.size_spread && factor >= 1 / facts.size_spread) return asset;
   auto sized = std::make_shared<Scene>(run.budget());
   copy_asset(*sized, Scene::root, *asset, scaling_matrix(Vec3(factor)));
   return sized;
+}
+
+/// The median is little moved by one odd thing, and rounding hides most of the rest.
+double prop_scale(RunContext& run, ObjectId target) {
+  constexpr std::size_t fewest_things = 4;
+  constexpr double least_oversize = 1.4;
+  layout::Venue& venue = layout_store(run).venue;
+  std::vector<double> ratios;
+  for (const ObjectId id : contents_of(run.scene, target)) {
+    const ClassId kind = run.scene[id].class_id;
+    const std::optional<Vec3>& usual = venue.facts_of(kind).usual_size;
+    if (usual && venue.traits_of(kind).is_loose && !mount_of(run.scene, id))
+      ratios.push_back(largest(world_bounds(run.scene, id).size()) / largest(*usual));
+  }
+  if (ratios.size() < fewest_things) return 1;
+  std::ranges::sort(ratios);
+  const double median = ratios[ratios.size() / 2];
+  return median > least_oversize ? std::min(std::round(2 * median) / 2, 3.0) : 1;
 }
 
 void add_models(Registry& registry) {
@@ -237,6 +258,10 @@ void add_models(Registry& registry) {
         const ClassId id = run.scene_class(kind.info);
         layout_store(run).given_models[id].push_back(resizes ? sized_for(run, id, asset) : asset);
       });
+  registry.add({"prop_scale(target)",
+                "How much larger than life its furniture and props are modelled, in steps of a half from 1 to 3.",
+                "for _ in 0..4 { scene.add(Can, cylinder(0.07, 0.24)); } print(scene.prop_scale());", "2"},
+               [](RunContext& run, Target target) { return prop_scale(run, target.id); });
   registry.add({"_known_models(class)"}, [](RunContext& run, AnyClass kind) -> std::optional<std::vector<Asset>> {
     const LayoutStore& store = layout_store(run);
     for (const auto* models : {&store.given_models, &store.stock_models})
@@ -277,12 +302,12 @@ void add_layout(Registry& registry) {
         return std::make_shared<const layout::Rule>(std::move(rule));
       });
   registry.add(
-      {"_place(target, class, count, rules, judge, follows_class, models, toppled, name)"},
+      {"_place(target, class, count, rules, judge, follows_class, models, toppled, size, name)"},
       [](RunContext& run, Target target, AnyClass kind, Int count, const std::vector<Terms>& rules, const Judge& judge,
-         bool follows_class, const std::vector<Asset>& models, double toppled, std::string_view name) {
+         bool follows_class, const std::vector<Asset>& models, double toppled, double size, std::string_view name) {
         layout::Request request = request_of(run, target.id, run.scene_class(kind.info), rules, judge, name);
         request.follows_class = follows_class;
-        return place(run, std::move(request), {static_cast<std::size_t>(count), models, toppled, name});
+        return place(run, std::move(request), {static_cast<std::size_t>(count), models, toppled, size, name});
       });
   registry.add({"_relocate(object, rules, judge, follows_class, is_toppled)"},
                [](RunContext& run, Target object, const std::vector<Terms>& rules, const Judge& judge,
@@ -295,8 +320,9 @@ void add_layout(Registry& registry) {
   registry.add({"_warn(message)"}, [](RunContext& run, std::string_view message) {
     if (std::ranges::count(run.warnings, message) == 0) run.warnings.emplace_back(message);
   });
-  registry.having(Effects::UsesScene, {".load"});
-  registry.needing(Insight::Classes, {"_place", "_relocate", ".load", "carry", "try_move", "layout_faults"});
+  registry.having(Effects::UsesScene, {".load", "prop_scale"});
+  registry.needing(Insight::Classes,
+                   {"_place", "_relocate", "prop_scale", ".load", "carry", "try_move", "layout_faults"});
 }
 
 }  // namespace pfl

@@ -18,8 +18,8 @@ struct LayoutStore {
   layout::Venue venue;
   /// By class: those that a user has given, and those that the library has made.
   std::map<ClassId, std::vector<Asset>> given_models, stock_models;
-  /// By asset, which is kept alive, and by whether it is toppled.
-  std::map<std::pair<Asset, bool>, layout::Bulk> bulks;
+  /// By asset, which is kept alive, and by whether it is toppled and by its scale.
+  std::map<std::tuple<Asset, bool, double>, layout::Bulk> bulks;
 };
 
 LayoutStore& layout_store(RunContext& run);

@@ -14,15 +14,16 @@ constexpr double knee_height = 0.5;
 /// Those near the block whose class keeps any space free.
 std::set<ObjectId> owners_near(const Obstacles& obstacles, const Block& block) {
   Venue& venue = obstacles.venue();
-  const Bounds box = block.in_world();
+  const double reach = venue.widest_clearance();
   std::set<ObjectId> owners;
-  for (const Patch* patch : obstacles.near(box, venue.widest_clearance())) {
-    find_holder(venue.scene(), patch->object, [&](ObjectId holder) {
+  venue.index().around(block.in_world(), reach, [&](const Patch& patch) {
+    find_holder(venue.scene(), patch.object, [&](ObjectId holder) {
       const Clearances& clearance = venue.traits_of(venue.scene()[holder].class_id).clearance;
-      if (clearance != Clearances()) owners.insert(holder);
+      if (clearance != Clearances() && obstacles.counts(patch)) owners.insert(holder);
       return false;
     });
-  }
+    return reach;
+  });
   return owners;
 }
 

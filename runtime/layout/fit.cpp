@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include "runtime/scene/mounts.h"
+
 namespace pfl::layout {
 namespace {
 
@@ -27,7 +29,55 @@ constexpr std::array<Vec3, 9> probes{{{0.0731, 0.9931, 0.0917},
                                       {-0.7523, 0.0457, 0.6572}}};
 constexpr std::size_t first_probes = 5;
 
-bool is_from_behind(const PatchHit& hit, const Vec3& direction) { return glm::dot(hit.normal(), direction) > 0; }
+/// Looks around from a point.
+struct Probe {
+  static constexpr double horizon = 40;
+
+  Venue& venue;
+  Vec3 point;
+  bool is_on_floor;
+
+  /// The back of a face that is met first or, if it `counts_all`, that is left over when fronts and backs cancel out.
+  std::optional<PatchHit> exit(const Vec3& direction, const SceneIndex::PatchFilter& counts, bool counts_all) const {
+    const auto is_back = [&](const PatchHit& hit) { return glm::dot(hit.normal(), direction) > 0; };
+    const Ray ray{point, direction, 0, horizon};
+    const std::optional<PatchHit> first = venue.index().cast(ray, counts);
+    if (!first || is_back(*first)) return first;
+    if (!counts_all) return std::nullopt;
+    int balance = 0;
+    venue.index().cast(ray, counts, [&](const PatchHit& hit) {
+      balance += is_back(hit) ? 1 : -1;
+      return false;
+    });
+    return balance > 0 ? first : std::nullopt;
+  }
+
+  ObjectId surrounder(const SceneIndex::PatchFilter& counts, bool counts_all) const {
+    constexpr std::size_t most_open = 1;
+    constexpr double thickest_wall = 1.2;
+    std::array<std::optional<PatchHit>, first_probes> exits;
+    std::size_t open = 0;
+    for (std::size_t i = 0; i < first_probes; ++i) {
+      exits[i] = exit(probes[i], counts, counts_all);
+      if (!exits[i] && ++open > most_open) return no_id;
+    }
+    const auto is_narrow = [&](std::size_t i) {
+      return exits[i] && exits[i + 1] && exits[i]->distance + exits[i + 1]->distance < thickest_wall;
+    };
+    const ObjectId found = (exits[1] ? exits[1] : exits[2])->patch->object;
+    // The walls of a room may face any way.
+    const bool is_room = is_on_floor && !is_narrow(1) && !is_narrow(3) && venue.traits_at(found).is_built_in;
+    return is_room ? no_id : found;
+  }
+
+  /// Shut in by a piece of furniture, even if its inside is modelled.
+  bool is_in_cupboard(const SceneIndex::PatchFilter& counts) const {
+    return !is_on_floor && std::ranges::all_of(probes, [&](const Vec3& direction) {
+      const std::optional<PatchHit> hit = venue.index().cast({point, direction, 0, horizon}, counts);
+      return hit && venue.traits_at(hit->patch->object).is_furnishing;
+    });
+  }
+};
 
 }  // namespace
 
@@ -99,12 +149,16 @@ Verdict Obstacles::stand(const Bulk& bulk, Mat4& frame) const {
 }
 
 Verdict Obstacles::collide(const Bulk& bulk, const Mat4& frame, ObjectId support) const {
-  Block block{frame, bulk.box};
-  block.box.min.y = std::min(bump, bulk.box.max.y / 4) + hair;
-  block.box.max.y = std::max(block.box.max.y, block.box.min.y + hair);
-  const std::vector<const Patch*> patches = near(block.in_world());
-  for (const Patch* patch : patches)
-    if (reaches_into(*patch, block, bulk.slabs)) return Hindrance{Hindrance::Kind::CutsInto, patch->object};
+  const auto above = [&](double sole) {
+    return Block{frame, {{bulk.box.min.x, sole, bulk.box.min.z}, glm::max(bulk.box.max, Vec3(0, 2 * sole, 0))}};
+  };
+  const std::vector<const Patch*> patches = near(above(hair).in_world());
+  for (const Patch* patch : patches) {
+    // Only the ground may be rough: what lies on it must not be stepped on.
+    const double sole = mount_of(venue_.scene(), patch->object) ? 0 : std::min(bump, bulk.box.max.y / 4);
+    if (reaches_into(*patch, above(sole + 10 * hair), bulk.slabs))
+      return Hindrance{Hindrance::Kind::CutsInto, patch->object};
+  }
   const Vec3 heart = transform_point(frame, bulk.slabs[0].center() + upwards * hair);
   const ObjectId enclosure = enclosure_of(heart, patches, venue_.is_within(support, &Traits::is_floor));
   if (enclosure != no_id) return Hindrance{Hindrance::Kind::ShutIn, enclosure};
@@ -114,40 +168,21 @@ Verdict Obstacles::collide(const Bulk& bulk, const Mat4& frame, ObjectId support
 // Few real meshes are closed, so a point is inside if most directions show it the backs of faces. That is asked of the
 // whole scene, for solids of many objects, and of each object by itself, for those that overlap others.
 ObjectId Obstacles::enclosure_of(const Vec3& point, std::span<const Patch* const> patches, bool is_on_floor) const {
-  constexpr double horizon = 40;
-  constexpr double thickest_wall = 0.5;
-  constexpr std::size_t most_backs = 3;
-  const auto is_inner_side = [&](const std::optional<PatchHit>& hit, const Vec3& direction) {
-    // The walls of a room may face any way.
-    return hit && is_from_behind(*hit, direction) &&
-           !(is_on_floor && hit->distance > thickest_wall && venue_.traits_at(hit->patch->object).is_built_in);
-  };
-  std::size_t backs = 0;
-  for (std::size_t i = 0; i < first_probes && i - backs < first_probes - most_backs; ++i) {
-    const std::optional<PatchHit> hit = cast({point, probes[i], 0, horizon});
-    if (is_inner_side(hit, probes[i]) && !venue_.is_within(hit->patch->object, &Traits::is_fluid) &&
-        ++backs > most_backs)
-      return hit->patch->object;
-  }
-
   const Scene& scene = venue_.scene();
+  const auto is_solid = [&](const Patch& patch) {
+    return counts(patch) && !venue_.is_within(patch.object, &Traits::is_fluid);
+  };
+  const Probe probe{venue_, point, is_on_floor};
+  if (const ObjectId found = probe.surrounder(is_solid, false); found != no_id) return found;
   std::set<ObjectId> holders;
-  for (const Patch* patch : patches) {
-    if (box_distance(patch->box, {point, point}) > 0 || venue_.is_within(patch->object, &Traits::is_fluid)) continue;
-    holders.insert(holder_of(scene, patch->object, {}));
-  }
+  for (const Patch* patch : patches)
+    if (box_distance(patch->box, {point, point}) == 0 && is_solid(*patch))
+      holders.insert({patch->object, holder_of(scene, patch->object, {})});
   for (const ObjectId holder : holders) {
     const auto is_own = [&](const Patch& patch) {
-      return holder_of(scene, patch.object, {}) == holder && counts(patch);
+      return (patch.object == holder || holder_of(scene, patch.object, {}) == holder) && counts(patch);
     };
-    std::size_t own_backs = 0;
-    std::size_t lids = 0;
-    for (std::size_t i = 0; i < probes.size() && (i < first_probes || lids == i); ++i) {
-      const std::optional<PatchHit> hit = venue_.index().cast({point, probes[i], 0, horizon}, is_own);
-      if (i < first_probes && is_inner_side(hit, probes[i])) ++own_backs;
-      if (hit && !is_on_floor && venue_.is_within(hit->patch->object, &Traits::is_furnishing)) ++lids;
-    }
-    if (own_backs > most_backs || lids == probes.size()) return holder;
+    if (probe.surrounder(is_own, true) != no_id || probe.is_in_cupboard(is_own)) return holder;
   }
   return no_id;
 }

@@ -14,6 +14,8 @@ constexpr double head_height = 1.7;
 /// Half the width of a gap that one can just pass.
 constexpr double shoulder = 0.25;
 constexpr int longest_side = 1000;
+/// In cells. Nobody misses a corner that is so small.
+constexpr std::size_t largest_nook = 50;
 
 std::set<ObjectId> doors_in(const Obstacles& obstacles, const Bounds& window) {
   Venue& venue = obstacles.venue();
@@ -31,7 +33,6 @@ Bounds window_around(const Bounds& box, double margin) {
 
 /// Whether two areas that matter were one before.
 bool splits_within(const Obstacles& obstacles, const Block& added, const std::optional<Block>& removed, double margin) {
-  constexpr std::size_t largest_nook = 50;
   const Bounds window = window_around(added.in_world(), margin);
   WalkGrid before(obstacles, window, added.in_world().min.y);
   WalkGrid after = before;
@@ -43,7 +44,8 @@ bool splits_within(const Obstacles& obstacles, const Block& added, const std::op
   std::vector<std::size_t> weights(std::ranges::max(new_areas) + 1);
   for (std::size_t cell = 0; cell < new_areas.size(); ++cell)
     weights[new_areas[cell]] += after.is_at_border(cell) ? largest_nook + 1 : 1;
-  for (const ObjectId door : doors_in(obstacles, window)) {
+  // The way to a door may be in the window although the door is not.
+  for (const ObjectId door : doors_in(obstacles, grown(window, Vec3(1, 0, 1)))) {
     for (const double side : {1.0, -1.0}) {
       const std::vector<std::size_t> cells = after.approach(obstacles.venue().stance_of(door), side);
       const auto is_open_in = [&](const WalkGrid::Areas& areas) {
@@ -212,6 +214,8 @@ bool is_reachable(Venue& venue, ObjectId door) {
                                  const Traits& traits = venue.traits_at(patch.object);
                                  return traits.is_built_in || !venue.is_within(patch.object, &Traits::is_loose);
                                }).areas();
+  std::vector<std::size_t> sizes(std::ranges::max(now) + 1);
+  for (const std::uint32_t area : now) ++sizes[area];
   const auto areas_before = [&](ObjectId id, double side, const WalkGrid::Areas& areas) {
     std::set<std::uint32_t> found;
     for (const std::size_t cell : grid.approach(venue.stance_of(id), side)) found.insert(areas[cell]);
@@ -230,7 +234,7 @@ bool is_reachable(Venue& venue, ObjectId door) {
     bool leads_away = false;
     for (std::size_t cell = 0; cell < now.size(); ++cell) {
       if (now[cell] == 0 || !room.contains(bare[cell])) continue;
-      ++free_count;
+      free_count += sizes[now[cell]] > largest_nook ? 1 : 0;
       reached_count += reached.contains(now[cell]) ? 1 : 0;
       leads_away = leads_away || (reached.contains(now[cell]) && grid.is_at_border(cell));
     }
