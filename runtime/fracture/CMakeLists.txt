@@ -1,0 +1,1 @@
+pfl_layer(fracture PUBLIC pfl_spatial)
