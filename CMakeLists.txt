@@ -65,6 +65,7 @@ set(PFL_LAYERS
     runtime/direction
     runtime/derive
     runtime/surface
+    runtime/fracture
     runtime/layout
     runtime/render
     runtime/builtins

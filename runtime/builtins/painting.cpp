@@ -122,6 +122,17 @@ bool bake_paint(RunContext& run, const BakeOptions& options) {
   });
 }
 
+void pass_on_paint(RunContext& run, const std::multimap<ObjectId, ObjectId>& heirs) {
+  if (!run.shared.paint_shop) return;
+  for (Layer& layer : run.shared.paint_shop->layers) {
+    const std::size_t count = layer.subjects.size();
+    for (std::size_t i = 0; i < count; ++i)
+      for (auto [heir, end] = heirs.equal_range(layer.subjects[i].object); heir != end; ++heir)
+        layer.subjects.push_back({heir->second, layer.subjects[i].strength, layer.subjects[i].mask});
+    run.budget().charge(layer.subjects.size() - count, sizeof(Layer::Subject), "the layers of paint");
+  }
+}
+
 void add_painting(Registry& registry) {
   registry.start_topic("Painting");
   registry.add({".surfaces(object)", "Itself and all that belongs to it, as far as they show triangles of their own.",

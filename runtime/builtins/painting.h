@@ -9,4 +9,7 @@ namespace pfl {
 /// Call when the script has ended well. Returns false after recording a failure, which may be a painter's.
 bool bake_paint(RunContext& run, const BakeOptions& options);
 
+/// Gives new objects the paint that has been noted for those they were made from, by which they are listed.
+void pass_on_paint(RunContext& run, const std::multimap<ObjectId, ObjectId>& heirs);
+
 }  // namespace pfl

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/error.h"
 #include "runtime/fracture/cutting.h"
 #include "runtime/fracture/meshing.h"
 #include "runtime/fracture/shards.h"
@@ -34,7 +35,10 @@ class Demolition {
 
   Aftermath run() && {
     std::vector<Solid> solids = solids_of(index_, makeups_);
+    const std::vector<ModelId> before = models();
     for (Solid& solid : solids) cut(std::move(solid));
+    has_asked_ = true;
+    if (models() != before) fail("the function that gives the damage has changed what is being broken");
     if (losses_.empty() && !blow_.always_lines) return {};
     if (!losses_.empty()) {
       add_bystanders();
@@ -51,10 +55,16 @@ class Demolition {
   }
 
  private:
+  std::vector<ModelId> models() const {
+    std::vector<ModelId> found;
+    for (const auto& [id, makeup] : makeups_) found.push_back(scene_[id].is_removed ? no_id : scene_[id].model);
+    return found;
+  }
+
   CellTest test_for(ObjectId id) {
     return [this, toughness = makeups_.at(id).toughness](CellId cell) {
       const auto [known, is_new] = damages_.try_emplace(cell, -unlimited);
-      if (is_new)
+      if (is_new && !has_asked_)
         if (const Vec3 site = voronoi_.site(cell); touches(blow_.within, {site, site})) known->second = blow_.damage(site);
       return known->second > toughness;
     };
@@ -226,6 +236,8 @@ class Demolition {
   double cell_;
   Voronoi voronoi_;
   std::unordered_map<CellId, double> damages_;
+  /// The script's function is not called once the scene is being read, as it could change that.
+  bool has_asked_ = false;
 
   /// What is left, and the solids that were cut as they were before.
   std::vector<Lump> lumps_, cut_lumps_;

@@ -175,6 +175,15 @@ Model model_of(const Scene& scene, const Faces& faces, const Vec3& origin, const
   return model;
 }
 
+Revision clearance_of(const Scene& scene, ObjectId id) {
+  Revision revision;
+  const std::vector<Surface>& surfaces = scene.model(scene[id].model).surfaces;
+  for (std::uint32_t surface = 0; surface < surfaces.size(); ++surface)
+    for (std::uint32_t i = 0; i < shown_by(*surfaces[surface].geometry).mesh().triangles.size(); ++i)
+      revision.removed.emplace_hint(revision.removed.end(), surface, i);
+  return revision;
+}
+
 void revise(Scene& scene, ObjectId id, const Revision& revision, const Makeups& makeups) {
   Model model = scene.model(scene[id].model);
   const Mat4 frame = scene.world_transform(id);

@@ -18,6 +18,9 @@ struct Revision {
   Faces added;
 };
 
+/// One that takes every triangle.
+Revision clearance_of(const Scene& scene, ObjectId id);
+
 /// The surfaces that it does not concern stay as they are.
 void revise(Scene& scene, ObjectId id, const Revision& revision, const Makeups& makeups);
 

@@ -16,10 +16,13 @@ constexpr double air = 5e-4;
 constexpr double carrying = 0.003;
 /// The tangent of the steepest slope of a heap, and the cosine of the steepest that a shard lies at.
 constexpr double repose = 0.65, steepest_cosine = 0.75;
+/// The tangent of the steepest slope that it does not slide down, unless that is of rubble.
+constexpr double friction = 0.35;
 
 /// A shard about its centre of mass.
 struct Rigid {
-  std::vector<Corners> faces;
+  /// The second are those of a simple hull.
+  std::vector<Corners> faces, sides;
   Vec3 center{0};
   double radius = 0;
   /// Lays it on the side that leaves its centre lowest, which is stable.
@@ -43,7 +46,7 @@ struct Rigid {
     const Mesh hull = simple_hull(points);
     double lowest = unlimited;
     for (std::size_t i = 0; i < hull.triangles.size(); ++i) {
-      const Vec3 down = glm::normalize(area_normal(placed_corners(hull, Mat4(1), i)));
+      const Vec3 down = glm::normalize(area_normal(sides.emplace_back(placed_corners(hull, Mat4(1), i))));
       double height = 0;
       for (const Vec3& point : points) height = std::max(height, glm::dot(point, down));
       if (!is_finite(down) || height >= lowest) continue;
@@ -73,22 +76,25 @@ class Bed {
   }
 
   /// At the corners of each overlap of a face and a triangle, seen from above: the least gap is at one of them.
-  /// Unless it `is_exact`, faces that look away from each other are left out, as on solids they are never the nearest.
+  /// If it `is_exact` only that one is sure to be listed. If not, the hull stands for the shard, and faces that look
+  /// away from each other are left out.
   std::vector<Gap> gaps(const Rigid& body, const Mat3& turn, bool is_exact) const {
     std::vector<Gap> found;
     double least = unlimited;
     const double slack = is_exact ? 0 : body.radius / 2;
     LabelledPolygon overlap;
-    for (const Corners& own : body.faces) {
-      const Corners face{turn * own[0], turn * own[1], turn * own[2]};
+    std::vector<Corners> faces = is_exact ? body.faces : body.sides;
+    for (Corners& face : faces) face = {turn * face[0], turn * face[1], turn * face[2]};
+    std::ranges::stable_sort(faces, {}, [](const Corners& face) { return std::min({face[0].y, face[1].y, face[2].y}); });
+    for (const Corners& face : faces) {
       const Vec3 normal = area_normal(face);
       if (std::abs(normal.y) <= 1e-7 * glm::length(normal) || (normal.y > 0 && !is_exact)) continue;
       Bounds box = corner_bounds(face);
       const double bottom = std::exchange(box.min.y, -unlimited);
       box.max.y = unlimited;
       for (const Polygon& below : polygons_) {
-        if (!touches(box, below.box) || bottom - below.box.max.y > least + slack) continue;
-        if (below.faces_down && !is_exact) continue;
+        if (bottom - below.box.max.y > least + slack) break;
+        if ((below.faces_down && !is_exact) || !touches(box, below.box)) continue;
         overlap = below.corners;
         for (int i = 0; i < 3 && !overlap.empty(); ++i) {
           const Vec3 out = glm::cross(face[(i + 1) % 3] - face[i], upwards) * (normal.y > 0 ? 1.0 : -1.0);
@@ -173,7 +179,7 @@ class Fall {
     const double step = std::max(0.2, 1.4 * body_.radius);
     std::optional<Vec3> spot = below(start);
     for (int steps = 0; spot && steps < most_steps; ++steps) {
-      const Vec3 from = *spot + upwards * (step / 2);
+      const Vec3 from = *spot + upwards * step;
       const double first = 360 * draw();
       Vec3 lowest = *spot;
       for (int i = 0; i < ways; ++i) {
@@ -181,7 +187,9 @@ class Fall {
         const std::optional<Vec3> next = below(from + way * step);
         if (next && next->y < lowest.y && !cast({from, way, 0, step})) lowest = *next;
       }
-      if (spot->y - lowest.y < repose * step) return spot;
+      const auto floor = cast({*spot + upwards * air, -upwards, 0, 2 * air});
+      const bool is_on_heap = floor && is_standard(terrain_.index.scene(), floor->patch->object, {"Rubble"});
+      if (spot->y - lowest.y < (is_on_heap ? repose : friction) * step) return spot;
       spot = lowest;
     }
     return {};
@@ -241,7 +249,7 @@ class Fall {
       for (const Gap& gap : gaps)
         if (const double lever = glm::dot(gap.point - pivot, way); lever > 0 && gap.height > least + carrying)
           slope = std::min(slope, (gap.height - least) / lever);
-      const Mat3 tip = axis_rotation(glm::cross(upwards, way), portable::atan(slope));
+      const Mat3 tip = axis_rotation(glm::cross(upwards, way), portable::atan2(slope, 1));
       turn = tip * turn;
       up = tip * up;
     }

@@ -50,18 +50,19 @@ void clip_polygon(LabelledPolygon& polygon, const HalfSpace& space, std::int32_t
   const auto is_out = [&](const LabelledCorner& corner) { return space.height_of(corner.point) > 0; };
   const auto outside = static_cast<std::size_t>(std::ranges::count_if(polygon, is_out));
   if (outside == 0) return;
-  LabelledPolygon kept;
-  if (outside < polygon.size()) kept.reserve(polygon.size() + 1);
+  // Reused, as allocating took longer than clipping.
+  thread_local LabelledPolygon kept;
+  kept.clear();
   for (std::size_t i = 0; outside < polygon.size() && i < polygon.size(); ++i) {
     const LabelledCorner& from = polygon[i];
-    const Vec3& to = polygon[(i + 1) % polygon.size()].point;
+    const Vec3& to = polygon[i + 1 < polygon.size() ? i + 1 : 0].point;
     const double start = space.height_of(from.point);
     const double end = space.height_of(to);
     if (start <= 0) kept.push_back(from);
     if ((start > 0) != (end > 0))
       kept.push_back({from.point + (to - from.point) * (start / (start - end)), start > 0 ? from.label : label});
   }
-  polygon = std::move(kept);
+  polygon = kept;
 }
 
 Vec3 Voronoi::site(CellId id) const {

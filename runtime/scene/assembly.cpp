@@ -7,6 +7,17 @@
 #include "runtime/scene/parts.h"
 
 namespace pfl {
+namespace {
+
+/// Whether a surface of a host is no triangles of its undivided model, as after a break.
+bool is_foreign(const Surface& surface, std::span<const Surface> whole) {
+  const Subset* subset = subset_of(shown_by(*surface.geometry));
+  return std::ranges::none_of(whole, [&](const Surface& source) {
+    return source.geometry == surface.geometry || (subset && source.geometry == subset->source);
+  });
+}
+
+}  // namespace
 
 bool stands_alone(const Scene& scene, ObjectId part) {
   return scene[part].is_moved || scene[part].first_child != no_id || !has_first_shape(scene, part) ||
@@ -41,6 +52,8 @@ const Assembly& Assembler::assemble(ObjectId host) {
     }
     add_surfaces(assembly, whole.surfaces[i], pieces[i], false, count);
   }
+  for (const Surface& surface : scene_.model(scene_[host].model).surfaces)
+    if (is_foreign(surface, whole.surfaces)) assembly.model.surfaces.push_back(surface);
   for (std::size_t i = 0; i < pieces.size(); ++i) add_surfaces(assembly, whole.surfaces[i], pieces[i], true, count);
   return assembly;
 }
@@ -57,7 +70,7 @@ std::vector<std::vector<Assembler::Piece>> Assembler::pieces_by_surface(ObjectId
   };
   const std::vector<Surface>& rest = scene_.model(scene_[host].model).surfaces;
   for (std::size_t i = 0; i < rest.size(); ++i)
-    if (i >= whole.size() || rest[i].geometry != whole[i].geometry) add(i, no_id, rest[i]);
+    if ((i >= whole.size() || rest[i].geometry != whole[i].geometry) && !is_foreign(rest[i], whole)) add(i, no_id, rest[i]);
   for (std::uint32_t part = 0; part < division.parts.size(); ++part) {
     if (!is_embedded(scene_, division.first_part + part)) continue;
     const std::vector<Surface>& own = scene_.model(scene_[division.first_part + part].model).surfaces;

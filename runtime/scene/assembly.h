@@ -16,7 +16,7 @@ bool is_embedded(const Scene& scene, ObjectId id);
 
 struct Assembly {
   /// For each surface of the undivided model: that surface if it still has all its triangles and one material, and else
-  /// a subset for each material. Then the overlays that `refinish` has added.
+  /// a subset for each material. Then the host's surfaces that are new, and the overlays that `refinish` has added.
   Model model;
   /// For each part of the division, its triangles, ascending and counted through all surfaces. Empty unless embedded.
   std::vector<std::vector<std::uint32_t>> triangles;

@@ -9,4 +9,7 @@ namespace pfl {
 /// added before. Equal shapes are one model. Gives `no_id` if nothing is drawn.
 ObjectId add_convex_collider(Scene& scene, ObjectId owner);
 
+/// The same with the very triangles that are drawn, so that one can walk through its holes.
+ObjectId add_mesh_collider(Scene& scene, ObjectId owner);
+
 }  // namespace pfl
