@@ -103,7 +103,9 @@ void rebuild_colliders(Scene& scene, std::span<const Attachment> attachments, st
   std::set<ObjectId> owners;
   for (const auto [owner, follower] : attachments) {
     if (scene[follower].role != Role::Collider || scene[follower].is_removed) continue;
-    const auto is_changed = [&](ObjectId id) { return is_drawn(scene[id].role) && std::ranges::binary_search(changed, id); };
+    const auto is_changed = [&](ObjectId id) {
+      return is_drawn(scene[id].role) && std::ranges::binary_search(changed, id);
+    };
     if (std::ranges::none_of(contents_of(scene, owner), is_changed)) continue;
     scene.remove(follower);
     owners.insert(owner);
@@ -168,8 +170,9 @@ class Pile {
 std::vector<Instance> shatter(RunContext& run, Target target, const ClassInfo& kind,
                               const std::vector<Breakable>& breakables, Int count, bool colliders) {
   const fracture::Makeups makeups = makeups_of(run, breakables);
-  const std::vector<Shard> shards = fracture::shatter(run.index(), makeups, static_cast<std::size_t>(count),
-                                                      run.streams.new_key(hash_combine(target->identity, hash_text("fracture"))));
+  const std::vector<Shard> shards =
+      fracture::shatter(run.index(), makeups, static_cast<std::size_t>(count),
+                        run.streams.new_key(hash_combine(target->identity, hash_text("fracture"))));
   if (shards.empty()) return {};
   const std::vector<Attachment> attachments = colliders ? find_attachments(run.scene) : std::vector<Attachment>();
   std::vector<ObjectId> changed;
@@ -225,7 +228,8 @@ std::optional<Handle> add_collider(RunContext& run, Target object) {
 
 void add_shards(Registry& registry) {
   registry.add_type<ShardValue>("Shard");
-  registry.add({".center(shard)", "Where a `Shard` is. That is a loose piece, which `cut_away` gives and `drop_shards` puts down.",
+  registry.add({".center(shard)",
+                "Where a `Shard` is. That is a loose piece, which `cut_away` gives and `drop_shards` puts down.",
                 "scene.add(Prop, box(1, 1, 1)).cut_away(|_| 1.0)[0].center.y < 0.5", "true"},
                [](const ShardValue& shard) { return shard->center; });
   registry.add({".size(shard)", "The size of its bounds.",
@@ -249,20 +253,20 @@ void add_destruction(Registry& registry) {
                [](RunContext& run, Target object) { return add_collider(run, object); });
   add_shards(registry);
   registry.add_type<Breakable>("_Breakable");
-  registry.add({"_breakable(object, inner, lining, thickness, solid_up_to, toughness)"},
-               [](Handle object, const MaterialValue& inner, const MaterialValue& lining, double thickness,
-                  double solid_up_to, double toughness) {
-                 return Breakable{object, inner, lining, thickness, solid_up_to, toughness};
-               });
+  registry.add(
+      {"_breakable(object, inner, lining, thickness, solid_up_to, toughness)"},
+      [](Handle object, const MaterialValue& inner, const MaterialValue& lining, double thickness, double solid_up_to,
+         double toughness) { return Breakable{object, inner, lining, thickness, solid_up_to, toughness}; });
   registry.add({"_fracture(target, class, breakables, count, colliders)"},
                [](RunContext& run, Target target, ClassValue kind, const std::vector<Breakable>& breakables, Int count,
                   bool colliders) { return shatter(run, target, kind.info, breakables, count, colliders); });
-  registry.add({"_cut_away(target, breakables, damage, within, size, seed, debris, always_lines, colliders)"},
-               [](RunContext& run, Target target, const std::vector<Breakable>& breakables, const DamageFunction& damage,
-                  const Bounds& within, const Vec3& size, Int seed, double debris, bool always_lines, bool colliders) {
-                 return cut_away(run, target, breakables,
-                                 {damage, within, size, static_cast<std::uint64_t>(seed), debris, always_lines}, colliders);
-               });
+  registry.add(
+      {"_cut_away(target, breakables, damage, within, size, seed, debris, always_lines, colliders)"},
+      [](RunContext& run, Target target, const std::vector<Breakable>& breakables, const DamageFunction& damage,
+         const Bounds& within, const Vec3& size, Int seed, double debris, bool always_lines, bool colliders) {
+        return cut_away(run, target, breakables,
+                        {damage, within, size, static_cast<std::uint64_t>(seed), debris, always_lines}, colliders);
+      });
   registry.add({"_drop(parent, class, shards, kept_clear, ground, colliders)"},
                [](RunContext& run, Target parent, ClassValue kind, const std::vector<ShardValue>& shards,
                   const std::vector<Bounds>& kept_clear, const std::optional<double>& ground,

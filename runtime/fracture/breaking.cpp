@@ -43,7 +43,8 @@ class Demolition {
     if (!losses_.empty()) {
       add_bystanders();
       const LumpIndex faces(lumps_);
-      const SupportRules rules{contact_gap * cell_, disturbance * cell_, std::bind_front(&Demolition::is_anchored, this)};
+      const SupportRules rules{contact_gap * cell_, disturbance * cell_,
+                               std::bind_front(&Demolition::is_anchored, this)};
       for (const Indices& fallen : let_fall(lumps_, faces, losses_, rules, scene_.budget())) break_up(fallen);
       trim_followers(faces);
     }
@@ -65,7 +66,8 @@ class Demolition {
     return [this, toughness = makeups_.at(id).toughness](CellId cell) {
       const auto [known, is_new] = damages_.try_emplace(cell, -unlimited);
       if (is_new && !has_asked_)
-        if (const Vec3 site = voronoi_.site(cell); touches(blow_.within, {site, site})) known->second = blow_.damage(site);
+        if (const Vec3 site = voronoi_.site(cell); touches(blow_.within, {site, site}))
+          known->second = blow_.damage(site);
       return known->second > toughness;
     };
   }
@@ -186,10 +188,12 @@ class Demolition {
       for (std::uint32_t surface = 0; surface < surfaces.size(); ++surface) {
         const bool is_shown = is_drawn(object.role);
         if ((is_shown && !is_overlay(surfaces[surface])) || !blow_.may_change(id) || !can_be_cut(scene_, id)) continue;
-        if (!touches(mesh_bounds(shown_by(*surfaces[surface].geometry).mesh(), scene_.world_transform(id)), lost)) continue;
+        if (!touches(mesh_bounds(shown_by(*surfaces[surface].geometry).mesh(), scene_.world_transform(id)), lost))
+          continue;
         if (!originals) originals.emplace(cut_lumps_);
         for (const Face& face : faces_of(scene_, id, surface))
-          if (touches(corner_bounds(face.corners), lost)) trim(face, *originals, remains, is_shown ? overlay_reach : cell_);
+          if (touches(corner_bounds(face.corners), lost))
+            trim(face, *originals, remains, is_shown ? overlay_reach : cell_);
       }
     }
   }

@@ -58,8 +58,8 @@ Cut::Cut(const Solid& solid, Voronoi& voronoi, CellTest is_taken, const Bounds& 
 void Cut::find_fragments(const Bounds& within, const Budget& budget) {
   if (within.is_empty()) return;
   // The part of `within` that is nearest to the solid, which cells on its border may reach though it does not.
-  std::vector<CellId> cells = voronoi_.cells_near(
-      {glm::clamp(box_.min, within.min, within.max), glm::clamp(box_.max, within.min, within.max)});
+  std::vector<CellId> cells =
+      voronoi_.cells_near({glm::clamp(box_.min, within.min, within.max), glm::clamp(box_.max, within.min, within.max)});
   std::erase_if(cells, [&](CellId cell) { return !touches(voronoi_.rough_box(cell), box_) || stays(cell); });
   if (cells.empty()) return;
   budget.check_room(cells.size(), 2048, "the pieces");
@@ -78,7 +78,8 @@ void Cut::find_fragments(const Bounds& within, const Budget& budget) {
       for (std::size_t side = 0; side < cell.sides.size() && !polygon.empty(); ++side)
         clip_polygon(polygon, cell.sides[side].space, static_cast<std::int32_t>(side));
       if (polygon.empty()) continue;
-      contents_.try_emplace(cells[near], Content{{}, face}).first->second.fragments.push_back({face, std::move(polygon)});
+      contents_.try_emplace(cells[near], Content{{}, face})
+          .first->second.fragments.push_back({face, std::move(polygon)});
     }
   }
 }
@@ -170,7 +171,8 @@ std::vector<Corners> Cut::rest_of(const Face& face, std::span<const std::pair<Ce
   }
   for (std::size_t i = 0; i < 3; ++i) {
     Vec3 from = face.corners[i];
-    std::ranges::stable_sort(gone[i], {}, [&](const Edge& edge) { return glm::distance(edge.from + edge.to, from * 2.0); });
+    std::ranges::stable_sort(gone[i], {},
+                             [&](const Edge& edge) { return glm::distance(edge.from + edge.to, from * 2.0); });
     for (const Edge& edge : gone[i]) edges.push_back({std::exchange(from, edge.to), edge.from});
     edges.push_back({from, face.corners[(i + 1) % 3]});
   }

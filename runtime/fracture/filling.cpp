@@ -26,7 +26,8 @@ std::vector<Loop> chained(std::vector<Edge> edges) {
       loop.push_back(edges[next].from);
       const Vec3 end = edges[next].to;
       double gap = std::min(widest_gap, glm::distance(end, loop[0]));
-      auto i = static_cast<std::size_t>(std::ranges::lower_bound(edges, place(end) - gap, {}, start_of) - edges.begin());
+      auto i =
+          static_cast<std::size_t>(std::ranges::lower_bound(edges, place(end) - gap, {}, start_of) - edges.begin());
       for (; i < edges.size() && start_of(edges[i]) <= place(end) + gap; ++i) {
         if (is_used[i] || glm::distance(edges[i].from, end) >= gap) continue;
         gap = glm::distance(edges[i].from, end);

@@ -14,7 +14,8 @@ struct Edge {
   Vec3 from, to;
 };
 
-/// Covers what lies to the left of the edges, seen from where the normal points. They come in any order, and form rings.
+/// Covers what lies to the left of the edges, seen from where the normal points. They come in any order, and form
+/// rings.
 std::vector<Corners> fill_rings(std::vector<Edge> edges, const Vec3& normal);
 
 }  // namespace pfl::fracture

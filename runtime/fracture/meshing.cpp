@@ -164,7 +164,8 @@ Model model_of(const Scene& scene, const Faces& faces, const Vec3& origin, const
   std::map<decltype(std::declval<Source>().layout()), MeshMaker> makers;
   for (const Face& face : faces) {
     if (!face.is_skin()) continue;
-    const Source& source = sources.try_emplace({face.object, face.surface}, scene, face.object, face.surface).first->second;
+    const Source& source =
+        sources.try_emplace({face.object, face.surface}, scene, face.object, face.surface).first->second;
     makers.try_emplace(source.layout(), frame).first->second.add_skin(source, face);
   }
   Model model;

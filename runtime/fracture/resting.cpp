@@ -1,6 +1,8 @@
 #include "runtime/fracture/resting.h"
 
 #include <algorithm>
+#include <deque>
+#include <set>
 
 #include "runtime/geometry/hull.h"
 #include "runtime/geometry/voronoi.h"
@@ -66,18 +68,18 @@ struct Gap {
 /// The triangles around a place, from a point above it, as far as they are below a ceiling.
 class Bed {
  public:
-  void add(const Corners& corners, const Bounds& room) {
+  void add(const Corners& corners, const Bounds& room, bool is_underside) {
     if (!touches(corner_bounds(corners), room)) return;
     LabelledPolygon polygon{{corners[0]}, {corners[1]}, {corners[2]}};
     clip_polygon(polygon, {upwards, room.max.y});
     Bounds box;
     for (const LabelledCorner& corner : polygon) box.include(corner.point);
-    if (!polygon.empty()) polygons_.push_back({std::move(polygon), box, area_normal(corners).y < 0});
+    if (!polygon.empty()) polygons_.push_back({std::move(polygon), box, is_underside});
   }
 
   /// At the corners of each overlap of a face and a triangle, seen from above: the least gap is at one of them.
-  /// If it `is_exact` only that one is sure to be listed. If not, the hull stands for the shard, and faces that look
-  /// away from each other are left out.
+  /// If it `is_exact` only that one is sure to be listed. If not, the hull stands for the shard, and the undersides
+  /// of other shards are left out.
   std::vector<Gap> gaps(const Rigid& body, const Mat3& turn, bool is_exact) const {
     std::vector<Gap> found;
     double least = unlimited;
@@ -85,7 +87,8 @@ class Bed {
     LabelledPolygon overlap;
     std::vector<Corners> faces = is_exact ? body.faces : body.sides;
     for (Corners& face : faces) face = {turn * face[0], turn * face[1], turn * face[2]};
-    std::ranges::stable_sort(faces, {}, [](const Corners& face) { return std::min({face[0].y, face[1].y, face[2].y}); });
+    std::ranges::stable_sort(faces, {},
+                             [](const Corners& face) { return std::min({face[0].y, face[1].y, face[2].y}); });
     for (const Corners& face : faces) {
       const Vec3 normal = area_normal(face);
       if (std::abs(normal.y) <= 1e-7 * glm::length(normal) || (normal.y > 0 && !is_exact)) continue;
@@ -94,7 +97,7 @@ class Bed {
       box.max.y = unlimited;
       for (const Polygon& below : polygons_) {
         if (bottom - below.box.max.y > least + slack) break;
-        if ((below.faces_down && !is_exact) || !touches(box, below.box)) continue;
+        if ((below.is_underside && !is_exact) || !touches(box, below.box)) continue;
         overlap = below.corners;
         for (int i = 0; i < 3 && !overlap.empty(); ++i) {
           const Vec3 out = glm::cross(face[(i + 1) % 3] - face[i], upwards) * (normal.y > 0 ? 1.0 : -1.0);
@@ -119,7 +122,7 @@ class Bed {
   struct Polygon {
     LabelledPolygon corners;
     Bounds box;
-    bool faces_down;
+    bool is_underside;
   };
 
   std::vector<Polygon> polygons_;
@@ -152,7 +155,7 @@ class Fall {
       const Vec3 start = shard_.center + level_way(360 * draw()) * (tried * (0.04 + 0.35 * body_.radius));
       const std::optional<Vec3> spot = rolled(start + upwards * body_.radius);
       if (!spot || is_in_solid(*spot + upwards * 0.005)) continue;
-      if (const auto place = laid_at(*spot)) return place;
+      if (const auto place = laid_at(*spot); place && passes_queries(*place)) return place;
     }
     return {};
   }
@@ -167,6 +170,8 @@ class Fall {
   bool counts(const Patch& patch) const {
     return !patch.is_point && !is_standard(terrain_.index.scene(), patch.object, {"Sky", "Cloud"});
   }
+
+  bool is_rubble(ObjectId id) const { return is_standard(terrain_.index.scene(), id, {"Rubble"}); }
 
   std::optional<Vec3> below(const Vec3& point) const {
     if (const auto hit = cast({point, -upwards})) return point - upwards * hit->distance;
@@ -188,7 +193,7 @@ class Fall {
         if (next && next->y < lowest.y && !cast({from, way, 0, step})) lowest = *next;
       }
       const auto floor = cast({*spot + upwards * air, -upwards, 0, 2 * air});
-      const bool is_on_heap = floor && is_standard(terrain_.index.scene(), floor->patch->object, {"Rubble"});
+      const bool is_on_heap = floor && is_rubble(floor->patch->object);
       if (spot->y - lowest.y < (is_on_heap ? repose : friction) * step) return spot;
       spot = lowest;
     }
@@ -214,8 +219,7 @@ class Fall {
       if (!counts(patch)) return 0.0;
       patch.around(placed.center(), reach, [&](std::uint32_t triangle) {
         const auto [a, b, c] = patch.corners(triangle);
-        const bool mirrors = glm::determinant(Mat3(patch.transform)) < 0;
-        const Corners corners{a - spot, (mirrors ? c : b) - spot, (mirrors ? b : c) - spot};
+        const Corners corners{a - spot, b - spot, c - spot};
         if (touches(corner_bounds(corners), room)) near.push_back({{patch.object, patch.order, triangle}, corners});
         return reach;
       });
@@ -223,11 +227,12 @@ class Fall {
     });
     std::ranges::sort(near, {}, [](const auto& entry) { return entry.first; });
     Bed bed;
-    for (const auto& entry : near) bed.add(entry.second, room);
+    for (const auto& [key, corners] : near)
+      bed.add(corners, room, area_normal(corners).y < 0 && is_rubble(std::get<0>(key)));
     if (terrain_.ground) {
       const double far = 4 * body_.radius;
       const double y = *terrain_.ground - spot.y;
-      bed.add({Vec3(-far, y, -far), Vec3(0, y, far), Vec3(far, y, -far)}, room);
+      bed.add({Vec3(-far, y, -far), Vec3(0, y, far), Vec3(far, y, -far)}, room, false);
     }
     bed.sort();
     return bed;
@@ -259,9 +264,11 @@ class Fall {
   std::optional<Mat4> laid_at(const Vec3& spot) {
     const double radius = body_.radius;
     const auto roof = cast({spot + upwards * 0.005, upwards, 0, 2.5 * radius});
-    const Bounds room{Vec3(-radius, -1.5 * radius, -radius), Vec3(radius, roof ? roof->distance : 2.5 * radius, radius)};
+    const Bounds room{Vec3(-radius, -1.5 * radius, -radius),
+                      Vec3(radius, roof ? roof->distance : 2.5 * radius, radius)};
     const Bounds placed{room.min + spot, room.max + spot};
-    if (std::ranges::any_of(terrain_.kept_clear, [&](const Bounds& clear) { return touches(clear, placed); })) return {};
+    if (std::ranges::any_of(terrain_.kept_clear, [&](const Bounds& clear) { return touches(clear, placed); }))
+      return {};
     const Bed bed = bed_in(spot, room);
     const auto turn = tipped(bed, axis_rotation(upwards, 360 * draw()) * body_.laid_flat, room.max.y);
     if (!turn) return {};
@@ -271,6 +278,32 @@ class Fall {
         if (const double y = (*turn * corner).y + lift; y >= room.max.y || y <= room.min.y) return {};
     return translation_matrix(spot + upwards * lift) * Mat4(*turn) * translation_matrix(-body_.center) *
            scaling_matrix(Vec3(shard_.scale));
+  }
+
+  /// Whether the spatial queries agree that it is on something, and in no solid that its faces do not meet.
+  bool passes_queries(const Mat4& place) const {
+    const SceneIndex& index = terrain_.index;
+    std::deque<SearchedMesh> meshes;
+    Body own;
+    for (const Surface& surface : shard_.model.surfaces) {
+      const SearchedMesh& mesh = meshes.emplace_back(surface.geometry, index.scene().budget());
+      own.patches.push_back(std::make_shared<Patch>(Patch{&mesh, place, mesh_bounds(mesh.mesh(), place)}));
+      own.box.include(own.patches.back()->box);
+    }
+    std::set<ObjectId> near;
+    index.around(own.box, 2 * air, [&](const Patch& patch) {
+      if (counts(patch)) near.insert(patch.object);
+      return 2 * air;
+    });
+    const Body corner = index.body_at(own.patches[0]->corners(0)[0]);
+    bool is_carried = terrain_.ground && own.box.min.y < *terrain_.ground + 2 * air;
+    for (const ObjectId id : near) {
+      Body other = index.body_of(id);
+      std::erase_if(other.patches, [&](const auto& patch) { return patch->object != id; });
+      if (bodies_overlap(corner, other, hair)) return false;
+      is_carried = is_carried || rests_on(own, other, 0.008);
+    }
+    return is_carried;
   }
 
   const Shard& shard_;

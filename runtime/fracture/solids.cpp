@@ -49,7 +49,8 @@ void join_cavities(std::vector<Shell>& shells) {
     if (cavity.volume >= 0) continue;
     Shell* around = nullptr;
     for (Shell& shell : shells)
-      if (shell.volume > -cavity.volume && encloses(shell.box, cavity.box) && (!around || shell.volume < around->volume))
+      if (shell.volume > -cavity.volume && encloses(shell.box, cavity.box) &&
+          (!around || shell.volume < around->volume))
         around = &shell;
     if (!around) continue;
     around->faces.insert(around->faces.end(), cavity.faces.begin(), cavity.faces.end());

@@ -29,7 +29,8 @@ class SupportSearch {
     for (const std::uint32_t lump : found) box.include(lumps_[lump].box);
     // A whole roof may have been modelled a little above its walls.
     constexpr double slackness = 4;
-    if (!found.empty() && largest(box.size()) > 25 * slackness * rules_.gap && search(start, slackness * rules_.gap).empty())
+    if (!found.empty() && largest(box.size()) > 25 * slackness * rules_.gap &&
+        search(start, slackness * rules_.gap).empty())
       return {};
     return found;
   }

@@ -19,12 +19,15 @@ constexpr double jitter = 0.8;
 /// No point is further than this from the site of its own box, so no cell reaches further from its site. In boxes.
 constexpr double cell_reach = 1.56;
 
-Vec3 unpacked(CellId bits) { return {bits & axis_mask, bits >> axis_bits & axis_mask, bits >> (2 * axis_bits) & axis_mask}; }
+Vec3 unpacked(CellId bits) {
+  return {bits & axis_mask, bits >> axis_bits & axis_mask, bits >> (2 * axis_bits) & axis_mask};
+}
 
 /// As far as `reach` from the point of the plane that is nearest to `near`.
 LabelledPolygon square_on(const HalfSpace& space, const Vec3& near, double reach) {
   const Vec3 middle = near - space.normal * space.height_of(near);
-  const Vec3 u = glm::normalize(glm::cross(space.normal, std::abs(space.normal.x) < 0.6 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+  const Vec3 u =
+      glm::normalize(glm::cross(space.normal, std::abs(space.normal.x) < 0.6 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
   const Vec3 v = glm::cross(space.normal, u);
   return {{middle + u * reach}, {middle + v * reach}, {middle - u * reach}, {middle - v * reach}};
 }

@@ -70,7 +70,8 @@ std::vector<std::vector<Assembler::Piece>> Assembler::pieces_by_surface(ObjectId
   };
   const std::vector<Surface>& rest = scene_.model(scene_[host].model).surfaces;
   for (std::size_t i = 0; i < rest.size(); ++i)
-    if ((i >= whole.size() || rest[i].geometry != whole[i].geometry) && !is_foreign(rest[i], whole)) add(i, no_id, rest[i]);
+    if ((i >= whole.size() || rest[i].geometry != whole[i].geometry) && !is_foreign(rest[i], whole))
+      add(i, no_id, rest[i]);
   for (std::uint32_t part = 0; part < division.parts.size(); ++part) {
     if (!is_embedded(scene_, division.first_part + part)) continue;
     const std::vector<Surface>& own = scene_.model(scene_[division.first_part + part].model).surfaces;
