@@ -14,7 +14,9 @@ namespace {
 /// The side of a face that a thing can be on, if any.
 std::optional<Vec3> usable_side(const Hosts& hosts, const Patch& patch, const Vec3& normal) {
   if (!hosts.is_hanging) return bearing_normal(patch, normal);
-  if (normal.y < -0.9 || (std::abs(normal.y) < 0.1 && normal != Vec3(0))) return normal;
+  if (std::abs(normal.y) < 0.1) return hosts.has_sides && normal != Vec3(0) ? std::optional(normal) : std::nullopt;
+  if (!hosts.has_undersides) return std::nullopt;
+  if (normal.y < -0.9) return normal;
   if (normal.y > 0.9 && patch.box.size().y < 0.001) return -normal;
   return std::nullopt;
 }

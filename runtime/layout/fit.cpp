@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "runtime/geometry/box_index.h"
 #include "runtime/scene/mounts.h"
 
 namespace pfl::layout {
@@ -129,12 +130,33 @@ std::vector<const Patch*> Obstacles::near(const Bounds& box, double reach) const
 
 Verdict Obstacles::stand(const Bulk& bulk, Mat4& frame) const {
   const Vec3 up = frame[1];
-  const std::vector<const Patch*> beneath = near(transformed_bounds(bulk.box, frame), deepest_dip);
-  const auto level_at = [&](const Vec3& point, double depth) -> std::optional<double> {
-    FirstHit first({transform_point(frame, point) + up * foot_reach, -up, 0, foot_reach + depth},
-                   [](const PatchHit& hit) { return bearing_normal(*hit.patch, hit.normal()).has_value(); });
-    for (const Patch* patch : beneath) first.meet(*patch);
-    return first.hit() ? std::optional(foot_reach - first.hit()->distance) : std::nullopt;
+  const Bounds reach = transformed_bounds(
+      {{bulk.box.min.x, -deepest_dip, bulk.box.min.z}, {bulk.box.max.x, foot_reach, bulk.box.max.z}}, frame);
+  const double radius = with_slack(glm::length(reach.size()) / 2);
+  std::vector<Corners> beneath;
+  Block clear_of_floor{frame, bulk.box};
+  clear_of_floor.box.min.y = 2 * foot_reach;
+  const std::vector<const Patch*> patches = near(reach);
+  // In a full room most places fail here, which is quicker than finding each foot's support.
+  for (const Patch* patch : patches)
+    if (bulk.box.max.y > deepest_dip && patch->box.max.y > reach.max.y + deepest_dip &&
+        reaches_into(*patch, clear_of_floor, bulk.slabs))
+      return Hindrance{Hindrance::Kind::CutsInto, patch->object};
+  for (const Patch* patch : patches) {
+    patch->around(reach.center(), radius, [&](std::uint32_t triangle) {
+      const Corners corners = patch->corners(triangle);
+      if (touches(reach, corner_bounds(corners)) && bearing_normal(*patch, patch->normal(corners)))
+        beneath.push_back(corners);
+      return radius;
+    });
+  }
+  const auto level_at = [&](const Vec3& point, double depth) {
+    const WatertightLine line(transform_point(frame, point), up);
+    std::optional<double> highest;
+    for (const Corners& corners : beneath)
+      if (const auto met = line.crossing(corners); met && met->distance <= foot_reach && met->distance >= -depth)
+        highest = std::max(highest.value_or(-depth), met->distance);
+    return highest;
   };
   Interval levels{unlimited, -unlimited};
   for (const Vec3& foot : bulk.feet) {

@@ -14,6 +14,8 @@ struct Hosts {
   /// Null for any, but for what the solver has placed and could be knocked over.
   const Partners* partners = nullptr;
   bool is_hanging = false;
+  /// For what hangs: whether it can do so by its top, and by its back.
+  bool has_undersides = true, has_sides = true;
 
   bool includes(const Patch& patch) const;
   /// Whether the point is of the target, or above it.

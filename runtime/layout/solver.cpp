@@ -77,7 +77,15 @@ void Solver::add_hosts() {
 }
 
 void Solver::add_sources(const Partners* partners, bool is_hanging) {
-  const Hosts hosts{&obstacles_, request_.target, partners, is_hanging};
+  Hosts hosts{&obstacles_, request_.target, partners, is_hanging};
+  // A balloon does not stick to the side of a ledge, nor a picture to its underside.
+  if (std::vector<ClassId> holders = venue_.related(request_.kind, "HangingFrom"); is_hanging && !holders.empty()) {
+    const auto is_ceiling = [&](ClassId kind) { return venue_.traits_of(kind).is_ceiling; };
+    const auto is_wall = [&](ClassId kind) { return venue_.traits_of(kind).is_wall; };
+    const std::span<const ClassId> named = partners ? std::span(partners->classes) : std::span<const ClassId>();
+    hosts.has_undersides = std::ranges::any_of(holders, is_ceiling) || std::ranges::any_of(named, is_ceiling);
+    hosts.has_sides = !std::ranges::all_of(holders, is_ceiling) || std::ranges::any_of(named, is_wall);
+  }
   const bool has_wall = std::ranges::count(request_.rules, Link::Against, &Rule::link) > 0;
   for (const bool is_hard : {true, false}) {
     for (const Link link : {Link::At, Link::Around, Link::Beside, Link::InRows, Link::Under, Link::Near}) {

@@ -15,7 +15,8 @@ struct Traits {
   std::vector<ClassId> sits_at;
   /// Part of a building or of the land, or a whole room: it is never carried, and has space inside it.
   bool is_built_in = false;
-  bool is_door = false, is_floor = false, is_land = false, is_seat = false, is_prop = false, is_furnishing = false;
+  bool is_door = false, is_floor = false, is_land = false, is_wall = false, is_ceiling = false;
+  bool is_seat = false, is_prop = false, is_furnishing = false;
   /// Furniture, a prop or the like: a thing that people move about.
   bool is_loose = false;
   /// The sky and water: nothing stands on it.
