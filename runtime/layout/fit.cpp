@@ -1,10 +1,10 @@
 #include "runtime/layout/fit.h"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 
 #include "runtime/geometry/box_index.h"
+#include "runtime/layout/enclosure.h"
 #include "runtime/scene/mounts.h"
 
 namespace pfl::layout {
@@ -17,68 +17,6 @@ constexpr double wobble = 0.006;
 constexpr double deepest_dip = 0.05;
 /// How high a bump between its feet may be.
 constexpr double bump = 0.003;
-
-/// Upwards first. They are askew, so that they do not run along the seams of a model.
-constexpr std::array<Vec3, 9> probes{{{0.0731, 0.9931, 0.0917},
-                                      {0.9921, 0.0571, -0.1117},
-                                      {-0.9937, 0.0677, 0.0893},
-                                      {0.1051, 0.0479, 0.9933},
-                                      {-0.0967, 0.0523, -0.9939},
-                                      {0.6531, 0.0533, 0.7554},
-                                      {-0.6673, 0.0419, -0.7436},
-                                      {0.7611, 0.0611, -0.6457},
-                                      {-0.7523, 0.0457, 0.6572}}};
-constexpr std::size_t first_probes = 5;
-
-/// Looks around from a point.
-struct Probe {
-  static constexpr double horizon = 40;
-
-  Venue& venue;
-  Vec3 point;
-  bool is_on_floor;
-
-  /// The back of a face that is met first or, if it `counts_all`, that is left over when fronts and backs cancel out.
-  std::optional<PatchHit> exit(const Vec3& direction, const SceneIndex::PatchFilter& counts, bool counts_all) const {
-    const auto is_back = [&](const PatchHit& hit) { return glm::dot(hit.normal(), direction) > 0; };
-    const Ray ray{point, direction, 0, horizon};
-    const std::optional<PatchHit> first = venue.index().cast(ray, counts);
-    if (!first || is_back(*first)) return first;
-    if (!counts_all) return std::nullopt;
-    int balance = 0;
-    venue.index().cast(ray, counts, [&](const PatchHit& hit) {
-      balance += is_back(hit) ? 1 : -1;
-      return false;
-    });
-    return balance > 0 ? first : std::nullopt;
-  }
-
-  ObjectId surrounder(const SceneIndex::PatchFilter& counts, bool counts_all) const {
-    constexpr std::size_t most_open = 1;
-    constexpr double thickest_wall = 1.2;
-    std::array<std::optional<PatchHit>, first_probes> exits;
-    std::size_t open = 0;
-    for (std::size_t i = 0; i < first_probes; ++i) {
-      exits[i] = exit(probes[i], counts, counts_all);
-      if (!exits[i] && ++open > most_open) return no_id;
-    }
-    const auto is_narrow = [&](std::size_t i) {
-      return exits[i] && exits[i + 1] && exits[i]->distance + exits[i + 1]->distance < thickest_wall;
-    };
-    const ObjectId found = (exits[1] ? exits[1] : exits[2])->patch->object;
-    // The walls of a room may face any way.
-    const bool is_room = is_on_floor && !is_narrow(1) && !is_narrow(3) && venue.traits_at(found).is_built_in;
-    return is_room ? no_id : found;
-  }
-
-  /// Shut in by a piece of furniture, even if its inside is modelled.
-  bool is_in_cupboard(const SceneIndex::PatchFilter& counts) const {
-    return !is_on_floor && std::ranges::all_of(probes, [&](const Vec3& direction) {
-      const std::optional<PatchHit> hit = venue.index().cast({point, direction, 0, horizon}, counts);
-      return hit && venue.traits_at(hit->patch->object).is_furnishing;
-    });
-  }
-};
 
 }  // namespace
 
@@ -116,6 +54,13 @@ bool Obstacles::is_absent(ObjectId id) const {
 
 std::optional<PatchHit> Obstacles::cast(const Ray& ray, const FirstHit::Filter& accepts) const {
   return venue_.index().cast(ray, [this](const Patch& patch) { return counts(patch); }, accepts);
+}
+
+std::optional<PatchHit> Obstacles::floor_below(const Vec3& point) const {
+  constexpr double deepest = 30;
+  return cast({point, -upwards, -0.02, deepest}, [&](const PatchHit& hit) {
+    return venue_.traits_at(hit.patch->object).is_built_in && bearing_normal(*hit.patch, hit.normal());
+  });
 }
 
 std::vector<const Patch*> Obstacles::near(const Bounds& box, double reach) const {
@@ -170,7 +115,7 @@ Verdict Obstacles::stand(const Bulk& bulk, Mat4& frame) const {
   return std::nullopt;
 }
 
-Verdict Obstacles::collide(const Bulk& bulk, const Mat4& frame, ObjectId support) const {
+Verdict Obstacles::collide(const Bulk& bulk, const Mat4& frame) const {
   const auto above = [&](double sole) {
     return Block{frame, {{bulk.box.min.x, sole, bulk.box.min.z}, glm::max(bulk.box.max, Vec3(0, 2 * sole, 0))}};
   };
@@ -182,31 +127,9 @@ Verdict Obstacles::collide(const Bulk& bulk, const Mat4& frame, ObjectId support
       return Hindrance{Hindrance::Kind::CutsInto, patch->object};
   }
   const Vec3 heart = transform_point(frame, bulk.slabs[0].center() + upwards * hair);
-  const ObjectId enclosure = enclosure_of(heart, patches, venue_.is_within(support, &Traits::is_floor));
+  const ObjectId enclosure = enclosure_of(*this, heart, patches);
   if (enclosure != no_id) return Hindrance{Hindrance::Kind::ShutIn, enclosure};
   return std::nullopt;
-}
-
-// Few real meshes are closed, so a point is inside if most directions show it the backs of faces. That is asked of the
-// whole scene, for solids of many objects, and of each object by itself, for those that overlap others.
-ObjectId Obstacles::enclosure_of(const Vec3& point, std::span<const Patch* const> patches, bool is_on_floor) const {
-  const Scene& scene = venue_.scene();
-  const auto is_solid = [&](const Patch& patch) {
-    return counts(patch) && !venue_.is_within(patch.object, &Traits::is_fluid);
-  };
-  const Probe probe{venue_, point, is_on_floor};
-  if (const ObjectId found = probe.surrounder(is_solid, false); found != no_id) return found;
-  std::set<ObjectId> holders;
-  for (const Patch* patch : patches)
-    if (box_distance(patch->box, {point, point}) == 0 && is_solid(*patch))
-      holders.insert({patch->object, holder_of(scene, patch->object, {})});
-  for (const ObjectId holder : holders) {
-    const auto is_own = [&](const Patch& patch) {
-      return (patch.object == holder || holder_of(scene, patch.object, {}) == holder) && counts(patch);
-    };
-    if (probe.surrounder(is_own, true) != no_id || probe.is_in_cupboard(is_own)) return holder;
-  }
-  return no_id;
 }
 
 }  // namespace pfl::layout

@@ -28,17 +28,16 @@ class Obstacles {
   bool is_absent(ObjectId id) const;
   bool counts(const Patch& patch) const { return !patch.is_point && !is_absent(patch.object); }
   std::optional<PatchHit> cast(const Ray& ray, const FirstHit::Filter& accepts = {}) const;
+  /// The first floor, ground or other part of a building below the point.
+  std::optional<PatchHit> floor_below(const Vec3& point) const;
   /// In the order of the scene.
   std::vector<const Patch*> near(const Bounds& box, double reach = 0) const;
 
   /// Lowers or lifts the frame onto what its feet stand on.
   Verdict stand(const Bulk& bulk, Mat4& frame) const;
-  /// `support` is what it stands on or hangs from.
-  Verdict collide(const Bulk& bulk, const Mat4& frame, ObjectId support) const;
+  Verdict collide(const Bulk& bulk, const Mat4& frame) const;
 
  private:
-  ObjectId enclosure_of(const Vec3& point, std::span<const Patch* const> patches, bool is_on_floor) const;
-
   Venue& venue_;
   std::vector<ObjectId> absent_;
 };

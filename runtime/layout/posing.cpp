@@ -73,7 +73,7 @@ std::optional<Attempt> Poser::hung(const Proposal& proposal) const {
   const Vec3 front = level(proposal.normal);
   Vec3 middle = proposal.point + front * (bulk.box.max.z + air);
   if (!proposal.keeps_height) {
-    const std::optional<PatchHit> floor = floor_below(*hosts.obstacles, middle + front * 0.2);
+    const std::optional<PatchHit> floor = hosts.obstacles->floor_below(middle + front * 0.2);
     if (!floor || !hosts.is_in_target(floor->patch->object, middle)) return std::nullopt;
     const Rule* height = find(Link::AtHeight);
     middle.y += (height ? glm::mix(height->lengths.x, height->lengths.y, dice.roll()) : eye_height) - floor->distance;

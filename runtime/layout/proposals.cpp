@@ -36,7 +36,7 @@ bool Hosts::is_in_target(ObjectId owner, const Vec3& point) const {
   const Scene& scene = obstacles->venue().scene();
   const auto is_target = [&](const PatchHit& hit) { return belongs_to(scene, hit.patch->object, target); };
   if (belongs_to(scene, owner, target)) return true;
-  const std::optional<PatchHit> floor = floor_below(*obstacles, point - upwards * (is_hanging ? 0.05 : 0));
+  const std::optional<PatchHit> floor = obstacles->floor_below(point - upwards * (is_hanging ? 0.05 : 0));
   const double depth = floor ? floor->distance + 0.06 : headroom;
   return obstacles->cast({point, -upwards, hair, depth}, is_target).has_value();
 }

@@ -70,7 +70,7 @@ bool is_in_partner(const Obstacles& obstacles, const Partners& partners, const V
   const Scene& scene = venue.scene();
   const auto is_partner = [&](ObjectId id) { return partners.includes(scene, id); };
   if (find_holder(scene, support, is_partner) != no_id) return true;
-  const std::optional<PatchHit> floor = floor_below(obstacles, point);
+  const std::optional<PatchHit> floor = obstacles.floor_below(point);
   const ObjectId holder = floor ? find_holder(scene, floor->patch->object, is_partner) : no_id;
   const auto holds = [&](ObjectId id) {
     return is_inside(scene, venue.index().body_at(point), venue.index().body_of(id));
@@ -156,13 +156,6 @@ std::optional<Vec3> nearest_partner(const Obstacles& obstacles, const Partners& 
   return closest;
 }
 
-std::optional<PatchHit> floor_below(const Obstacles& obstacles, const Vec3& point) {
-  constexpr double deepest = 30;
-  return obstacles.cast({point, -upwards, -0.02, deepest}, [&](const PatchHit& hit) {
-    return obstacles.venue().traits_at(hit.patch->object).is_built_in && bearing_normal(*hit.patch, hit.normal());
-  });
-}
-
 double obedience(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk, const Pose& pose) {
   constexpr double highest_cover = 3;
   const Vec3 middle = middle_of(bulk, pose);
@@ -184,7 +177,7 @@ double obedience(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk,
     case Link::Heading: return aim(*rule.partners.point, rule, pose);
     case Link::Inside: return is_in_partner(obstacles, rule.partners, middle, pose.support);
     case Link::AtHeight: {
-      const std::optional<PatchHit> floor = floor_below(obstacles, pose.is_hanging ? middle : Vec3(pose.frame[3]));
+      const std::optional<PatchHit> floor = obstacles.floor_below(pose.is_hanging ? middle : Vec3(pose.frame[3]));
       return floor && floor->distance > rule.lengths.x - 0.01 && floor->distance < rule.lengths.y + 0.01;
     }
     case Link::Scored: {

@@ -60,8 +60,6 @@ void add_usual_rules(Venue& venue, ClassId kind, std::vector<Rule>& rules);
 /// The closest point of the nearest partner.
 std::optional<Vec3> nearest_partner(const Obstacles& obstacles, const Partners& partners, const Vec3& point,
                                     double within);
-/// How high the first floor or ground below a point lies.
-std::optional<PatchHit> floor_below(const Obstacles& obstacles, const Vec3& point);
 /// From 0 to 1. A hard rule holds only at 1. Not for the rules that have slots.
 double obedience(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk, const Pose& pose);
 

@@ -218,7 +218,7 @@ Verdict Solver::judge(const Source& source, const Poser& poser, Pose& pose) cons
     return source.rule && source.rule->link == Link::Around && source.rule->partners.includes(scene, id);
   };
   Verdict verdict = poser.settle(pose);
-  if (!verdict) verdict = obstacles_.collide(bulk, pose.frame, pose.support);
+  if (!verdict) verdict = obstacles_.collide(bulk, pose.frame);
   if (!verdict && (!pose.is_hanging || bulk.size().z > thin))
     verdict = check_clearances(obstacles_, request_.kind, bulk, pose.frame, is_partner);
   if (!verdict) verdict = broken_rule(source, bulk, pose);
