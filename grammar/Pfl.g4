@@ -26,7 +26,7 @@ bracedStatement
   | bracedDeclaration
   ;
 
-plainStatement : action | binding | importDeclaration | globalDeclaration ;
+plainStatement : action | binding | importDeclaration | globalDeclaration | adjective ;
 
 action
   : RETURN expression?
@@ -47,6 +47,8 @@ forLoop : 'for' name (',' name | ':' type)? 'in' (operation (WHERE operation)? |
 importDeclaration : 'import' (STRING | path+=name ('.' path+=name)*) ('as' alias=name)? ;
 
 globalDeclaration : PUB? (CONST | PARAM) name (':' type)? '=' expression ('in' operation)? ;
+
+adjective : PUB? 'adjective' name '=' expression ;
 
 bracedDeclaration : PUB? (function | structure | enumeration | classDeclaration | lsystem | shapeGrammar) ;
 
@@ -135,7 +137,7 @@ qualifiedName : name ('.' name)? ;
 
 name
   : NAME
-  | PARAM | FILTER
+  | PARAM | FILTER | 'adjective'
   | 'split' | 'comp' | 'decompose' | 'interpret'
   | 'axiom' | 'ignore' | 'consider' | 'steps' | 'angle' | 'step' | 'width' | 'tropism' | 'sides' | 'materials'
   | 'attribute' | 'priority'

@@ -231,7 +231,9 @@ std::string Symbols::hint_at_import(const Lookup& lookup, std::string_view name)
     if (import.syntax->alias && import.module->symbols.contains(name))
       return fmt::format("did you mean `{}.{}`?", import.syntax->alias->text, name);
   for (const auto& [exported, module] : input_.importable_names)
-    if (exported == name) return fmt::format("it needs `import std.{};`", module);
+    if (exported == name)
+      return lookup.from->file().kind() == SourceKind::CommandLine ? fmt::format("it needs `--use std.{}`", module)
+                                                                   : fmt::format("it needs `import std.{};`", module);
   return {};
 }
 

@@ -1,5 +1,7 @@
 #include "compiler/program/library.h"
 
+#include <fmt/format.h>
+
 namespace pfl {
 
 std::string_view LibraryFile::module_name() const {
@@ -15,6 +17,11 @@ std::vector<std::string_view> LibraryFile::exported_names() const {
     names.push_back(text.substr(start, text.find_first_of(" (<:", start) - start));
   }
   return names;
+}
+
+bool LibraryFile::exports_filter(std::string_view name) const {
+  const auto has = [&](const std::string& line) { return text.find(line) != std::string_view::npos; };
+  return has(fmt::format("\npub filter {}(", name)) || has(fmt::format("\npub adjective {} ", name));
 }
 
 }  // namespace pfl

@@ -20,6 +20,8 @@ struct LibraryFile {
   bool holds_classes() const { return path.starts_with("classes/"); }
   /// Found without parsing, from the lines that start with `pub`, so that a run parses only the files it needs.
   std::vector<std::string_view> exported_names() const;
+  /// An adjective is a filter too.
+  bool exports_filter(std::string_view name) const;
 };
 
 std::span<const LibraryFile> library_files();

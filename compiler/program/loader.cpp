@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "compiler/program/class_library.h"
+#include "compiler/syntax/filter_call.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/base/text.h"
 
@@ -12,18 +13,14 @@ namespace {
 
 /// From `age(years = 60)` or `age` to `age(scene, years = 60)`.
 ast::NodePtr aim_at_scene(ast::NodePtr written, Diagnostics& diagnostics) {
-  const Span span = written->span;
-  if (written->as<ast::Reference>()) written = ast::make_node(span, ast::Call{std::move(written)});
-  auto* call = std::get_if<ast::Call>(&written->form);
-  if (!call || !call->callee->as<ast::Reference>()) {
-    diagnostics.error(span, "expected the name of a filter, or a call of one",
+  if (!give_target(written, "scene"))
+    diagnostics.error(written->span, "expected the name of a filter, or a call of one",
                       "as in -f jitter, or -f 'jitter(angle = 8)'");
-    return written;
-  }
-  call->arguments.insert(call->arguments.begin(),
-                         {std::nullopt, ast::make_node(call->callee->span, ast::Reference{"scene"})});
   return written;
 }
+
+/// As `--use std.adjectives` does.
+bool names_a_module(const Path& path) { return path.string().starts_with("std.") && path.extension() != ".pfl"; }
 
 /// Whether the text has it only after a dot, and never calls it.
 bool is_only_an_attribute(std::string_view text, std::string_view name) {
@@ -44,8 +41,7 @@ bool needs_export(const ast::Script& script, const LibraryFile& file, std::strin
   if (!std::ranges::binary_search(script.mentioned_names, name, std::less())) return false;
   // Its calls are in texts of their own.
   if (script.file->kind() == SourceKind::CommandLine) return true;
-  const bool is_filter = file.text.find(fmt::format("\npub filter {}(", name)) != std::string_view::npos;
-  return !is_filter || !is_only_an_attribute(script.file->text(), name);
+  return !file.exports_filter(name) || !is_only_an_attribute(script.file->text(), name);
 }
 
 }  // namespace
@@ -67,7 +63,7 @@ void Loader::load_script(const Path& path, const std::optional<std::string>& tex
 
 void Loader::load_calls(std::span<const std::string> calls, std::span<const Path> uses, Diagnostics& diagnostics) {
   ast::Script script{.file = &add_source("-f", "", SourceKind::CommandLine)};
-  for (const Path& path : uses) script.imports.push_back({.target = path.string(), .is_file = true});
+  for (const Path& path : uses) script.imports.push_back({.target = path.string(), .is_file = !names_a_module(path)});
   for (const std::string& call : calls) {
     ast::Script one = parse_lone_expression(add_source("-f", call, SourceKind::CommandLine), diagnostics);
     std::ranges::move(one.mentioned_names, std::back_inserter(script.mentioned_names));

@@ -37,7 +37,8 @@ std::string declared_signature(const ast::Declaration& declaration) {
   std::string_view text =
       std::string_view(file.text()).substr(file.line_start(file.line_of(declaration.name.span.begin)));
   const auto* function = std::get_if<ast::Function>(&declaration.form);
-  text = text.substr(0, function ? text.find(" {") : text.find('\n'));
+  const bool is_adjective = text.starts_with("pub adjective ");
+  text = text.substr(0, text.find(is_adjective ? ";" : function ? " {" : "\n"));
   for (const std::string_view keyword : {"pub ", "fn "})
     if (text.starts_with(keyword)) text.remove_prefix(keyword.size());
   if (text.ends_with(" {}")) text.remove_suffix(3);

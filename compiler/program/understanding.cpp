@@ -17,7 +17,7 @@ std::vector<std::string> filter_names(const Directions& directions) {
   for (const auto& [hash, filter] : directions.filters) names.push_back(filter.name);
   for (const LibraryFile& file : library_files())
     for (const std::string_view name : file.exported_names())
-      if (file.text.find(fmt::format("pub filter {}(", name)) != std::string_view::npos) names.emplace_back(name);
+      if (file.exports_filter(name)) names.emplace_back(name);
   std::ranges::sort(names);
   return names;
 }

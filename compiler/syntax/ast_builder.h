@@ -48,6 +48,7 @@ class AstBuilder {
   ast::Declaration start_declaration(antlr4::ParserRuleContext* tree, P::NameContext* declared) const;
   void declaration(P::BracedDeclarationContext* tree, ast::Script& into);
   ast::Declaration global(P::GlobalDeclarationContext* tree);
+  ast::Declaration adjective(P::AdjectiveContext* tree, std::span<const ast::Import> imports);
   std::optional<ast::Import> import(P::ImportDeclarationContext* tree);
   ast::Function function(P::FunctionContext* tree);
   std::vector<ast::Parameter> parameters(P::ParametersContext* tree);

@@ -1,4 +1,5 @@
 #include "compiler/syntax/ast_builder.h"
+#include "compiler/syntax/filter_call.h"
 #include "runtime/base/text.h"
 
 namespace pfl::syntax {
@@ -13,6 +14,19 @@ std::string doc_text(const Span& comments) {
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
   return doc;
+}
+
+/// The items of a list, or else the one expression.
+std::vector<ast::NodePtr> one_or_several(ast::NodePtr written) {
+  if (auto* list = std::get_if<ast::ListLiteral>(&written->form)) return std::move(list->items);
+  std::vector<ast::NodePtr> one;
+  one.push_back(std::move(written));
+  return one;
+}
+
+bool calls_itself(const ast::Call& call, const std::string& adjective) {
+  const auto* callee = call.callee->as<ast::Reference>();
+  return call.arguments.size() == 1 && callee && callee->name == adjective;
 }
 
 }  // namespace
@@ -57,6 +71,32 @@ ast::Declaration AstBuilder::global(P::GlobalDeclarationContext* tree) {
   ast::Declaration declared = start_declaration(tree, tree->name());
   declared.form = ast::Global{tree->PARAM() != nullptr, optional_type(tree->type()), expression(tree->expression()),
                               operation(tree->operation())};
+  return declared;
+}
+
+/// `adjective old = age(50);` is `filter old(target: Object) { age(target, 50); }`.
+ast::Declaration AstBuilder::adjective(P::AdjectiveContext* tree, std::span<const ast::Import> imports) {
+  ast::Declaration declared = start_declaration(tree, tree->name());
+  const Span meaning = span(tree->expression());
+  std::vector<ast::NodePtr> calls = one_or_several(expression(tree->expression()));
+  if (calls.empty())
+    parse_.diagnostics.error(meaning, "an adjective needs at least one filter", "as in `[age(years = 50), moss]`");
+  ast::Block body;
+  for (ast::NodePtr& call : calls) {
+    if (!give_target(call, "target", imports)) {
+      parse_.diagnostics.error(call->span, "expected the name of a filter, or a call of one without its target",
+                               "as in `adjective old = age(years = 50);`, or a list of them in `[ ]`");
+    } else if (calls_itself(*call->as<ast::Call>(), declared.name.text)) {
+      parse_.diagnostics.error(call->span, fmt::format("the adjective `{}` is defined by itself", declared.name.text),
+                               "give it a name that its filter does not have");
+    } else {
+      body.statements.push_back(std::move(call));
+    }
+  }
+  const Span place = declared.name.span;
+  ast::Function filter{.is_filter = true, .body = ast::make_node(meaning, std::move(body))};
+  filter.parameters.push_back({{"target", place}, ast::Type{.span = place, .name = {"Object", place}}});
+  declared.form = std::move(filter);
   return declared;
 }
 

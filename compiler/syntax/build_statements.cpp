@@ -59,6 +59,8 @@ ast::NodePtr AstBuilder::statement(P::PlainStatementContext* tree, ast::Script* 
     report_nested_declaration(span(tree->start), parse_.diagnostics);
   } else if (tree->importDeclaration()) {
     if (auto read = import(tree->importDeclaration())) top_level->imports.push_back(std::move(*read));
+  } else if (tree->adjective()) {
+    top_level->declarations.push_back(adjective(tree->adjective(), top_level->imports));
   } else {
     top_level->declarations.push_back(global(tree->globalDeclaration()));
   }

@@ -53,9 +53,9 @@ std::string hint_for_leading_word(std::string_view word) {
   if (word == "elif" || word == "elseif") return "write `else if`";
   if (word == "int" || word == "float" || word == "string" || word == "bool" || word == "auto")
     return "a variable is declared with `let` or `var`, as in `let count: int = 3;`";
-  static const std::vector<std::string> keywords = {"let",  "var",    "const", "param", "fn",      "filter",
-                                                    "enum", "struct", "class", "while", "import",  "return",
-                                                    "for",  "match",  "else",  "pub",   "lsystem", "grammar"};
+  static const std::vector<std::string> keywords = {
+      "let",    "var",    "const", "param", "fn",   "filter", "enum",    "struct",  "class",    "while",
+      "import", "return", "for",   "match", "else", "pub",    "lsystem", "grammar", "adjective"};
   return suggest(word, keywords);
 }
 
@@ -205,6 +205,9 @@ class Recovery {
       return R"(a map is written `["key": value]`)";
     if (found_.is("fn") && stop_.is_in_fields)
       return "declare it outside, with the object as its first parameter: `x.f()` calls `f(x)`";
+    if (expects("=") && stop_.at >= 2 && lexemes_[stop_.at - 2].is("adjective"))
+      return "an adjective is declared as `adjective old = age(years = 50);`; for parameters or a body, write a "
+             "`filter`";
     if (found_.is("(") && previous().is("for")) return "write `for i in 0..n { … }`";
     return previous().is("mut") ? "a variable that can change is declared with `var`" : "";
   }
