@@ -1,0 +1,1 @@
+"""Judges placed objects from triangles alone. It shares nothing with the solver."""
