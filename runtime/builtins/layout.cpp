@@ -72,7 +72,7 @@ SceneIndex& shared_index(RunContext& run) {
 }
 
 void check(const layout::Rule& rule) {
-  if (rule.weight && !(*rule.weight > 0 && std::isfinite(*rule.weight)))
+  if (rule.weight && (*rule.weight <= 0 || !std::isfinite(*rule.weight)))
     throw Error(fmt::format("the `weight` of a rule must be above 0, not {}", *rule.weight),
                 "without one, the rule must hold");
   const layout::Partners& partners = rule.partners;

@@ -93,7 +93,7 @@ void Solver::add_sources(const Partners* partners, bool is_hanging) {
         if (rule.link != link || rule.weight.has_value() == is_hard) continue;
         sources_.push_back({hosts, &rule});
         // A row along a wall has to start somewhere.
-        if (is_hard && !(link == Link::InRows && has_wall)) return;
+        if (is_hard && (link != Link::InRows || !has_wall)) return;
       }
     }
   }
