@@ -1,6 +1,8 @@
 // What the solver has learnt of the scene's classes and objects. It lasts for a run, and follows the scene's changes.
 #pragma once
 
+#include <map>
+#include <tuple>
 #include <unordered_map>
 
 #include "runtime/scene/catalog.h"
@@ -39,6 +41,16 @@ Stance stance_around(const Body& body, const Vec3& front);
 /// With its origin at `point` and its y along `up`. Its z is as near to `front` as that allows.
 Mat4 frame_at(const Vec3& point, const Vec3& front, const Vec3& up = upwards);
 
+/// The cells of a `WalkGrid` that one patch marks.
+struct Stamp {
+  /// What it was made from.
+  Patch patch;
+  ModelId model = no_id;
+  Vec2 first{0};
+  glm::ivec2 size{0};
+  std::vector<std::uint8_t> cells;
+};
+
 class Venue {
  public:
   /// The catalog has been taught to the scene. Both outlive the venue.
@@ -61,6 +73,8 @@ class Venue {
   const Traits& traits_at(ObjectId id);
 
   const Stance& stance_of(ObjectId id);
+  /// For the floor at `level`. It may be empty, or out of date.
+  Stamp& stamp_of(const Patch& patch, double level) { return stamps_[{patch.object, patch.order, level}]; }
   /// No class keeps more than this free.
   double widest_clearance();
   bool has_doors();
@@ -77,6 +91,7 @@ class Venue {
   const Catalog& catalog_;
   std::unordered_map<ClassId, Traits> traits_;
   std::unordered_map<ObjectId, KnownStance> stances_;
+  std::map<std::tuple<ObjectId, std::uint32_t, double>, Stamp> stamps_;
   std::optional<double> widest_clearance_;
   /// No object below this id is a door.
   ObjectId doorless_count_ = 0;

@@ -66,14 +66,46 @@ bool splits_within(const Obstacles& obstacles, const Block& added, const std::op
 
 }  // namespace
 
-WalkGrid::WalkGrid(const Obstacles& obstacles, const Bounds& window, double level,
-                   const SceneIndex::PatchFilter& hinders)
+// The level is rounded, so that a rug and the floor below it share their stamps.
+WalkGrid::WalkGrid(const Bounds& window, double level)
     : first_(glm::floor(Vec2(window.min.x, window.min.z) / cell_size)),
       size_(glm::clamp(glm::ceil(inward(window.max)), 1.0, double{longest_side})),
-      level_(level),
-      cells_(static_cast<std::size_t>(size_.x) * static_cast<std::size_t>(size_.y)) {
+      level_(std::round(level * 50) / 50),
+      cells_(static_cast<std::size_t>(size_.x) * static_cast<std::size_t>(size_.y)) {}
+
+WalkGrid::WalkGrid(const Obstacles& obstacles, const Bounds& window, double level,
+                   const SceneIndex::PatchFilter& hinders)
+    : WalkGrid(window, level) {
+  constexpr double widest_stamp = 6;
   const Bounds reach = grown(window, Vec3(shoulder + cell_size, 0, shoulder + cell_size));
-  for (const Patch* patch : obstacles.near(reach)) add(*patch, reach, !hinders || hinders(*patch));
+  for (const Patch* patch : obstacles.near(reach)) {
+    const bool is_in_the_way = !hinders || hinders(*patch);
+    if (largest(patch->box.size()) <= widest_stamp) {
+      add_stamp(obstacles.venue(), *patch, is_in_the_way);
+    } else {
+      add(*patch, reach, is_in_the_way);
+    }
+  }
+}
+
+// Each thing that is placed looks at its neighbours again, so their triangles are gone through only once.
+void WalkGrid::add_stamp(Venue& venue, const Patch& patch, bool hinders) {
+  Stamp& stamp = venue.stamp_of(patch, level_);
+  const ModelId model = venue.scene()[patch.object].model;
+  if (stamp.patch.source != patch.source || stamp.patch.transform != patch.transform || stamp.model != model) {
+    const Bounds window = grown(patch.box, shoulder + cell_size);
+    WalkGrid own(window, level_);
+    own.add(patch, window, true);
+    stamp = {patch, model, own.first_, own.size_, std::move(own.cells_)};
+  }
+  const glm::ivec2 offset = glm::clamp(stamp.first - first_, -Vec2(stamp.size), Vec2(size_));
+  const glm::ivec2 low = glm::max(offset, 0);
+  const glm::ivec2 high = glm::min(offset + stamp.size, size_);
+  const std::uint8_t mask = hinders ? HasFloor | IsBlocked : HasFloor;
+  for (int y = low.y; y < high.y; ++y)
+    for (int x = low.x; x < high.x; ++x)
+      cells_[static_cast<std::size_t>(y) * size_.x + x] |=
+          stamp.cells[static_cast<std::size_t>(y - offset.y) * stamp.size.x + (x - offset.x)] & mask;
 }
 
 void WalkGrid::add(const Patch& patch, const Bounds& window, bool hinders) {

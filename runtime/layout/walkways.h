@@ -26,8 +26,12 @@ class WalkGrid {
  private:
   enum Cell : std::uint8_t { HasFloor = 1, IsBlocked = 2 };
 
+  /// With nothing marked.
+  WalkGrid(const Bounds& window, double level);
+
   Vec2 inward(const Vec3& point) const { return Vec2(point.x, point.z) / cell_size - first_; }
   void add(const Patch& patch, const Bounds& window, bool hinders);
+  void add_stamp(Venue& venue, const Patch& patch, bool hinders);
   void fill(std::span<const Vec3> polygon, Cell mark);
   void block_along(std::span<const Vec3> polygon);
 
