@@ -10,6 +10,8 @@ namespace {
 constexpr double flat = 0.03;
 /// Before a seat, only legs need room.
 constexpr double knee_height = 0.5;
+/// A tap, a lamp or a monitor may rise this far before a window.
+constexpr double above_sill = 0.5;
 
 /// Those near the block whose class keeps any space free.
 std::set<ObjectId> owners_near(const Obstacles& obstacles, const Block& block) {
@@ -47,9 +49,10 @@ std::vector<Block> clearances_of(const Traits& traits, const Stance& stance) {
   const Clearances& free = traits.clearance;
   const Vec3 half(std::max(stance.size.x / 2 - 0.01, hair), 0, stance.size.z / 2);
   const double top = std::max(traits.is_seat ? std::min(stance.size.y, knee_height) : stance.size.y, 2 * flat);
+  const double bottom = traits.is_window ? std::min(above_sill, top / 2) : flat;
   std::vector<Block> zones;
   const auto add = [&](double depth, const Vec2& low, const Vec2& high) {
-    if (depth > 0) zones.push_back({stance.frame, {{low.x, flat, low.y}, {high.x, top, high.y}}});
+    if (depth > 0) zones.push_back({stance.frame, {{low.x, bottom, low.y}, {high.x, top, high.y}}});
   };
   add(free.front, {-half.x, half.z}, {half.x, half.z + free.front});
   add(free.back, {-half.x, -half.z - free.back}, {half.x, -half.z});

@@ -67,7 +67,8 @@ const Traits& Venue::traits_of(ClassId kind) {
                           .is_furnishing = is_any({"std.Furniture", "std.Appliance"}),
                           .is_loose = is_any({"std.Furniture", "std.Appliance", "std.Prop", "std.Lamp", "std.Vehicle",
                                               "std.HousePlant"}),
-                          .is_fluid = is_any({"std.Sky", "std.Cloud", "std.Waters"})};
+                          .is_fluid = is_any({"std.Sky", "std.Cloud", "std.Waters"}),
+                          .is_window = is_any({"std.Window"})};
 }
 
 bool Venue::is_within(ObjectId id, bool Traits::* trait) {

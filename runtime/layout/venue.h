@@ -23,6 +23,7 @@ struct Traits {
   bool is_loose = false;
   /// The sky and water: nothing stands on it.
   bool is_fluid = false;
+  bool is_window = false;
 };
 
 /// The smallest upright box around an object, turned as that is.
