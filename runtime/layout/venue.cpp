@@ -10,6 +10,27 @@ namespace {
 /// A circle fills 0.79 of its square.
 constexpr double fullest_round = 0.86;
 
+/// In a merged house, a door or window may have been given bits of trim from far away. Its leaf or pane then tells
+/// where it is.
+Stance stance_of_opening(const Body& body, const Stance& whole, bool is_door) {
+  constexpr double thickest = 1.3;
+  constexpr double most_leaves = 3;
+  constexpr double widest = 2.5;
+  const auto width_of = [](const Bounds& box) { return glm::length(Vec2(box.size().x, box.size().z)); };
+  std::shared_ptr<const Patch> leaf;
+  for (const auto& patch : body.patches) {
+    const bool could_be = patch->box.size().y > (is_door ? 1.6 : 0.5) && width_of(patch->box) > 0.55;
+    if (could_be && (!leaf || width_of(patch->box) < width_of(leaf->box))) leaf = patch;
+  }
+  const bool is_sprawling =
+      leaf && (std::min(whole.size.x, whole.size.z) > thickest ||
+               std::max(whole.size.x, whole.size.z) > std::max(most_leaves * width_of(leaf->box), widest));
+  if (!is_sprawling) return whole;
+  const Body core{body.object, {leaf}, leaf->box};
+  const Stance stance = stance_around(core, whole.front());
+  return stance.size.x >= stance.size.z ? stance : stance_around(core, stance.frame[0]);
+}
+
 }  // namespace
 
 Stance stance_around(const Body& body, const Vec3& front) {
@@ -87,6 +108,8 @@ const Stance& Venue::stance_of(ObjectId id) {
       transform != known.transform || scene_[id].model != known.model) {
     const Body body = index().body_of(id);
     known = {stance_around(body, front_of(index_, body)), transform, scene_[id].model};
+    if (const Traits& traits = traits_of(scene_[id].class_id); traits.is_door || traits.is_window)
+      known.stance = stance_of_opening(body, known.stance, traits.is_door);
   }
   return known.stance;
 }
