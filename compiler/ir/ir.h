@@ -115,8 +115,8 @@ struct Function {
   std::vector<FunctionId> rules;
   /// Whether it is one of those.
   bool is_rule = false;
-  /// Whether it is one of the library that makes a model, which it does once in a run.
-  bool makes_model = false;
+  /// Whether it is one of the library that makes a model or furnishes a room, and spends its time in builtins.
+  bool is_recipe = false;
   Batching batching = Batching::Never;
   /// Whether its calls can be repeated or reordered unseen. Only known in a program that has batches.
   bool is_repeatable = false;

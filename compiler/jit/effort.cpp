@@ -61,22 +61,22 @@ std::vector<bool> find_superseded(const ir::Module& module, const std::vector<ir
   return is_superseded;
 }
 
-/// By function: whether it serves only to make the library's models. They are many, and each is made once.
-std::vector<bool> find_model_makers(const ir::Module& module) {
+/// By function: whether it serves only the library's recipes. They are many, and each runs a few times.
+std::vector<bool> find_recipes(const ir::Module& module) {
   ir::Module cut = module;
-  std::vector<ir::FunctionId> makers;
+  std::vector<ir::FunctionId> recipes;
   for (ir::FunctionId id = 0; id < module.functions.size(); ++id) {
-    if (!module.functions[id].makes_model) continue;
-    makers.push_back(id);
+    if (!module.functions[id].is_recipe) continue;
+    recipes.push_back(id);
     cut.functions[id].blocks.clear();
   }
-  std::vector<bool> is_maker(module.functions.size());
-  for (const ir::FunctionId id : ir::reachable_from(module, makers)) is_maker[id] = true;
+  std::vector<bool> is_in_recipe(module.functions.size());
+  for (const ir::FunctionId id : ir::reachable_from(module, recipes)) is_in_recipe[id] = true;
   std::vector<ir::FunctionId> others;
-  for (ir::FunctionId id = 0; id < is_maker.size(); ++id)
-    if (!is_maker[id]) others.push_back(id);
-  for (const ir::FunctionId id : ir::reachable_from(cut, others)) is_maker[id] = module.functions[id].makes_model;
-  return is_maker;
+  for (ir::FunctionId id = 0; id < is_in_recipe.size(); ++id)
+    if (!is_in_recipe[id]) others.push_back(id);
+  for (const ir::FunctionId id : ir::reachable_from(cut, others)) is_in_recipe[id] = module.functions[id].is_recipe;
+  return is_in_recipe;
 }
 
 }  // namespace
@@ -86,10 +86,10 @@ EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionI
   EffortPlan plan{module, {}, static_cast<ir::FunctionId>(module.functions.size()), entries};
   const std::vector<bool> is_frequent = find_frequent(module, entries);
   const std::vector<bool> is_superseded = find_superseded(module, entries, lanes);
-  const std::vector<bool> is_maker = find_model_makers(module);
+  const std::vector<bool> is_in_recipe = find_recipes(module);
   for (ir::FunctionId id = 0; id < plan.first_loop; ++id) {
     // A library has hundreds of productions, and each spends its time in the builtins and functions that it calls.
-    if (module.functions[id].is_rule || is_superseded[id] || is_maker[id]) {
+    if (module.functions[id].is_rule || is_superseded[id] || is_in_recipe[id]) {
       plan.efforts.push_back(Effort::Translate);
       continue;
     }

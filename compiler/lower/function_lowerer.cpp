@@ -47,8 +47,9 @@ ir::Function FunctionLowerer::run() {
   ir::Function lowered = code_.finish();
   lowered.is_rule = function_.kind == Kind::Rule;
   const Type* made = function_.result->is(TypeKind::List) ? function_.result->item() : function_.result;
-  lowered.makes_model = made->is(TypeKind::Opaque) && made->name == "Asset" && function_.span.file &&
-                        function_.span.file->kind() == SourceKind::Library;
+  const auto* file = function_.span.file;
+  lowered.is_recipe = file && file->kind() == SourceKind::Library &&
+                      ((made->is(TypeKind::Opaque) && made->name == "Asset") || file->name() == "std.furnishing");
   lowered.rules = std::move(rules_);
   return lowered;
 }
