@@ -201,7 +201,7 @@ std::vector<Instance> drop(RunContext& run, Target parent, const ClassInfo& kind
     const std::optional<Mat4> place = fracture::resting_place(*shard, {run.index(), kept_clear, ground});
     if (!place) continue;
     if (holder == no_id)
-      holder = run.scene.add(parent.id, {.name = "debris", .identity = run.streams.new_key(hash_text("debris"))});
+      holder = run.scene.add(parent.id, {.name = "fallen", .identity = run.streams.new_key(hash_text("debris"))});
     const ObjectId piece = pile.add(holder, *shard, *place);
     if (colliders && largest(shard->size) * shard->scale >= least_obstacle) add_convex_collider(run.scene, piece);
   }
