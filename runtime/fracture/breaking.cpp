@@ -124,13 +124,13 @@ class Demolition {
     }
   }
 
-  /// The level that the object's building stands on, even if the scene has no ground there.
+  /// The level that the object's building stands on, or else the whole scene, even if there is no ground.
   double base_of(ObjectId id) {
     const ObjectId building = holder_among(scene_, id, {"Building"});
     const double own = makeups_.contains(id) ? lowest_ : -unlimited;
-    if (building == no_id) return own;
-    const auto [known, is_new] = bases_.try_emplace(building);
-    if (is_new) known->second = index_.body_of(building).tight_bounds().min.y;
+    if (building == no_id && makeups_.contains(id)) return own;
+    const auto [known, is_new] = bases_.try_emplace(building == no_id ? Scene::root : building);
+    if (is_new) known->second = index_.body_of(known->first).tight_bounds().min.y;
     return std::max(known->second, own);
   }
 

@@ -26,6 +26,9 @@ GLTF_RUNS: list[tuple[str, tuple[str, ...]]] = [
 # All at once and coarsely, since each by itself at full quality would take most of an hour.
 WEATHERING = ("age(years = 60)", "vandalize", "scorch", "dusty", "wet", "autumn", "winter")
 WEATHERING_OPTIONS = (*(word for call in WEATHERING for word in ("-f", call)), "--texture-budget", "0.25")
+# A few files only, as cutting a large scene is slow.
+UPHEAVALS = ("ruin(colliders = true)", "war_zone(colliders = true)", "party(colliders = true)")
+UPHEAVAL_SCENES = ("quaternius/House_1.glb", "kaykit_city/building_A.gltf", "office_diorama/office_diorama.glb")
 
 Errors = list[dict[str, str]]
 
@@ -51,6 +54,8 @@ def plan(corpus: Path, scratch: Path) -> list[Job]:
     runs += [(path, "out.glb", ()) for path in files if path.suffix.lower() == ".obj"]
     runs += [(path, "out.glb", WEATHERING_OPTIONS) for path in files
              if is_gltf(path) and corpus / "scenes" in path.parents]
+    runs += [(corpus / "scenes" / name, "out.glb", ("-f", call, "--texture-budget", "0.25"))
+             for name in UPHEAVAL_SCENES for call in UPHEAVALS]
     return [Job(path, options, scratch / str(index) / name) for index, (path, name, options) in enumerate(runs)]
 
 
