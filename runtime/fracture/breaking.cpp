@@ -91,10 +91,16 @@ class Demolition {
   void cut(Solid solid) {
     const Bounds box = bounds_of(solid.faces);
     lowest_ = std::min(lowest_, box.min.y);
-    if (box_distance(box, blow_.within) > 2 * cell_) return add_lump(std::move(solid), false);
+    if (box_distance(box, blow_.within) > 2 * cell_) {
+      add_lump(std::move(solid), false);
+      return;
+    }
     Cut cut(solid, voronoi_, test_for(solid.faces[0].object), blow_.within, scene_.budget());
     const std::vector<CellId> cells = cut.cells();
-    if (cells.empty()) return add_lump(std::move(solid), false);
+    if (cells.empty()) {
+      add_lump(std::move(solid), false);
+      return;
+    }
     for (const CellId cell : cells)
       if (lost_cells_.insert(cell).second) losses_.push_back(voronoi_.cell(cell).box);
     keep_pieces(cut);

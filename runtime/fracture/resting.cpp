@@ -180,7 +180,8 @@ class Fall {
 
   /// Falls, and goes on down roofs, ledges and heaps for as long as they are steep.
   std::optional<Vec3> rolled(const Vec3& start) {
-    constexpr int most_steps = 40, ways = 5;
+    constexpr int most_steps = 40;
+    constexpr int ways = 5;
     const double step = std::max(0.2, 1.4 * body_.radius);
     std::optional<Vec3> spot = below(start);
     for (int steps = 0; spot && steps < most_steps; ++steps) {

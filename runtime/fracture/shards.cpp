@@ -25,6 +25,7 @@ std::vector<Vec3> sites_in(const SceneIndex& index, const Makeups& makeups, std:
     return glm::dot(point_at(face->corners, Vec2(0.3, 0.4)), Vec3(0.61, 0.53, 0.47));
   });
   std::vector<double> areas;
+  areas.reserve(faces.size());
   for (const Face* face : faces)
     areas.push_back((areas.empty() ? 0 : areas.back()) + glm::length(area_normal(face->corners)));
   const auto draw = [&] { return unit_draw(seed = hash_combine(seed, 1)); };
