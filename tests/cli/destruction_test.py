@@ -42,10 +42,18 @@ class House(ProgramTest):
     def test_a_higher_amount_keeps_the_holes(self):
         for name in ("ruin", "shell_holes"):
             holes = []
-            for amount in (0, 0.5, 1):
+            for amount in (0.5, 1):
                 self.apply(f"{name}({amount})")
                 holes.append(set(self.ask(HOLES)))
-            self.assertTrue(holes[0] <= holes[1] < holes[2], name)
+            self.assertTrue(set() < holes[0] < holes[1], name)
+
+    def test_a_higher_amount_keeps_the_craters_and_sandbags(self):
+        found = []
+        for amount in (0.7, 1):
+            self.apply(f"stack_sandbags({amount})", f"shell_craters({amount})")
+            found.append(set(self.ask('for one: Rubble | Sandbag in scene { print("{one.name} {one.position:.3f}"); }')))
+        self.assertEqual({line.split()[0] for line in found[0]}, {"crater", "Sandbag"})
+        self.assertLessEqual(found[0], found[1])
 
     def test_debris_rests_and_the_door_is_clear(self):
         for call in ("ruin(0.7)", "war_zone(0.7)"):
@@ -97,6 +105,16 @@ class Colliders(LevelTest):
         self.run_script(self.BREAK.format("true"))
         self.assertEqual(set(self.saved()) - {"fallen", "Rubble", "Rubble-convcolonly"},
                          {"Wall", "Wall-colonly", "Crate", "UCX_Crate"})
+
+    def test_the_filters_leave_them_the_shape_of_what_is_drawn(self):
+        self.give(box("Wall", scale=[9, 3, 0.3]), box("UCX_Wall", scale=[9, 3, 0.3]))
+        for name in ("ruin", "war_zone"):
+            self.run_script(f"{name}(scene, 1, colliders = true);", *COARSE)
+            self.assertNotIn("UCX_Wall", self.saved(), name)
+            script = """let wall = (select w: Wall in scene)[0];
+                        let collider = (select c: Collider in scene where c.name == "Wall-colonly")[0];
+                        print(wall.volume < 8 and abs(collider.volume - wall.volume) < 0.001);"""
+            self.assertEqual(self.printed(script, "-i", "out.glb", "--scale", "1"), ["true"], name)
 
     def test_one_without_an_object_and_a_lower_detail_get_the_hole(self):
         self.give(box("Wall_LOD0", **self.WALL), box("Wall_LOD1", **self.WALL), box("Crate", 9),
