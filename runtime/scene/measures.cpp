@@ -12,7 +12,7 @@ void visit_model(const Scene& scene, ModelId model, const Mat4& frame, const Mes
   for (const Surface& surface : scene.model(model).surfaces) visit(surface.geometry->mesh(), frame);
 }
 
-void visit_tree(const Scene& scene, ObjectId top, const Mat4& frame, const MeshVisitor& visit) {
+void visit_tree(const Scene& scene, ObjectId top, const Mat4& frame, bool only_drawn, const MeshVisitor& visit) {
   struct Ancestor {
     ObjectId id;
     Mat4 frame;
@@ -22,8 +22,9 @@ void visit_tree(const Scene& scene, ObjectId top, const Mat4& frame, const MeshV
   std::vector<Ancestor> ancestors;
   const auto enter = [&](ObjectId id, const Mat4& own_frame, bool is_visited) {
     const bool is_whole = scene.division(id) && is_intact(scene, id);
-    if (is_whole) visit_model(scene, scene.division(id)->whole, own_frame, visit);
-    if (!is_whole && !is_visited) visit_own_meshes(scene, id, own_frame, visit);
+    const bool counts = !only_drawn || is_drawn(scene[id].role);
+    if (counts && is_whole) visit_model(scene, scene.division(id)->whole, own_frame, visit);
+    if (counts && !is_whole && !is_visited) visit_own_meshes(scene, id, own_frame, visit);
     ancestors.push_back({id, own_frame, is_whole});
   };
   enter(top, frame, false);
@@ -32,6 +33,17 @@ void visit_tree(const Scene& scene, ObjectId top, const Mat4& frame, const MeshV
     enter(id, ancestors.back().frame * scene[id].transform.matrix(),
           scene[id].kind == ObjectKind::Part && ancestors.back().is_visited_whole);
   }
+}
+
+void visit_contents(const Scene& scene, ObjectId top, const Mat4& frame, bool only_drawn, const MeshVisitor& visit) {
+  if (scene[top].kind != ObjectKind::Group) {
+    visit_tree(scene, top, frame, only_drawn, visit);
+    return;
+  }
+  const Mat4 world = scene.world_transform(top);
+  const Mat4 from_world = frame == world ? Mat4(1) : frame * glm::inverse(world);
+  for (const ObjectId id : carriers_of(scene, top))
+    visit_tree(scene, id, is_finite(from_world) ? from_world * scene.world_transform(id) : frame, only_drawn, visit);
 }
 
 }  // namespace
@@ -47,14 +59,7 @@ void visit_own_meshes(const Scene& scene, ObjectId id, const Mat4& frame, const 
 }
 
 void visit_meshes(const Scene& scene, ObjectId top, const Mat4& frame, const MeshVisitor& visit) {
-  if (scene[top].kind != ObjectKind::Group) {
-    visit_tree(scene, top, frame, visit);
-    return;
-  }
-  const Mat4 world = scene.world_transform(top);
-  const Mat4 from_world = frame == world ? Mat4(1) : frame * glm::inverse(world);
-  for (const ObjectId id : carriers_of(scene, top))
-    visit_tree(scene, id, is_finite(from_world) ? from_world * scene.world_transform(id) : frame, visit);
+  visit_contents(scene, top, frame, false, visit);
 }
 
 std::vector<Mat4> world_transforms(const Scene& scene) {
@@ -79,10 +84,11 @@ Bounds world_bounds(const Scene& scene, ObjectId id) {
   return bounds;
 }
 
+// Here and in the volume, a collider or a lower level of detail would count its object a second time.
 double world_area(const Scene& scene, ObjectId id) {
   double area = 0;
-  visit_meshes(scene, id, scene.world_transform(id),
-               [&](const Mesh& mesh, const Mat4& place) { area += mesh_area(mesh, place); });
+  visit_contents(scene, id, scene.world_transform(id), is_drawn(scene[id].role),
+                 [&](const Mesh& mesh, const Mat4& place) { area += mesh_area(mesh, place); });
   return area;
 }
 
@@ -90,8 +96,8 @@ double world_volume(const Scene& scene, ObjectId id) {
   // Measured from the object's own position: far from the origin, the terms of the sum would swamp it.
   const Mat4 turned_and_scaled = Mat3(scene.world_transform(id));
   double volume = 0;
-  visit_meshes(scene, id, turned_and_scaled,
-               [&](const Mesh& mesh, const Mat4& place) { volume += mesh_volume(mesh, place); });
+  visit_contents(scene, id, turned_and_scaled, is_drawn(scene[id].role),
+                 [&](const Mesh& mesh, const Mat4& place) { volume += mesh_volume(mesh, place); });
   return volume;
 }
 

@@ -7,10 +7,17 @@ from models import Model
 from pictures import Picture
 
 COARSE = ("--texture-budget", "0.1")
-# The points of the front wall, ten to the metre, that are gone.
+# The points of the four walls, ten to the metre, that are gone.
 HOLES = """
-let wall_at = |x: int, y: int| scene.cast_ray(vec3(x / 10, y / 10, 6.004), vec3(0, 0, -1), within = 0.008);
-for x in 1..80 { for y in 1..55 { if wall_at(x, y) == none { print("{x} {y}"); } } }
+let corners = [vec3(0, 0, 0), vec3(8, 0, 0), vec3(8, 0, 6), vec3(0, 0, 6), vec3(0, 0, 0)];
+for side in 0..4 {
+  let along = corners[side + 1] - corners[side];
+  let inwards = cross(normalize(along), vec3(0, 1, 0));
+  for x in 1..round(10 * length(along)) { for y in 1..52 {
+    let point = corners[side] + normalize(along) * x / 10 + vec3(0, y / 10, 0);
+    if scene.cast_ray(point - inwards * 0.004, inwards, within = 0.008) == none { print("{side} {x} {y}"); }
+  } }
+}
 """
 
 
@@ -40,6 +47,8 @@ class House(ProgramTest):
         self.assertTrue(first == self.apply("ruin(0.3)", flags=("--threads", "3", "--engine", "interp")))
 
     def test_a_higher_amount_keeps_the_holes(self):
+        self.apply()
+        self.assertEqual(self.ask(HOLES), [])
         for name in ("ruin", "shell_holes"):
             holes = []
             for amount in (0.5, 1):
@@ -51,7 +60,7 @@ class House(ProgramTest):
         found = []
         for amount in (0.7, 1):
             self.apply(f"stack_sandbags({amount})", f"shell_craters({amount})")
-            found.append(set(self.ask('for one: Rubble | Sandbag in scene { print("{one.name} {one.position:.3f}"); }')))
+            found.append(set(self.ask('for it: Rubble | Sandbag in scene { print("{it.name} {it.position:.3f}"); }')))
         self.assertEqual({line.split()[0] for line in found[0]}, {"crater", "Sandbag"})
         self.assertLessEqual(found[0], found[1])
 
@@ -79,14 +88,16 @@ class House(ProgramTest):
         self.assertEqual(self.ask(script), before)
 
     def test_paint_survives_in_either_order_and_over_two_runs(self):
-        self.write("red.pfl", 'pub filter red(target: Object) { target.paint(|p| Paint(color(1, 0.02 * p.height, 0))); }')
+        self.write("red.pfl",
+                   'pub filter red(target: Object) { target.paint(|p| Paint(color(1, 0.02 * p.height, 0))); }')
         uses = ("--use", "red.pfl")
         self.apply("red", output="red.glb", flags=uses)
         self.apply("ruin", output="ruin.glb")
         for source, calls in (("house.glb", ("red", "ruin")), ("house.glb", ("ruin", "red")), ("red.glb", ("ruin",)),
                               ("ruin.glb", ("red",))):
             self.apply(*calls, source=source, flags=uses)
-            self.pfl("render", "out.glb", "--from", "4,3,16", "--at", "4,2,6", "--fov", 20, "--size", "40x30", "-o", "a.png")
+            self.pfl("render", "out.glb", "--from", "4,3,16", "--at", "4,2,6", "--fov", 20,
+                     "--size", "40x30", "-o", "a.png")
             pixels = Picture(self.read("a.png")).pixels
             self.assertGreater(sum(r > 1.5 * b for r, _, b in pixels), 0.85 * len(pixels), (source, calls))
 
