@@ -106,7 +106,7 @@ class NearDarts final : public Proposer {
       : hosts_(hosts), distance_(distance), dice_(key) {
     Venue& venue = hosts.obstacles->venue();
     if (partners.point) boxes_.push_back({*partners.point, *partners.point});
-    for (const ObjectId id : partners_near(*hosts.obstacles, hosts.target, partners, key))
+    for (const ObjectId id : partners_near(*hosts.obstacles, hosts.target, partners, key, distance))
       boxes_.push_back(venue.index().body_of(id).box);
     space_ = grown(venue.index().body_of(hosts.target).box, Vec3(0, unlimited, 0));
   }

@@ -27,8 +27,9 @@ class Inspector {
       const Traits& traits = venue.traits_of(scene_[id].class_id);
       if (traits.is_door) doors_.push_back(id);
       const bool is_chosen = traits.is_loose && (checks_all || was_added(scene_, id));
-      // The pieces of a thing may well overlap, but what the solver has put on it is a thing of its own.
-      if (mount_of(scene_, id) || (is_chosen && thing_of(id) == no_id)) things_.insert(id);
+      // The pieces of a thing may well overlap, but what the solver has put on it is a thing of its own, and so is
+      // what has come adrift.
+      if (mount_of(scene_, id) || (is_chosen && (thing_of(id) == no_id || touches_nothing(id)))) things_.insert(id);
     }
   }
 
@@ -57,6 +58,14 @@ class Inspector {
  private:
   ObjectId thing_of(ObjectId owner) const {
     return find_holder(scene_, owner, [&](ObjectId id) { return things_.contains(id); });
+  }
+
+  bool touches_nothing(ObjectId id) const {
+    const Body body = venue_.index().body_of(id);
+    return std::ranges::none_of(Obstacles(venue_, {id}).near(body.box, tolerance), [&](const Patch* patch) {
+      const Body other{patch->object, {std::make_shared<Patch>(*patch)}, patch->box};
+      return distance_between(body, other, tolerance) <= tolerance || bodies_overlap(body, other, tolerance);
+    });
   }
 
   /// The thing that a surface is of, or else its own object.

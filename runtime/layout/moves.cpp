@@ -7,6 +7,7 @@
 
 #include "runtime/geometry/box_index.h"
 #include "runtime/layout/clearance.h"
+#include "runtime/layout/rules.h"
 #include "runtime/layout/walkways.h"
 #include "runtime/scene/mounts.h"
 
@@ -69,10 +70,26 @@ bool comes_to_overlap(const Obstacles& obstacles, const Body& before, const Body
   });
 }
 
-/// Each foot that had a support must find one as near. What stood on nothing must go on touching something.
+/// How much the gap to a support may change.
+constexpr double leeway = 0.005;
+
+/// Each corner that touched something must do so as closely, or a picture could swing out from its wall.
+bool keeps_hold(const Obstacles& obstacles, const Bulk& bulk, const Mat4& frame, const Mat4& motion) {
+  const Partners anything{{object_class}};
+  const auto gap_at = [&](const Vec3& point) {
+    const std::optional<Vec3> closest = nearest_partner(obstacles, anything, point, slack + leeway);
+    return closest ? glm::distance(*closest, point) : unlimited;
+  };
+  return std::ranges::all_of(bulk.extremes, [&](const Vec3& own) {
+    const Vec3 corner = transform_point(frame, own);
+    const double gap = gap_at(corner);
+    return gap > slack || gap_at(transform_point(motion, corner)) <= gap + leeway;
+  });
+}
+
+/// Each foot that had a support must find one as near. What stood on nothing must keep its hold.
 bool keeps_footing(const Obstacles& obstacles, const Bulk& bulk, const Mat4& frame, const Body& before,
                    const Mat4& motion) {
-  constexpr double leeway = 0.005;
   const auto gap_below = [&](const Vec3& foot) {
     const auto hit = obstacles.cast({foot, -upwards, -slack, slack}, [](const PatchHit& met) {
       return bearing_normal(*met.patch, met.normal()).has_value();
@@ -91,7 +108,15 @@ bool keeps_footing(const Obstacles& obstacles, const Bulk& bulk, const Mat4& fra
     return std::ranges::any_of(neighbours_of(obstacles, body.box, slack),
                                [&](const auto& entry) { return distance_between(body, entry.second, slack) <= slack; });
   };
-  return has_stood || !touches_any(before) || touches_any(moved(before, motion));
+  return has_stood || !touches_any(before) ||
+         (touches_any(moved(before, motion)) && keeps_hold(obstacles, bulk, frame, motion));
+}
+
+/// Within the whole slack, a bottle on a keyboard would seem to stand on the desk.
+ObjectId closest_support(Venue& venue, const Body& body) {
+  for (const double gap : {leeway, slack})
+    if (const ObjectId id = support_of(venue.index(), body, [](ObjectId) { return true; }, gap); id != no_id) return id;
+  return no_id;
 }
 
 }  // namespace
@@ -122,8 +147,7 @@ std::vector<ObjectId> load_of(Venue& venue, ObjectId id) {
         return std::ranges::any_of(things, [&](ObjectId top) { return belongs_to(scene, part, top); });
       };
       if (is_taken(thing) || mount_of(scene, thing) == Mount::Hanging) continue;
-      const ObjectId support =
-          support_of(venue.index(), venue.index().body_of(thing), [](ObjectId) { return true; }, slack);
+      const ObjectId support = closest_support(venue, venue.index().body_of(thing));
       if (support == no_id || !is_taken(support)) continue;
       things.push_back(thing);
     }

@@ -52,14 +52,12 @@ std::optional<Proposal> Poser::pushed_against(const Rule& rule, const Proposal& 
 }
 
 Vec3 Poser::front_at(const Proposal& proposal) const {
-  constexpr double farthest = 8;
   if (proposal.front) return *proposal.front;
   if (const Rule* heading = find(Link::Heading)) return level(*heading->partners.point);
   Vec3 front = dice.direction();
   if (const Rule* facing = find(Link::Facing)) {
     const Vec3 middle = proposal.point + bulk.box.center();
-    const auto point =
-        nearest_partner(*hosts.obstacles, facing->partners, middle, facing->partners.point ? unlimited : farthest);
+    const auto point = nearest_partner(*hosts.obstacles, facing->partners, middle, facing->farthest_faced());
     if (point && is_finite(level(*point - middle))) front = level(*point - middle);
     if (facing->partners.point) return front;
   }

@@ -57,8 +57,8 @@ Vec3 Dice::direction() {
 }
 
 std::vector<ObjectId> partners_near(const Obstacles& obstacles, ObjectId target, const Partners& partners,
-                                    std::uint64_t key) {
-  constexpr double margin = 0.5;
+                                    std::uint64_t key, double reach) {
+  const double margin = std::max(reach, 0.5);
   const Scene& scene = obstacles.venue().scene();
   std::set<ObjectId> found(partners.objects.begin(), partners.objects.end());
   if (!partners.classes.empty())

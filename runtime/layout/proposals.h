@@ -58,9 +58,9 @@ class Proposer {
   virtual void note_placed(ObjectId) {}
 };
 
-/// The partners in and next to the target, in an order that the key and their identities decide.
+/// The partners in the target, next to it or within `reach`, in an order that the key and their identities decide.
 std::vector<ObjectId> partners_near(const Obstacles& obstacles, ObjectId target, const Partners& partners,
-                                    std::uint64_t key);
+                                    std::uint64_t key, double reach = 0);
 /// The patches of the hosts that are in or above the target.
 std::vector<const Patch*> patches_of(const Hosts& hosts);
 
@@ -80,8 +80,8 @@ std::unique_ptr<Proposer> slots_around(const Hosts& hosts, const Partners& partn
 /// To the left and right of the partners, with the backs in line. What the call places is a partner too, if `extends`.
 std::unique_ptr<Proposer> slots_beside(const Hosts& hosts, const Partners& partners, double gap, bool extends,
                                        std::uint64_t key);
-/// A grid in the middle of each host, with `gaps` between neighbours and between rows.
-std::unique_ptr<Proposer> slots_in_rows(const Hosts& hosts, const Vec2& gaps, const std::optional<Vec3>& heading,
-                                        std::uint64_t key);
+/// A grid in the middle of each host, with `gaps` between neighbours and between rows. The rule `aim`, if any, is
+/// a heading or something to face, and turns the whole grid.
+std::unique_ptr<Proposer> slots_in_rows(const Hosts& hosts, const Vec2& gaps, const Rule* aim, std::uint64_t key);
 
 }  // namespace pfl::layout

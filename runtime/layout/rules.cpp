@@ -10,9 +10,6 @@
 namespace pfl::layout {
 namespace {
 
-/// Nothing faces what is farther.
-constexpr double farthest_faced = 8;
-
 double ramp(double zero, double one, double x) { return std::clamp((x - zero) / (one - zero), 0.0, 1.0); }
 
 Vec3 middle_of(const Bulk& bulk, const Pose& pose) { return transform_point(pose.frame, bulk.box.center()); }
@@ -50,12 +47,26 @@ double nearness(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk, 
   return gap <= wanted ? 1 : gap < farthest ? ramp(farthest, wanted, gap) : 0;
 }
 
-/// It goes by a ball around the thing, so the true distance is never less.
+bool has_margin(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk, const Pose& pose) {
+  if (rule.partners.point) {
+    const Vec3 point = transform_point(glm::inverse(pose.frame), *rule.partners.point);
+    return box_distance(bulk.box, {point, point}) >= rule.lengths.x;
+  }
+  const Block margin{pose.frame, {bulk.box.min - rule.lengths.x, bulk.box.max + rule.lengths.x}};
+  return std::ranges::none_of(obstacles.near(margin.in_world()), [&](const Patch* patch) {
+    return rule.partners.holder_of(obstacles.venue().scene(), patch->object) != no_id && reaches_into(*patch, margin);
+  });
+}
+
+/// It goes by a ball around the thing and, for a hard rule, by its box too. So the true distance is never less.
 double farness(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk, const Pose& pose) {
   const Vec3 middle = middle_of(bulk, pose);
   const double wanted = rule.lengths.x + reach_of(bulk);
   const std::optional<Vec3> point = nearest_partner(obstacles, rule.partners, middle, wanted);
-  return point ? ramp(0, wanted, glm::distance(*point, middle)) : 1;
+  if (!point) return 1;
+  const double distance = glm::distance(*point, middle);
+  if (!rule.weight && distance >= rule.lengths.x && has_margin(obstacles, rule, bulk, pose)) return 1;
+  return ramp(0, wanted, distance);
 }
 
 double aim(const Vec3& towards, const Rule& rule, const Pose& pose) {
@@ -170,8 +181,7 @@ double obedience(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk,
     case Link::Near: return nearness(obstacles, rule, bulk, pose);
     case Link::FarFrom: return farness(obstacles, rule, bulk, pose);
     case Link::Facing: {
-      const auto point =
-          nearest_partner(obstacles, rule.partners, middle, rule.partners.point ? unlimited : farthest_faced);
+      const auto point = nearest_partner(obstacles, rule.partners, middle, rule.farthest_faced());
       return point ? aim(*point - middle, rule, pose) : 0;
     }
     case Link::Heading: return aim(*rule.partners.point, rule, pose);

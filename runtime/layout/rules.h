@@ -1,6 +1,7 @@
 // The rules that say where a thing belongs, and how well a place obeys them.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "runtime/layout/fit.h"
@@ -43,6 +44,8 @@ struct Rule {
   std::string name;
   std::function<double(const Pose&)> score;
 
+  /// How far away a partner of `Link::Facing` may be.
+  double farthest_faced() const { return partners.point ? unlimited : std::max(lengths.x, 8.0); }
   /// Whether it holds only in the places that it proposes itself.
   bool has_slots() const {
     return link == Link::Around || link == Link::Beside || link == Link::InRows || link == Link::At;

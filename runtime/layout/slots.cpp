@@ -132,8 +132,8 @@ class SideSlots final : public Proposer {
 /// Row by row, and on a shelf level by level from the top.
 class RowSlots final : public Proposer {
  public:
-  RowSlots(const Hosts& hosts, const Vec2& gaps, const std::optional<Vec3>& heading, std::uint64_t key)
-      : hosts_(hosts), gaps_(gaps), heading_(heading) {
+  RowSlots(const Hosts& hosts, const Vec2& gaps, const Rule* aim, std::uint64_t key)
+      : hosts_(hosts), gaps_(gaps), aim_(aim) {
     Venue& venue = hosts.obstacles->venue();
     const Scene& scene = venue.scene();
     std::map<ObjectId, std::vector<const Patch*>> by_host;
@@ -189,14 +189,23 @@ class RowSlots final : public Proposer {
     int index = 0;
   };
 
+  std::optional<Vec3> heading_on(const Stance& field) const {
+    if (!aim_) return std::nullopt;
+    if (aim_->link == Link::Heading) return aim_->partners.point;
+    const Vec3 middle = field.frame[3];
+    const std::optional<Vec3> faced =
+        nearest_partner(*hosts_.obstacles, aim_->partners, middle, aim_->farthest_faced());
+    return faced ? std::optional(*faced - middle) : std::nullopt;
+  }
+
   Grid grid_on(const Stance& field, const Bulk& bulk) const {
     constexpr double widest_margin = 0.8;
+    const std::optional<Vec3> heading = heading_on(field);
     const Vec3 right = field.frame[0];
-    const bool is_turned = heading_
-                               ? std::abs(glm::dot(*heading_, right)) > std::abs(glm::dot(*heading_, field.front()))
-                               : field.size.z > field.size.x;
+    const bool is_turned = heading ? std::abs(glm::dot(*heading, right)) > std::abs(glm::dot(*heading, field.front()))
+                                   : field.size.z > field.size.x;
     Vec3 front = is_turned ? right : field.front();
-    if (heading_ && glm::dot(*heading_, front) < 0) front = -front;
+    if (heading && glm::dot(*heading, front) < 0) front = -front;
     const Vec2 room = is_turned ? Vec2(field.size.z, field.size.x) : Vec2(field.size.x, field.size.z);
     const Vec2 pitch = Vec2(bulk.size().x, bulk.size().z) + gaps_ + 0.002;
     const Vec2 length = room + gaps_ - 2 * std::min(gaps_.y, widest_margin);
@@ -207,7 +216,7 @@ class RowSlots final : public Proposer {
 
   Hosts hosts_;
   Vec2 gaps_;
-  std::optional<Vec3> heading_;
+  const Rule* aim_;
   std::deque<Field> fields_;
   std::optional<Grid> grid_;
 };
@@ -223,9 +232,8 @@ std::unique_ptr<Proposer> slots_beside(const Hosts& hosts, const Partners& partn
   return std::make_unique<SideSlots>(hosts, partners, gap, extends, key);
 }
 
-std::unique_ptr<Proposer> slots_in_rows(const Hosts& hosts, const Vec2& gaps, const std::optional<Vec3>& heading,
-                                        std::uint64_t key) {
-  return std::make_unique<RowSlots>(hosts, gaps, heading, key);
+std::unique_ptr<Proposer> slots_in_rows(const Hosts& hosts, const Vec2& gaps, const Rule* aim, std::uint64_t key) {
+  return std::make_unique<RowSlots>(hosts, gaps, aim, key);
 }
 
 }  // namespace pfl::layout

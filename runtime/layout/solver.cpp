@@ -44,14 +44,16 @@ Solver::Solver(Venue& venue, Request request)
   std::vector<Rule>& rules = request_.rules;
   if (request_.follows_class) add_usual_rules(venue, request_.kind, rules);
   // A wish that no place can meet would only make each search longer.
-  std::erase_if(rules, [&](const Rule& rule) {
-    return rule.weight && !is_mount(rule) && !rule.partners.classes.empty() && rule.link != Link::FarFrom &&
-           partners_near(obstacles_, request_.target, rule.partners, 0).empty();
-  });
+  std::erase_if(rules, [&](const Rule& rule) { return rule.weight && lacks_partners(rule); });
   add_hosts();
 }
 
 Solver::~Solver() = default;
+
+bool Solver::lacks_partners(const Rule& rule) const {
+  return !is_mount(rule) && !rule.partners.classes.empty() && rule.link != Link::FarFrom &&
+         partners_near(obstacles_, request_.target, rule.partners, 0, rule.lengths.x).empty();
+}
 
 // The kinds of support are tried in turn, each until it is full.
 void Solver::add_hosts() {
@@ -105,7 +107,8 @@ std::unique_ptr<Proposer> Solver::proposer_of(const Source& source) const {
   if (!source.rule) return darts_on(source.hosts, key);
   const std::vector<Rule>& rules = request_.rules;
   const auto& [link, partners, lengths, weight, name, score] = *source.rule;
-  const auto heading = std::ranges::find(rules, Link::Heading, &Rule::link);
+  auto aim = std::ranges::find(rules, Link::Heading, &Rule::link);
+  if (aim == rules.end()) aim = std::ranges::find(rules, Link::Facing, &Rule::link);
   switch (link) {
     case Link::At: return darts_at(source.hosts, *partners.point, lengths.x, key);
     case Link::Around: return slots_around(source.hosts, partners, lengths.x, key);
@@ -113,7 +116,7 @@ std::unique_ptr<Proposer> Solver::proposer_of(const Source& source) const {
     case Link::InRows:
       if (std::ranges::count(rules, Link::Against, &Rule::link) > 0)
         return slots_beside(source.hosts, {}, lengths.x, true, key);
-      return slots_in_rows(source.hosts, lengths, heading == rules.end() ? std::nullopt : heading->partners.point, key);
+      return slots_in_rows(source.hosts, lengths, aim == rules.end() ? nullptr : &*aim, key);
     default: return darts_near(source.hosts, partners, link == Link::Near ? std::max(lengths.x, hair) : 0, key);
   }
 }
@@ -167,7 +170,12 @@ std::optional<Solver::Ranked> Solver::consider(Source& source, const Poser& pose
   const bool has_slots = source.rule && source.rule->has_slots();
   const std::optional<Proposal> proposal = source.proposer->next(poser.bulk);
   if (!proposal) return std::nullopt;
-  const std::optional<Attempt> attempt = poser.pose_at(*proposal, !has_slots);
+  std::optional<Attempt> attempt = poser.pose_at(*proposal, !has_slots);
+  // The wish for a wall gives way to a rule that must hold.
+  const auto wishes_for_wall = [](const Rule& rule) { return rule.link == Link::Against && rule.weight; };
+  if (attempt && !has_slots && std::ranges::any_of(request_.rules, wishes_for_wall) &&
+      broken_rule(source, poser.bulk, attempt->pose))
+    attempt = poser.pose_at(*proposal, false);
   if (!attempt && !source.hosts.is_hanging) count({Kind::TooSteep});
   if (!attempt || !source.hosts.is_in_target(attempt->pose.support, attempt->pose.frame[3])) return std::nullopt;
   const bool is_open =
@@ -239,8 +247,11 @@ void Solver::count(const Hindrance& hindrance) {
 std::string Solver::obstacle() const {
   constexpr std::size_t most_named = 3;
   const Vocabulary& vocabulary = venue_.scene().vocabulary();
+  for (const Rule& rule : request_.rules)
+    if (!rule.weight && lacks_partners(rule))
+      return fmt::format("there is nothing in reach for the rule {}", describe(rule, vocabulary));
+  const Source& first = sources_.front();
   if (hindrances_.empty()) {
-    const Source& first = sources_.front();
     std::vector<std::string> kinds;
     for (const Source& source : sources_)
       for (std::size_t i = 0; source.hosts.partners && i < source.hosts.partners->classes.size(); ++i)
@@ -267,8 +278,12 @@ std::string Solver::obstacle() const {
   std::vector<std::string> named;
   for (std::size_t i = 0; i < std::min(reasons.size(), most_named); ++i)
     named.push_back(fmt::format("{} would {}", reasons[i].first, reasons[i].second));
-  return fmt::format("of {} {} tried for the next, {}", total, total == 1 ? "place" : "places",
-                     list_in_words(named, "and"));
+  const bool is_confined = first.rule && !first.rule->weight && first.rule->has_slots() &&
+                           first.rule->link != Link::At && sources_.back().rule == first.rule;
+  return fmt::format(
+      "of {} {} {}, {}", total, total == 1 ? "place" : "places",
+      is_confined ? fmt::format("that the rule {} offers", describe(*first.rule, vocabulary)) : "tried for the next",
+      list_in_words(named, "and"));
 }
 
 }  // namespace pfl::layout

@@ -51,6 +51,7 @@ class Solver {
     Attempt attempt;
   };
 
+  bool lacks_partners(const Rule& rule) const;
   void add_hosts();
   void add_sources(const Partners* partners, bool is_hanging);
   std::unique_ptr<Proposer> proposer_of(const Source& source) const;
