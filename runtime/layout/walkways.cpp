@@ -6,6 +6,7 @@
 #include <set>
 
 #include "runtime/geometry/box_index.h"
+#include "runtime/scene/mounts.h"
 
 namespace pfl::layout {
 namespace {
@@ -24,6 +25,16 @@ std::set<ObjectId> doors_in(const Obstacles& obstacles, const Bounds& window) {
   for (const Patch* patch : obstacles.near(window)) doors.insert(find_holder(venue.scene(), patch->object, is_door));
   doors.erase(no_id);
   return doors;
+}
+
+/// The solver puts such things anywhere, so they must not bar the way where a rug or a threshold lifts them a little.
+bool is_stepped_over(Venue& venue, const Patch& patch, double level) {
+  if (patch.box.max.y <= level + step_height || patch.box.min.y > level + 2 * step_height ||
+      patch.box.size().y > step_height)
+    return false;
+  const Scene& scene = venue.scene();
+  const ObjectId thing = find_holder(scene, patch.object, [&](ObjectId id) { return mount_of(scene, id).has_value(); });
+  return thing != no_id && venue.index().body_of(thing).box.size().y <= step_height;
 }
 
 Bounds window_around(const Bounds& box, double margin) {
@@ -79,7 +90,7 @@ WalkGrid::WalkGrid(const Obstacles& obstacles, const Bounds& window, double leve
   constexpr double widest_stamp = 6;
   const Bounds reach = grown(window, Vec3(shoulder + cell_size, 0, shoulder + cell_size));
   for (const Patch* patch : obstacles.near(reach)) {
-    const bool is_in_the_way = !hinders || hinders(*patch);
+    const bool is_in_the_way = (!hinders || hinders(*patch)) && !is_stepped_over(obstacles.venue(), *patch, level_);
     if (largest(patch->box.size()) <= widest_stamp) {
       add_stamp(obstacles.venue(), *patch, is_in_the_way);
     } else {
