@@ -26,7 +26,7 @@ class Inspector {
       if (!is_drawn(scene_[id].role) || !venue.index().has_triangles(id)) continue;
       const Traits& traits = venue.traits_of(scene_[id].class_id);
       if (traits.is_door) doors_.push_back(id);
-      const bool is_chosen = traits.is_loose && (checks_all || was_added(scene_, id));
+      const bool is_chosen = traits.is_loose && (checks_all || was_added(scene_, id)) && !is_fitted(id);
       // The pieces of a thing may well overlap, but what the solver has put on it is a thing of its own, and so is
       // what has come adrift.
       if (mount_of(scene_, id) || (is_chosen && (thing_of(id) == no_id || touches_nothing(id)))) things_.insert(id);
@@ -58,6 +58,13 @@ class Inspector {
  private:
   ObjectId thing_of(ObjectId owner) const {
     return find_holder(scene_, owner, [&](ObjectId id) { return things_.contains(id); });
+  }
+
+  /// A grammar has built it into a part of a building, as the curtain of a window or the ladder of a fire escape.
+  bool is_fitted(ObjectId id) const {
+    if (!scene_[id].is_derived) return false;
+    const Traits& holder = venue_.traits_of(scene_[scene_[id].parent].class_id);
+    return holder.is_building_part && !holder.is_floor && !holder.is_land;
   }
 
   bool touches_nothing(ObjectId id) const {

@@ -89,7 +89,8 @@ const Traits& Venue::traits_of(ClassId kind) {
                           .is_loose = is_any({"std.Furniture", "std.Appliance", "std.Prop", "std.Lamp", "std.Vehicle",
                                               "std.HousePlant"}),
                           .is_fluid = is_any({"std.Sky", "std.Cloud", "std.Waters"}),
-                          .is_window = is_any({"std.Window"})};
+                          .is_window = is_any({"std.Window"}),
+                          .is_building_part = is_any({"std.BuildingPart"})};
 }
 
 bool Venue::is_within(ObjectId id, bool Traits::* trait) {

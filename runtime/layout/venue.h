@@ -24,6 +24,7 @@ struct Traits {
   /// The sky and water: nothing stands on it.
   bool is_fluid = false;
   bool is_window = false;
+  bool is_building_part = false;
 };
 
 /// The smallest upright box around an object, turned as that is.
