@@ -108,8 +108,12 @@ bool keeps_footing(const Obstacles& obstacles, const Bulk& bulk, const Mat4& fra
     return std::ranges::any_of(neighbours_of(obstacles, body.box, slack),
                                [&](const auto& entry) { return distance_between(body, entry.second, slack) <= slack; });
   };
-  return has_stood || !touches_any(before) ||
-         (touches_any(moved(before, motion)) && keeps_hold(obstacles, bulk, frame, motion));
+  if (has_stood || !touches_any(before)) return true;
+  // What is sunk deep into something is not held by its corners.
+  const auto is_sunk_in = [&](const auto& entry) { return bodies_overlap(before, entry.second, slack); };
+  return touches_any(moved(before, motion)) &&
+         (keeps_hold(obstacles, bulk, frame, motion) ||
+          std::ranges::any_of(neighbours_of(obstacles, before.box, 0), is_sunk_in));
 }
 
 /// Within the whole slack, a bottle on a keyboard would seem to stand on the desk.
