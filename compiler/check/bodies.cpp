@@ -14,7 +14,11 @@ void check_function(Session& session, tree::Function& function) {
   BodyChecker(session, *function.module).function_body(function);
 }
 
-void check_entry(Session& session, tree::Module& module) { BodyChecker(session, module).top_level(); }
+void check_entry(Session& session, tree::Module& module) {
+  if (session.prompt)
+    for (const ast::Script* earlier : session.prompt->earlier_entries) BodyChecker(session, module).top_level(*earlier);
+  BodyChecker(session, module).top_level(module.parsed->script);
+}
 
 void check_global(Session& session, tree::Global& global) {
   if (global.initializer) return;
@@ -91,15 +95,23 @@ void BodyChecker::global_value(tree::Global& global) {
                    fmt::format("`{}`", global.name), false);
 }
 
-void BodyChecker::top_level() {
+void BodyChecker::top_level(const ast::Script& script) {
   tree::Function& entry = new_function("", {&module_.file()}, basic(Void));
   session_.program.entry = &entry;
   frames_.push_back({&entry});
   std::vector<ExprPtr> statements;
-  statements.reserve(module_.parsed->script.statements.size());
-  for (const ast::NodePtr& statement : module_.parsed->script.statements)
-    statements.push_back(check_statement(*statement));
+  statements.reserve(script.statements.size());
+  for (const auto& statement : script.statements) {
+    const bool is_shown = session_.prompt && session_.prompt->shown == statement.get();
+    statements.push_back(is_shown ? check_shown(*statement) : check_statement(*statement));
+  }
   entry.body = sequence(entry.span, std::move(statements));
+}
+
+ExprPtr BodyChecker::check_shown(const ast::Node& node) {
+  ExprPtr value = check(node);
+  if (value->type->is(Void) || value->type->is(Never) || value->type->is(Invalid)) return value;
+  return call_builtin("$show", basic(Void), node.span, tree::expressions(std::move(value)));
 }
 
 ExprPtr BodyChecker::bounds_check(const ast::Node& bounds, ExprPtr value, const std::string& subject,
@@ -147,6 +159,7 @@ tree::Function& BodyChecker::new_function(std::string name, const Span& span, co
       session_.program.functions.emplace_back(tree::Function{{std::move(name), span, {}, &module_}});
   function.type_parameters = type_parameters_;
   function.result = result;
+  function.owner = frames_.empty() ? nullptr : frames_.front().function;
   return function;
 }
 

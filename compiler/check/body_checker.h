@@ -38,7 +38,7 @@ class BodyChecker {
   // bodies.cpp
   void function_body(tree::Function& function);
   void global_value(tree::Global& global);
-  void top_level();
+  void top_level(const ast::Script& script);
 
  private:
   friend class CallResolver;
@@ -85,6 +85,7 @@ class BodyChecker {
   ExprPtr boolean(bool value, const Span& span) const;
   ExprPtr text(std::string value, const Span& span) const;
   ExprPtr call_builtin(std::string_view name, const Type* result, const Span& span, std::vector<ExprPtr> arguments);
+  ExprPtr check_shown(const ast::Node& node);
   ExprPtr bounds_check(const ast::Node& bounds, ExprPtr value, const std::string& subject, bool blames_caller);
 
   // expressions.cpp

@@ -52,7 +52,7 @@ void warn_of_what_is_unused(Session& session) {
 }
 
 void check_that_only_declares(Session& session, const tree::Module& module) {
-  for (const ast::NodePtr& statement : module.parsed->script.statements)
+  for (const auto& statement : module.parsed->script.statements)
     session.diagnostics.error(
         statement->span, "an imported file holds only declarations",
         statement->as<ast::Let>() ? "make it a `const`" : "move this statement into a function or filter");
@@ -81,7 +81,8 @@ tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diag
   Session session(input, types, diagnostics);
   checker::declare_everything(session);
   for (tree::Function& function : session.program.functions)
-    if (function.syntax && (input.checks_whole_library || !function.module->is_library()))
+    if (function.syntax && (input.checks_whole_library || !function.module->is_library() ||
+                            (input.prompt && input.prompt->library_functions.contains(function.name))))
       session.unchecked.push_back(&function);
 
   // By index, as a `const` in a block adds one.
@@ -96,7 +97,9 @@ tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diag
   find_synonyms(session);
 
   // After an error, a name may look unused only because its use was not understood.
-  if (diagnostics.error_count() == 0) warn_of_what_is_unused(session);
+  if (diagnostics.error_count() == 0 && !input.prompt) warn_of_what_is_unused(session);
+  for (const tree::NamedType& named : session.symbols.named_types())
+    session.program.declared_types.emplace(named.type, &named.module->file());
   return std::move(session.program);
 }
 

@@ -1,6 +1,8 @@
 // From parsed modules to a checked program.
 #pragma once
 
+#include <set>
+
 #include "compiler/check/tree.h"
 #include "runtime/base/diagnostic.h"
 
@@ -20,6 +22,17 @@ struct ParsedModule {
   bool is_prelude = false;
 };
 
+/// How the last module differs from a script, if its statements were typed at a prompt.
+struct PromptInput {
+  /// The statement whose value is given to `$show`, if it has one.
+  const ast::Node* shown = nullptr;
+  /// Values hold closures that these have made, so they are checked again: earlier entries, functions that have since
+  /// been replaced, and those of the library by their names.
+  std::vector<const ast::Script*> earlier_entries;
+  std::set<const ast::Declaration*> replaced_functions;
+  std::set<std::string> library_functions;
+};
+
 struct CheckInput {
   /// The last holds the statements to run.
   std::vector<const ParsedModule*> modules;
@@ -30,6 +43,7 @@ struct CheckInput {
   const Registry* registry = nullptr;
   /// Otherwise a library function is checked only if it is used.
   bool checks_whole_library = false;
+  const PromptInput* prompt = nullptr;
 };
 
 /// The parameter `amount: float` of a filter, which a map's strength multiplies, or null.

@@ -41,7 +41,7 @@ class Declarer {
   void run() {
     for (Module& module : session_.symbols.modules()) {
       check_aliases(module);
-      for (const ast::Declaration& declaration : module.parsed->script.declarations) name_type(module, declaration);
+      for (const ast::Declaration& declaration : module.parsed->script.declared()) name_type(module, declaration);
     }
     for (const auto& one : classes_) resolve_parent(one);
     for (const auto& one : structs_) resolve_fields(one);
@@ -49,7 +49,7 @@ class Declarer {
     std::ranges::stable_sort(classes_, {}, [](const auto& one) { return one.made->ancestor_count(); });
     for (const auto& one : classes_) resolve_attributes(one);
     for (Module& module : session_.symbols.modules()) {
-      for (const ast::Declaration& declaration : module.parsed->script.declarations) {
+      for (const ast::Declaration& declaration : module.parsed->script.declared()) {
         if (const auto* function = std::get_if<ast::Function>(&declaration.form))
           declare_function(module, declaration, *function);
         if (const auto* global = std::get_if<ast::Global>(&declaration.form))
@@ -280,6 +280,7 @@ class Declarer {
     if (syntax.is_filter && !has_target)
       diagnostics_.error(function.span, "the first parameter of a filter is its target, which is an object",
                          fmt::format("write `filter {}(target: Object, …)`", function.name));
+    if (session_.prompt && session_.prompt->replaced_functions.contains(&declaration)) return;
     std::vector<tree::Function*>& overloads = module.symbols[function.name].functions;
     for (const tree::Function* other : overloads)
       if (is_same_overload(*other, function))

@@ -85,7 +85,7 @@ void BodyChecker::report_unknown(const Path& path, Symbols::Wanted wanted) {
   const auto& [lookup, name] = path;
   std::vector<std::string> locals;
   if (!lookup.inside) {
-    for (const ast::NodePtr& statement : module_.parsed->script.statements) {
+    for (const auto& statement : module_.parsed->script.statements) {
       const auto* binding = statement->as<ast::Let>();
       if (!binding || binding->name.text != name.text) continue;
       if (frames_.front().function != session_.program.entry) {

@@ -9,8 +9,9 @@ namespace pfl::checker {
 
 struct Session {
   Session(const CheckInput& input, TypeTable& type_table, Diagnostics& messages)
-      : types(type_table), diagnostics(messages), symbols(input, program, type_table, messages) {}
+      : prompt(input.prompt), types(type_table), diagnostics(messages), symbols(input, program, type_table, messages) {}
 
+  const PromptInput* prompt;
   TypeTable& types;
   Diagnostics& diagnostics;
   tree::Program program;

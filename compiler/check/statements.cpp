@@ -153,7 +153,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Jump& form, const T
 ExprPtr BodyChecker::check_return(const ast::Node& node, const ast::Jump& form) {
   tree::Function& function = *frames_.back().function;
   const bool is_closure = function.kind == tree::Function::Kind::Closure;
-  if (!is_closure && !function.syntax && &function != session_.program.entry)
+  if (!is_closure && !function.syntax && (&function != session_.program.entry || session_.prompt))
     return error(node.span, "`return` belongs in a function");
   if (!function.result) {
     ExprPtr value = form.value ? check_value(*form.value) : nullptr;

@@ -119,11 +119,19 @@ tree::Global* Symbols::find_global(const Lookup& lookup, const ast::Name& name) 
 
 const Type* Symbols::find_type(const Lookup& lookup, const ast::Name& name) {
   if (const tree::NamedType* declared = find_nearest(lookup, name, &Symbol::type)) return declared->type;
-  if (lookup.inside) return nullptr;
+  return lookup.inside ? nullptr : find_declared_type({}, name.text);
+}
+
+const Type* Symbols::find_declared_type(std::string_view file, std::string_view name) {
+  if (!file.empty()) {
+    for (const tree::NamedType& type : named_types_)
+      if (type.name == name && type.module->file().name() == file) return type.type;
+    return nullptr;
+  }
   for (const TypeKind kind : basic_kinds)
-    if (types_.basic(kind)->name == name.text) return types_.basic(kind);
-  if (name.text == "Class") return types_.class_value(types_.any_object());
-  const auto builtin = input_.registry->types().find(name.text);
+    if (types_.basic(kind)->name == name) return types_.basic(kind);
+  if (name == "Class") return types_.class_value(types_.any_object());
+  const auto builtin = input_.registry->types().find(name);
   return builtin == input_.registry->types().end() ? nullptr : builtin->second(types_);
 }
 

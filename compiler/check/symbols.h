@@ -60,6 +60,8 @@ class Symbols {
   static tree::Module* find_alias(tree::Module& from, std::string_view name);
   tree::Global* find_global(const Lookup& lookup, const ast::Name& name);
   const Type* find_type(const Lookup& lookup, const ast::Name& name);
+  /// See `ast::Type::Form::Declared`. Null if there is none.
+  const Type* find_declared_type(std::string_view file, std::string_view name);
   /// The library's, whatever shadows it. Null if it is not loaded.
   const Type* find_library_type(std::string_view name) const;
   /// One of the runtime's own, whatever shadows it.

@@ -81,6 +81,8 @@ struct Function : Declared {
   std::vector<const Local*> captures;
   const ast::Function* syntax = nullptr;
   const Builtin* builtin = nullptr;
+  /// Of a closure or a rule: the outermost function that it is written in.
+  const Function* owner = nullptr;
   ExprPtr body;
 
   bool takes_closure() const { return kind == Kind::Closure || kind == Kind::Rule; }
@@ -302,6 +304,8 @@ struct Program {
   std::map<std::uint32_t, std::vector<const Global*>> facts;
   /// The constants that are `Synonyms`, or lists of them.
   std::vector<const Global*> synonyms;
+  /// The file of the module that declares each struct, enum and class.
+  std::map<const Type*, const SourceFile*> declared_types;
   /// The top-level statements.
   Function* entry = nullptr;
 };

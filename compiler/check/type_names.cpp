@@ -36,6 +36,16 @@ const Type* resolve_name(Session& session, tree::Module& module, const ast::Type
   return invalid;
 }
 
+const Type* resolve_declared(Session& session, tree::Module& module, const ast::Type& syntax) {
+  const Type* type = session.symbols.find_declared_type(syntax.module ? syntax.module->text : "", syntax.name.text);
+  if (!type) {
+    session.diagnostics.error(syntax.span, fmt::format("this was made with a type `{}` that is gone", syntax.name.text),
+                              "make it again");
+    return session.types.basic(TypeKind::Invalid);
+  }
+  return syntax.parts.empty() ? type : session.types.class_value(resolve_classes(session, module, syntax.parts[0]));
+}
+
 const Type* resolve_union(Session& session, tree::Module& module, const ast::Type& syntax) {
   std::vector<const ClassInfo*> classes;
   bool is_valid = true;
@@ -53,6 +63,7 @@ const Type* resolve_type(Session& session, tree::Module& module, const ast::Type
                          std::span<const Type* const> type_parameters) {
   using Form = ast::Type::Form;
   if (syntax.form == Form::Named) return resolve_name(session, module, syntax, type_parameters);
+  if (syntax.form == Form::Declared) return resolve_declared(session, module, syntax);
   if (syntax.form == Form::Union) return resolve_union(session, module, syntax);
 
   TypeTable& types = session.types;

@@ -64,6 +64,9 @@ class Command {
   virtual void declare(Options& options) = 0;
   /// Throws an Error if the options do not go together.
   virtual void validate() {}
+  /// Whether it does one job after another. It then sees to signals and `--max-seconds` itself, and shows no progress
+  /// but through a Console of its own for each job.
+  virtual bool stays() const { return false; }
   virtual void perform(const Session& session) = 0;
 
   std::string_view name, summary;

@@ -73,7 +73,7 @@ void Console::print(std::string_view text) {
     output_ += text;
     return;
   }
-  const auto without_progress = progress_->hide();
+  const auto without_progress = progress_ ? progress_->hide() : std::unique_lock<std::mutex>();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
 }
 

@@ -12,8 +12,8 @@ constexpr int exit_success = 0, exit_failure = 1, exit_wrong_usage = 2;
 
 class Console {
  public:
-  explicit Console(bool as_json) : as_json_(as_json) {
-    if (!as_json) progress_.emplace();
+  explicit Console(bool as_json, bool shows_progress = true) : as_json_(as_json) {
+    if (!as_json && shows_progress) progress_.emplace();
   }
 
   /// Both throw an Error if standard output cannot be written.

@@ -15,11 +15,12 @@ int run(int count, const char* const* words) {
 
   // Static, as a signal can come at any time.
   static Budget budget(command.limits);
-  handle_signals(budget);
-  Console console(command.as_json);
+  if (!command.stays()) handle_signals(budget);
+  Console console(command.as_json, !command.stays());
   Diagnostics diagnostics;
   try {
-    const Deadline deadline(budget);
+    std::optional<Deadline> deadline;
+    if (!command.stays()) deadline.emplace(budget);
     command.perform({budget, console, diagnostics});
   } catch (const std::exception&) {
     diagnostics.error({}, as_error(std::current_exception()));

@@ -32,6 +32,12 @@ void give_up(int) {
 
 }  // namespace
 
+void handle_interrupts(Budget& budget) {
+  run_budget = &budget;
+  std::signal(SIGINT, [](int) { run_budget.load()->request_stop(StopReason::Interrupted); });
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+}
+
 void handle_signals(Budget& budget) {
   run_budget = &budget;
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, interrupt);

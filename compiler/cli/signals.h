@@ -11,5 +11,7 @@ void handle_signals(Budget& budget);
 
 /// From here on only the run itself stops, so that a set of files is never left half replaced.
 void protect_saving();
+/// For a command that stays: Ctrl-C only asks the budget's run to stop.
+void handle_interrupts(Budget& budget);
 
 }  // namespace pfl::cli

@@ -132,7 +132,8 @@ Value FunctionLowerer::lower(const Expr& expr, const std::unique_ptr<tree::MakeG
       symbol.width += static_cast<std::uint32_t>(parameter->width());
     }
   }
-  return {code_.integer(program_.add_generator(std::move(table))), lower(expr, tree::MakeClosure{form->rules[0]})[0]};
+  const std::uint32_t index = program_.add_generator(std::move(table), program_.function_id({form->rules[0]}));
+  return {code_.integer(index), lower(expr, tree::MakeClosure{form->rules[0]})[0]};
 }
 
 }  // namespace pfl::lowering

@@ -23,7 +23,8 @@ std::uint32_t intern(std::map<Key, std::uint32_t>& indices, const Key& key, Item
 
 }  // namespace
 
-LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& diagnostics) {
+LoweredProgram ProgramLowerer::run(const tree::Program& program, std::span<const Routine> more,
+                                   Diagnostics& diagnostics) {
   result_.script = program.entry->span.file;
   result_.tables.all_types = &types;
   result_.module.entry = function_id({program.entry});
@@ -32,6 +33,7 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& di
     result_.initializers.push_back({&global, global.type, global_offset(global), function_id({global.initializer})});
     if (global.validator) result_.initializers.back().validator = function_id({global.validator});
   }
+  for (const Routine& routine : more) result_.more.push_back(function_id({routine.function, routine.type_arguments}));
 
   std::map<const tree::Function*, std::size_t> instance_counts;
   while (result_.module.functions.size() < instances_.size()) {
@@ -43,6 +45,7 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, Diagnostics& di
                         "a generic function must not call itself with a larger type");
       return {};
     }
+    result_.routines.push_back({instance.function, instance.type_arguments});
     result_.module.functions.push_back(FunctionLowerer(*this, instance).run());
   }
   types.lay_out_all();
@@ -69,6 +72,7 @@ std::uint32_t ProgramLowerer::type_index(const Type* type) {
 }
 
 std::uint32_t ProgramLowerer::native_index(const Builtin& builtin, NativeCall call) {
+  call.state = builtin.state.get();
   const auto key = std::tuple(&builtin, call.parameters, call.result, call.caller);
   const std::uint32_t index = intern(native_indices_, key, result_.tables.native_calls, std::move(call));
   result_.tables.native_functions.resize(result_.tables.native_calls.size(), builtin.function);
@@ -80,7 +84,8 @@ std::uint32_t ProgramLowerer::place_index(Place place) {
   return static_cast<std::uint32_t>(result_.tables.places.size() - 1);
 }
 
-std::uint32_t ProgramLowerer::add_generator(GeneratorTable table) {
+std::uint32_t ProgramLowerer::add_generator(GeneratorTable table, ir::FunctionId first_rule) {
+  result_.first_rules.push_back(first_rule);
   result_.tables.generators.push_back(std::move(table));
   return static_cast<std::uint32_t>(result_.tables.generators.size() - 1);
 }
@@ -104,9 +109,9 @@ std::uint32_t ProgramLowerer::long_literal(const Instance& instance, const Type*
 
 }  // namespace lowering
 
-LoweredProgram lower(const tree::Program& program, TypeTable& types, const Registry& registry,
-                     Diagnostics& diagnostics) {
-  return lowering::ProgramLowerer(types, registry).run(program, diagnostics);
+LoweredProgram lower(const tree::Program& program, TypeTable& types, const Registry& registry, Diagnostics& diagnostics,
+                     std::span<const Routine> more) {
+  return lowering::ProgramLowerer(types, registry).run(program, more, diagnostics);
 }
 
 }  // namespace pfl

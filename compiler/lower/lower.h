@@ -23,6 +23,12 @@ struct Initializer {
   std::optional<ir::FunctionId> validator;
 };
 
+/// A function, with types for its type parameters.
+struct Routine {
+  const tree::Function* function;
+  std::vector<const Type*> type_arguments;
+};
+
 struct LoweredProgram {
   const SourceFile* script = nullptr;
   ir::Module module;
@@ -30,9 +36,15 @@ struct LoweredProgram {
   std::uint32_t global_slot_count = 0;
   std::vector<Preset> presets;
   std::vector<Initializer> initializers;
+  /// By function: what it was lowered from.
+  std::vector<Routine> routines;
+  /// By generator: the function of its closure.
+  std::vector<ir::FunctionId> first_rules;
+  /// The functions of `more`, which `lower` was asked for though no statement may reach them.
+  std::vector<ir::FunctionId> more;
 };
 
-LoweredProgram lower(const tree::Program& program, TypeTable& types, const Registry& registry,
-                     Diagnostics& diagnostics);
+LoweredProgram lower(const tree::Program& program, TypeTable& types, const Registry& registry, Diagnostics& diagnostics,
+                     std::span<const Routine> more = {});
 
 }  // namespace pfl

@@ -22,7 +22,7 @@ class ProgramLowerer {
  public:
   ProgramLowerer(TypeTable& type_table, const Registry& registry) : types(type_table), registry_(registry) {}
 
-  LoweredProgram run(const tree::Program& program, Diagnostics& diagnostics);
+  LoweredProgram run(const tree::Program& program, std::span<const Routine> more, Diagnostics& diagnostics);
 
   /// Each of these gives an index, and the same one if it is asked again.
   ir::FunctionId function_id(const Instance& instance);
@@ -30,7 +30,7 @@ class ProgramLowerer {
   std::uint32_t native_index(const Builtin& builtin, NativeCall call);
   std::uint32_t place_index(Place place);
 
-  std::uint32_t add_generator(GeneratorTable table);
+  std::uint32_t add_generator(GeneratorTable table, ir::FunctionId first_rule);
 
   /// A closure is called in batches if a builtin that `takes_batches` is given any of its type.
   void note_closure(ir::FunctionId id, const Type* type) { closure_types_.emplace(id, type); }

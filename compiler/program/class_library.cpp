@@ -122,7 +122,7 @@ void ClassSelection::add_needs_of(const ast::Script& script) {
   if (mentions("facts")) families_.insert("Object");
   // Files and settings can hold classes as values.
   if (mentions("Class") && script.file->kind() != SourceKind::Library) families_.insert("Object");
-  for (const ast::Declaration& declaration : script.declarations) {
+  for (const ast::Declaration& declaration : script.declared()) {
     const auto* global = std::get_if<ast::Global>(&declaration.form);
     if (global && global->is_param)
       std::ranges::copy(names_in(global->value->span.text()), std::inserter(families_, families_.end()));

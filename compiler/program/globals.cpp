@@ -61,7 +61,7 @@ bool can_hold_closure(const Type* type) {
 
 /// Those that only help to compute a value are left to the interpreter.
 std::vector<ir::FunctionId> closures_in_globals(const LoweredProgram& program) {
-  std::vector<ir::FunctionId> roots;
+  std::vector<ir::FunctionId> roots = program.more;
   for (const Initializer& initializer : program.initializers)
     if (can_hold_closure(initializer.type)) roots.push_back(initializer.function);
   std::vector<ir::FunctionId> closures;

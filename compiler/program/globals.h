@@ -22,7 +22,7 @@ class GlobalPlan {
   bool is_constant(const tree::Global& global) const { return !run_reasons_[global.index]; }
   /// The slots that `compute_constants` has filled with numbers.
   std::map<std::uint32_t, std::int64_t> constant_slots(const Context& context) const;
-  /// The functions of closures and generators that globals may hold.
+  /// The functions of closures and generators that globals may hold, and the variables of a prompt.
   const std::vector<ir::FunctionId>& closures() const { return closures_; }
 
  private:

@@ -1,12 +1,37 @@
 #include "compiler/program/library.h"
 
+#include <map>
+#include <mutex>
+
 #include <fmt/format.h>
+
+#include "compiler/syntax/parse.h"
 
 namespace pfl {
 
 std::string_view LibraryFile::module_name() const {
   const std::string_view file = path.substr(path.rfind('/') + 1);
   return file.substr(0, file.rfind('.'));
+}
+
+std::string LibraryFile::source_name() const { return fmt::format("std.{}", module_name()); }
+
+ast::Script LibraryFile::parsed(Diagnostics& diagnostics) const {
+  struct Parsed {
+    SourceFile file;
+    std::optional<ast::Script> script;
+  };
+  static std::mutex mutex;
+  // Never destroyed, as that would only slow the exit.
+  static auto& known = *new std::map<std::string_view, Parsed>;
+  const std::lock_guard lock(mutex);
+  if (!known.contains(path)) known.emplace(path, Parsed{SourceFile(source_name(), text, SourceKind::Library)});
+  Parsed& entry = known.at(path);
+  if (entry.script) return *entry.script;
+  const std::size_t old_errors = diagnostics.error_count();
+  ast::Script script = parse_script(entry.file, diagnostics);
+  if (diagnostics.error_count() == old_errors) entry.script = script;
+  return script;
 }
 
 std::vector<std::string_view> LibraryFile::exported_names() const {

@@ -5,6 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/syntax/ast.h"
+#include "runtime/base/diagnostic.h"
+
 namespace pfl {
 
 struct LibraryFile {
@@ -14,6 +17,10 @@ struct LibraryFile {
 
   /// What follows `std.` in an import.
   std::string_view module_name() const;
+  /// What messages call it.
+  std::string source_name() const;
+  /// Parsed once in a process, by whichever thread asks first.
+  ast::Script parsed(Diagnostics& diagnostics) const;
   /// Whether scripts see its exports without an import.
   bool is_prelude() const { return path.starts_with("prelude/"); }
   /// Whether it is a part of the module `std.classes`. See class_library.h.

@@ -22,6 +22,8 @@ ast::NodePtr aim_at_scene(ast::NodePtr written, Diagnostics& diagnostics) {
 /// As `--use std.adjectives` does.
 bool names_a_module(const Path& path) { return path.string().starts_with("std.") && path.extension() != ".pfl"; }
 
+Path folder_of(const ast::Import& import) { return import.span.file ? import.span.file->folder() : Path(); }
+
 /// Whether the text has it only after a dot, and never calls it.
 bool is_only_an_attribute(std::string_view text, std::string_view name) {
   const auto is_in_word = [&](std::size_t at) {
@@ -65,12 +67,19 @@ void Loader::load_calls(std::span<const std::string> calls, std::span<const Path
   ast::Script script{.file = &add_source("-f", "", SourceKind::CommandLine)};
   for (const Path& path : uses) script.imports.push_back({.target = path.string(), .is_file = !names_a_module(path)});
   for (const std::string& call : calls) {
-    ast::Script one = parse_lone_expression(add_source("-f", call, SourceKind::CommandLine), diagnostics);
+    LoneExpression one = parse_lone_expression(add_source("-f", call, SourceKind::CommandLine), diagnostics);
     std::ranges::move(one.mentioned_names, std::back_inserter(script.mentioned_names));
-    if (!one.statements.empty()) script.statements.push_back(aim_at_scene(std::move(one.statements[0]), diagnostics));
+    if (one.node) script.statements.push_back(aim_at_scene(std::move(one.node), diagnostics));
   }
   std::ranges::sort(script.mentioned_names);
   main_ = &add_module(std::move(script), diagnostics);
+  load_needed_prelude(diagnostics);
+}
+
+void Loader::load_parsed(ast::Script script, const std::set<std::string>& library_modules, Diagnostics& diagnostics) {
+  main_ = &add_module(std::move(script), diagnostics);
+  for (const LibraryFile& file : library_files())
+    if (!file.holds_classes() && library_modules.contains(file.source_name())) load_library(file, diagnostics);
   load_needed_prelude(diagnostics);
 }
 
@@ -89,9 +98,8 @@ void Loader::load_whole_class_module(Diagnostics& diagnostics) {
 ParsedModule& Loader::add_module(ast::Script script, Diagnostics& diagnostics) {
   ParsedModule& module = modules_.emplace_back(ParsedModule{std::move(script)});
   for (const ast::Import& import : module.script.imports)
-    module.imports.push_back(import.is_file
-                                 ? import_file(module.script.file->folder() / import.target, import.span, diagnostics)
-                                 : import_library(import, diagnostics));
+    module.imports.push_back(import.is_file ? import_file(folder_of(import) / import.target, import.span, diagnostics)
+                                            : import_library(import, diagnostics));
   return module;
 }
 
@@ -129,7 +137,7 @@ const ParsedModule* Loader::import_library(const ast::Import& import, Diagnostic
   }
   for (const LibraryFile& file : library_files()) {
     if (file.holds_classes()) continue;
-    names.push_back(fmt::format("std.{}", file.module_name()));
+    names.push_back(file.source_name());
     if (names.back() == import.target) return &load_library(file, diagnostics);
   }
   diagnostics.error(import.span, fmt::format("there is no module `{}`", import.target),
@@ -142,15 +150,20 @@ const ParsedModule* Loader::import_library(const ast::Import& import, Diagnostic
 const ParsedModule& Loader::load_library(const LibraryFile& file, Diagnostics& diagnostics) {
   const ParsedModule*& known = library_[file.path];
   if (known) return *known;
-  const SourceFile& source = add_source(fmt::format("std.{}", file.module_name()), file.text, SourceKind::Library);
-  ParsedModule& module = add_module(parse_script(source, diagnostics), diagnostics);
+  ParsedModule& module = add_module(file.parsed(diagnostics), diagnostics);
   module.is_prelude = file.is_prelude();
   known = &module;
   return module;
 }
 
 const ParsedModule& Loader::load_class_module(std::string_view text, Diagnostics& diagnostics) {
-  return load_library({"prelude/classes.pfl", text}, diagnostics);
+  const ParsedModule*& known = library_["prelude/classes.pfl"];
+  if (known) return *known;
+  ParsedModule& module =
+      add_module(parse_script(add_source("std.classes", text, SourceKind::Library), diagnostics), diagnostics);
+  module.is_prelude = true;
+  known = &module;
+  return module;
 }
 
 void Loader::load_needed_prelude(Diagnostics& diagnostics) {

@@ -18,6 +18,9 @@ class Loader {
   void load_script(const Path& path, const std::optional<std::string>& text, Diagnostics& diagnostics);
   /// A script that imports `uses`, and makes each call with the scene as its first argument.
   void load_calls(std::span<const std::string> calls, std::span<const Path> uses, Diagnostics& diagnostics);
+  /// A script whose text the caller keeps alive, and those modules of the library, as `std.noise`, that it may not
+  /// name.
+  void load_parsed(ast::Script script, const std::set<std::string>& library_modules, Diagnostics& diagnostics);
   /// An empty script, and every file of the library.
   void load_whole_library(Diagnostics& diagnostics);
   /// An empty script, and the standard classes with their facts.

@@ -12,6 +12,9 @@
 
 namespace pfl {
 
+struct Pipeline;
+class Prompt;
+
 struct ScriptSource {
   Path path;
   /// If given, the file is not read, and its path only names it and places its imports.
@@ -48,6 +51,8 @@ struct RunOptions {
   /// What to work out about a loaded scene even if the program does not need it.
   Insight insight = Insight::None;
   BakeOptions baking;
+  /// For an entry of the REPL.
+  Prompt* prompt = nullptr;
 };
 
 enum class Stage : std::uint8_t { Ast, Ir, Llvm };
@@ -71,8 +76,6 @@ class Program {
            Understanding* understanding = nullptr) const;
 
  private:
-  struct Pipeline;
-
   explicit Program(std::unique_ptr<Pipeline> pipeline);
 
   std::unique_ptr<Pipeline> pipeline_;

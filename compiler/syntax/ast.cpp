@@ -18,4 +18,11 @@ Operator operator_spelt(std::string_view text) {
   return static_cast<Operator>(std::ranges::find(spellings, text) - spellings.begin());
 }
 
+std::vector<std::reference_wrapper<const Declaration>> Script::declared() const {
+  std::vector<std::reference_wrapper<const Declaration>> all;
+  all.reserve(declarations.size());
+  for (const auto& declaration : declarations) all.emplace_back(*declaration);
+  return all;
+}
+
 }  // namespace pfl::ast

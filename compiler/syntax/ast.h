@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,7 +19,9 @@ struct Name {
 };
 
 struct Type {
-  enum class Form : std::uint8_t { Named, List, Map, Optional, Union, Function };
+  /// No script can write `Declared`. It is the `name` that the file `module` declares, in sight or not, or without a
+  /// module a builtin type.
+  enum class Form : std::uint8_t { Named, List, Map, Optional, Union, Function, Declared };
 
   Form form = Form::Named;
   Span span;
@@ -299,6 +302,8 @@ struct Enum {
 
 struct Declaration {
   Name name;
+  /// Without its comment, and without a `;`.
+  Span span;
   bool is_public = false;
   std::string doc;
   std::variant<Function, Global, Struct, Class, Enum> form;
@@ -312,13 +317,16 @@ struct Import {
   std::optional<Name> alias;
 };
 
+/// A copy shares the trees, and a script may be put together from those of others.
 struct Script {
   const SourceFile* file = nullptr;
   std::vector<Import> imports;
-  std::vector<Declaration> declarations;
-  std::vector<NodePtr> statements;
+  std::vector<std::shared_ptr<const Declaration>> declarations;
+  std::vector<std::shared_ptr<const Node>> statements;
   /// Every name in the text, sorted. They tell which library files the script can need.
   std::vector<std::string> mentioned_names;
+
+  std::vector<std::reference_wrapper<const Declaration>> declared() const;
 };
 
 }  // namespace pfl::ast

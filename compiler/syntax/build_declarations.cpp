@@ -32,7 +32,8 @@ bool calls_itself(const ast::Call& call, const std::string& adjective) {
 }  // namespace
 
 void AstBuilder::script(P::ScriptContext* tree, ast::Script& into) {
-  into.statements = statements(tree->run(), &into).statements;
+  ast::Block block = statements(tree->run(), &into);
+  std::ranges::move(block.statements, std::back_inserter(into.statements));
 }
 
 std::optional<ast::Name> AstBuilder::optional_name(P::NameContext* tree) const {
@@ -41,12 +42,14 @@ std::optional<ast::Name> AstBuilder::optional_name(P::NameContext* tree) const {
 
 ast::Declaration AstBuilder::start_declaration(antlr4::ParserRuleContext* tree, P::NameContext* declared) const {
   const Lexeme& first = lexemes_[tree->start->getTokenIndex()];
-  return {.name = name(declared), .is_public = first.type == P::PUB, .doc = doc_text(first.doc)};
+  return {.name = name(declared), .span = span(tree), .is_public = first.type == P::PUB, .doc = doc_text(first.doc)};
 }
 
 void AstBuilder::declaration(P::BracedDeclarationContext* tree, ast::Script& into) {
   const auto declare = [&](P::NameContext* declared, auto form) {
-    into.declarations.emplace_back(start_declaration(tree, declared)).form = std::move(form);
+    const auto made = std::make_shared<ast::Declaration>(start_declaration(tree, declared));
+    made->form = std::move(form);
+    into.declarations.push_back(made);
   };
   if (auto* fn = tree->function()) {
     declare(fn->name(), function(fn));

@@ -60,9 +60,10 @@ ast::NodePtr AstBuilder::statement(P::PlainStatementContext* tree, ast::Script* 
   } else if (tree->importDeclaration()) {
     if (auto read = import(tree->importDeclaration())) top_level->imports.push_back(std::move(*read));
   } else if (tree->adjective()) {
-    top_level->declarations.push_back(adjective(tree->adjective(), top_level->imports));
+    top_level->declarations.push_back(
+        std::make_shared<ast::Declaration>(adjective(tree->adjective(), top_level->imports)));
   } else {
-    top_level->declarations.push_back(global(tree->globalDeclaration()));
+    top_level->declarations.push_back(std::make_shared<ast::Declaration>(global(tree->globalDeclaration())));
   }
   return nullptr;
 }

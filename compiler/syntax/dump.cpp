@@ -15,7 +15,7 @@ class Dumper {
   std::string run(const ast::Script& script) {
     for (const ast::Import& import : script.imports)
       entry(fmt::format("import {}{}", import.target, import.alias ? " as " + import.alias->text : ""));
-    for (const ast::Declaration& declaration : script.declarations)
+    for (const ast::Declaration& declaration : script.declared())
       std::visit([&](const auto& form) { declare(declaration, form); }, declaration.form);
     write(script.statements);
     return std::move(text_);
@@ -34,7 +34,9 @@ class Dumper {
   void write(const std::vector<T>& items) {
     for (const T& item : items) this->write(item);
   }
-  void write(const ast::NodePtr& node) {
+  void write(const ast::NodePtr& node) { write(node.get()); }
+  void write(const std::shared_ptr<const ast::Node>& node) { write(node.get()); }
+  void write(const ast::Node* node) {
     if (node) std::visit([&](const auto& form) { this->write(*node, form); }, node->form);
   }
   void write(const ast::Name& name) { entry(name.text); }

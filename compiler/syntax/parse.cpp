@@ -209,10 +209,12 @@ ast::Script parse_script(const SourceFile& file, Diagnostics& diagnostics) {
   return syntax::parse_file(file, diagnostics, syntax::parse_statements);
 }
 
-ast::Script parse_lone_expression(const SourceFile& file, Diagnostics& diagnostics) {
-  return syntax::parse_file(file, diagnostics, [](const Span& text, syntax::FileParse& parse, ast::Script& script) {
-    if (ast::NodePtr node = syntax::parse_expression(text, parse)) script.statements.push_back(std::move(node));
-  });
+LoneExpression parse_lone_expression(const SourceFile& file, Diagnostics& diagnostics) {
+  ast::NodePtr node;
+  ast::Script script = syntax::parse_file(
+      file, diagnostics,
+      [&](const Span& text, syntax::FileParse& parse, ast::Script&) { node = syntax::parse_expression(text, parse); });
+  return {std::move(node), std::move(script.mentioned_names)};
 }
 
 }  // namespace pfl

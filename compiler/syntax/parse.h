@@ -13,8 +13,14 @@ constexpr std::size_t max_tree_depth = 5000;
 
 /// Reports as many errors as it can, and leaves out the statements that hold them.
 ast::Script parse_script(const SourceFile& file, Diagnostics& diagnostics);
-/// A file that is one expression, as a script with that one statement, or with none after an error.
-ast::Script parse_lone_expression(const SourceFile& file, Diagnostics& diagnostics);
+
+struct LoneExpression {
+  /// Null after an error.
+  ast::NodePtr node;
+  std::vector<std::string> mentioned_names;
+};
+/// A file that is one expression.
+LoneExpression parse_lone_expression(const SourceFile& file, Diagnostics& diagnostics);
 
 /// One node on a line, indented by depth.
 std::string dump(const ast::Script& script);

@@ -14,6 +14,14 @@ class BlockArray {
  public:
   /// With a spare thread, a large array has the pages of its next block cleared while it fills the present one.
   explicit BlockArray(bool has_spare_thread) : has_spare_thread_(has_spare_thread) {}
+  /// A copy of the blocks would have no room to grow in.
+  BlockArray(const BlockArray& other) : has_spare_thread_(other.has_spare_thread_) {
+    for (std::size_t i = 0; i < other.size_; ++i) push_back(T(other[i]));
+  }
+  BlockArray(BlockArray&&) noexcept = default;
+  BlockArray& operator=(const BlockArray&) = delete;
+  BlockArray& operator=(BlockArray&&) noexcept = default;
+  ~BlockArray() = default;
 
   std::size_t size() const { return size_; }
   T& operator[](std::size_t index) { return blocks_[index / block_size][index % block_size]; }

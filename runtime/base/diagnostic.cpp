@@ -52,7 +52,8 @@ std::optional<Excerpt> excerpt_of(const Span& span) { return span.file ? std::op
 
 }  // namespace
 
-Excerpt::Excerpt(const Span& span) : file(span.file->name()), line(span.file->line_of(span.begin)) {
+Excerpt::Excerpt(const Span& span)
+    : file(span.file->name()), line(span.file->line_of(span.begin)), begin(span.begin), end(span.end) {
   const std::string_view text = span.file->text();
   const std::size_t start = span.file->line_start(line);
   const std::size_t stop = std::min(text.find('\n', start), text.size());

@@ -18,6 +18,8 @@ struct Excerpt {
   std::string file;
   /// From 1. Columns count characters.
   std::size_t line, column;
+  /// Of the whole span, in bytes.
+  std::uint32_t begin = 0, end = 0;
   /// The line in three parts, shortened if it is very long.
   std::string before, marked, after;
 };

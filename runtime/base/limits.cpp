@@ -6,9 +6,14 @@
 
 namespace pfl {
 
+std::size_t Budget::used() const {
+  const auto balance = static_cast<std::ptrdiff_t>(used_.load(std::memory_order_relaxed));
+  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(balance, 0));
+}
+
 void Budget::check_room(std::size_t count, std::size_t item_bytes, std::string_view what) const {
   const std::size_t allowed = limits_.max_memory_mib << 20U;
-  const std::size_t left = allowed - std::min(allowed, used_.load(std::memory_order_relaxed));
+  const std::size_t left = allowed - std::min(allowed, used());
   if (item_bytes == 0 || count <= left / item_bytes) return;
   throw Error(fmt::format("{} would pass the memory limit of {} MiB (--max-memory)", what, limits_.max_memory_mib),
               "if this size is intended, raise --max-memory");

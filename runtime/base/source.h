@@ -18,6 +18,8 @@ enum class SourceKind : std::uint8_t {
   CommandLine,
 };
 
+class Package;
+
 class SourceFile {
  public:
   /// Drops a byte-order mark, and makes every line end in "\n".
@@ -33,6 +35,9 @@ class SourceFile {
   /// From 1.
   std::size_t line_of(std::size_t offset) const;
   std::size_t line_start(std::size_t line) const { return line_starts_[line - 1]; }
+
+  /// The built module that it is packed in, or null.
+  const Package* package = nullptr;
 
  private:
   std::string name_, text_;

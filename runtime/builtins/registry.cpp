@@ -18,6 +18,10 @@ std::vector<BuiltinParameter> Builtin::parameters() const {
   return result;
 }
 
+Registry::Registry(const Registry& other) : builtins_(other.builtins_), types_(other.types_) {
+  for (Builtin& builtin : builtins_) by_name_.emplace(builtin.name(), &builtin);
+}
+
 Builtin& Registry::add_entry(const Entry& entry) {
   Builtin& builtin = builtins_.emplace_back(Builtin{entry, topic_});
   by_name_.emplace(builtin.name(), &builtin);
@@ -55,12 +59,12 @@ const Registry& standard_registry() {
   static const Registry registry = [] {
     Registry made;
     for (const auto add_topic :
-         {add_basics,     add_numbers,       add_vectors,     add_colors,     add_strings,    add_collections,
-          add_tables,     add_randomness,    add_objects,     add_classes,    add_facts,      add_shapes,
-          add_materials,  add_painting,      add_assets,      add_lighting,   add_spatial,    add_scatter,
-          add_seasons,    add_patches,       add_layout,      add_direction,  add_generators, add_spawning,
-          add_successors, add_operations,    add_roofs,       add_neighbours, add_figures,    add_grids,
-          add_images,     add_image_drawing, add_image_files, add_destruction})
+         {add_basics,     add_numbers,       add_vectors,     add_colors,      add_strings,    add_collections,
+          add_tables,     add_randomness,    add_objects,     add_classes,     add_facts,      add_shapes,
+          add_materials,  add_painting,      add_assets,      add_lighting,    add_spatial,    add_scatter,
+          add_seasons,    add_patches,       add_layout,      add_direction,   add_generators, add_spawning,
+          add_successors, add_operations,    add_roofs,       add_neighbours,  add_figures,    add_grids,
+          add_images,     add_image_drawing, add_image_files, add_destruction, add_prompt})
       add_topic(made);
     return made;
   }();

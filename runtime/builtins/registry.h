@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -70,10 +71,21 @@ struct Builtin : Entry {
   /// Of a property: changing a part of it changes that part of each item of this other property, a list that is
   /// never empty.
   std::string_view stands_for_each_of;
+  /// Of a host's builtin: what its function needs, and the text that its entry points into.
+  std::shared_ptr<const void> state;
 };
 
 class Registry {
  public:
+  Registry() = default;
+  /// For a host to add to.
+  Registry(const Registry& other);
+  Registry(Registry&&) = default;
+  Registry& operator=(const Registry&) = delete;
+  ~Registry() = default;
+
+  /// For the caller to fill in.
+  Builtin& add_entry(const Entry& entry);
   /// These three are defined in binding.h.
   template <typename Body>
   Builtin& add(const Entry& entry, Body body);
@@ -99,7 +111,6 @@ class Registry {
   const std::map<std::string_view, TypeMaker>& types() const { return types_; }
 
  private:
-  Builtin& add_entry(const Entry& entry);
   std::vector<Builtin*> needing_run(std::string_view name);
 
   std::string_view topic_;

@@ -18,6 +18,8 @@ namespace pfl {
 struct LayoutStore;
 class Lexicon;
 struct PaintShop;
+class Profiler;
+class Prompt;
 class SceneIndex;
 class ThreadPool;
 class Worker;
@@ -55,6 +57,10 @@ struct SharedState {
   std::map<std::string, std::shared_ptr<const void>> kept_pictures;
   /// Takes a file to write when the run has ended well. Empty if the host writes none.
   std::function<void(const Path&, std::string)> save_file;
+  /// Null unless the run is timed.
+  Profiler* profiler = nullptr;
+  /// Null unless the run is an entry at a prompt.
+  Prompt* prompt = nullptr;
   std::vector<NativeFunction> natives_for_productions;
 };
 

@@ -6,6 +6,7 @@
 namespace pfl {
 
 void add_basics(Registry& registry);
+void add_prompt(Registry& registry);
 void add_numbers(Registry& registry);
 void add_vectors(Registry& registry);
 void add_colors(Registry& registry);

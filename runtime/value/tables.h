@@ -25,6 +25,8 @@ struct NativeCall {
   std::vector<const Type*> parameters;
   const Type* result = nullptr;
   const SourceFile* caller = nullptr;
+  /// See `Builtin::state`.
+  const void* state = nullptr;
 };
 
 /// Where code can fail.

@@ -27,7 +27,7 @@ TEST_CASE("the dump shows how operators group") {
   const SourceFile file("test.pfl", "## Two.\npub const A = -2 ^ 2 + f(x = 1)[0];");
   Diagnostics diagnostics;
   const ast::Script script = parse_script(file, diagnostics);
-  CHECK(script.declarations.at(0).doc == "Two.");
+  CHECK(script.declarations.at(0)->doc == "Two.");
   CHECK(dump(script) == R"(pub const A
   +
     -

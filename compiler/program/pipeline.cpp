@@ -1,0 +1,120 @@
+#include "compiler/program/pipeline.h"
+
+#include <algorithm>
+
+#include "compiler/interp/interpreter.h"
+#include "compiler/ir/passes.h"
+#include "compiler/jit/jit.h"
+#include "compiler/program/catalog.h"
+#include "runtime/base/overloaded.h"
+#include "runtime/base/stack.h"
+#include "runtime/builtins/painting.h"
+#include "runtime/builtins/prompt.h"
+
+namespace pfl {
+namespace {
+
+/// What scripts may use: enough for the deepest tree that the parser allows, and for `max_depth` ordinary calls.
+std::size_t stack_bytes(const Limits& limits) {
+  constexpr std::size_t least = 256U << 20U;
+  constexpr std::size_t for_each_call = 1024;
+  return least + std::min(static_cast<std::size_t>(limits.max_depth), (limits.max_memory_mib << 20U) / for_each_call) *
+                     for_each_call;
+}
+
+}  // namespace
+
+bool attempt(const Budget& budget, Diagnostics& diagnostics, const std::function<bool()>& work) {
+  // For builtins and unguarded calls.
+  constexpr std::size_t spare = 32U << 20U;
+  bool succeeded = false;
+  try {
+    run_on_stack(stack_bytes(budget.limits()) + spare, [&] { succeeded = work(); });
+  } catch (const std::exception&) {
+    diagnostics.error({}, as_error(std::current_exception()));
+  }
+  return succeeded;
+}
+
+Pipeline::Pipeline(CompileOptions chosen, Budget& compile_budget)
+    : options(std::move(chosen)), budget(compile_budget), loader(*options.files, budget) {}
+
+bool Pipeline::advance_to(Stage stage, const Source& source, Diagnostics& diagnostics) {
+  if (!load(source, diagnostics)) return false;
+  return stage == Stage::Ast || (check(loader.check_input(), diagnostics) && lower(diagnostics));
+}
+
+bool Pipeline::load(const Source& source, Diagnostics& diagnostics) {
+  const std::size_t old_errors = diagnostics.error_count();
+  std::visit(
+      Overloaded{[&](const ScriptSource& script) { loader.load_script(script.path, script.text, diagnostics); },
+                 [&](const FilterCalls& filters) { loader.load_calls(filters.calls, filters.uses, diagnostics); }},
+      source);
+  return diagnostics.error_count() == old_errors;
+}
+
+bool Pipeline::check(const CheckInput& input, Diagnostics& diagnostics) {
+  const std::size_t old_errors = diagnostics.error_count();
+  checked = pfl::check(input, types, diagnostics);
+  return diagnostics.error_count() == old_errors;
+}
+
+bool Pipeline::lower(Diagnostics& diagnostics, std::span<const Routine> more) {
+  const std::size_t old_errors = diagnostics.error_count();
+  lowered = pfl::lower(checked, types, standard_registry(), diagnostics, more);
+  if (diagnostics.error_count() > old_errors) return false;
+  globals.emplace(lowered, diagnostics);
+  if (diagnostics.error_count() > old_errors) return false;
+
+  needs.emplace(checked, lowered);
+  interpreter = make_interpreter(lowered.module);
+  constants.emplace(lowered.tables, std::vector<Slot>(lowered.global_slot_count), budget, *options.files,
+                    stack_bytes(budget.limits()));
+  constants->engine = interpreter.get();
+  if (!globals->compute_constants(*constants, diagnostics)) return false;
+  for (const std::string& warning : constants->warnings) diagnostics.warning({}, warning);
+  ir::inline_globals(lowered.module, globals->constant_slots(*constants));
+  return true;
+}
+
+void Pipeline::start_engine() {
+  if (options.engine == EngineKind::Jit) jit = make_jit(lowered.module, entries(), options.cache_folder);
+}
+
+std::vector<ir::FunctionId> Pipeline::entries() const {
+  std::vector<ir::FunctionId> all = globals->closures();
+  all.push_back(lowered.module.entry);
+  return all;
+}
+
+bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& understanding,
+                   Diagnostics& diagnostics) const {
+  Directions directions = needs->directions;
+  const auto make_catalog = [this] { return program_catalog(checked, *globals, *constants); };
+  const UnderstandingTask task{std::max(needs->insight, run_options.insight), run_options.guidance, *options.files,
+                               make_catalog};
+  if (!understand(scene, task, understanding, directions, diagnostics)) return false;
+  RunContext context(lowered.tables, constants->global_slots(), *options.files, stack_bytes(scene.budget().limits()),
+                     scene, run_options.seed, run_options.print, std::move(directions), make_catalog);
+  context.shared.save_file = run_options.save_file;
+  context.shared.prompt = run_options.prompt;
+  context.engine = interpreter.get();
+  if (!globals->compute_for_run(context, run_options.settings, diagnostics)) return false;
+  if (jit) context.engine = jit.get();
+  if (run_options.prompt) run_options.prompt->start(context);
+  bool succeeded = context.engine->call(context, lowered.module.entry, nullptr, nullptr);
+  if (succeeded) {
+    context.director.finish(diagnostics);
+    context.finish();
+    succeeded = bake_paint(context, run_options.baking);
+  }
+  if (succeeded && run_options.prompt) run_options.prompt->finish(context);
+  for (const std::string& warning : context.warnings) diagnostics.warning({}, warning);
+  if (!succeeded) context.report_failure(diagnostics);
+  // Free to check, and it makes every run a test of the reference counts.
+  if (succeeded && context.heap().live_count() > 0)
+    throw InternalError(fmt::format("{} values were never released", context.heap().live_count()));
+  return succeeded;
+}
+
+}  // namespace pfl
