@@ -15,8 +15,11 @@ void check_function(Session& session, tree::Function& function) {
 }
 
 void check_entry(Session& session, tree::Module& module) {
-  if (session.prompt)
+  if (session.prompt) {
     for (const ast::Script* earlier : session.prompt->earlier_entries) BodyChecker(session, module).top_level(*earlier);
+    for (const ast::Type* asked : session.prompt->asked_types)
+      session.program.asked_types[asked] = resolve_type(session, module, *asked);
+  }
   BodyChecker(session, module).top_level(module.parsed->script);
 }
 
@@ -102,7 +105,7 @@ void BodyChecker::top_level(const ast::Script& script) {
   std::vector<ExprPtr> statements;
   statements.reserve(script.statements.size());
   for (const auto& statement : script.statements) {
-    const bool is_shown = session_.prompt && session_.prompt->shown == statement.get();
+    const bool is_shown = session_.prompt && session_.prompt->shown.contains(statement.get());
     statements.push_back(is_shown ? check_shown(*statement) : check_statement(*statement));
   }
   entry.body = sequence(entry.span, std::move(statements));
@@ -111,6 +114,7 @@ void BodyChecker::top_level(const ast::Script& script) {
 ExprPtr BodyChecker::check_shown(const ast::Node& node) {
   ExprPtr value = check(node);
   if (value->type->is(Void) || value->type->is(Never) || value->type->is(Invalid)) return value;
+  if (session_.prompt->shown.at(&node) && value->type->mentions(Object)) return value;
   return call_builtin("$show", basic(Void), node.span, tree::expressions(std::move(value)));
 }
 

@@ -24,8 +24,11 @@ struct ParsedModule {
 
 /// How the last module differs from a script, if its statements were typed at a prompt.
 struct PromptInput {
-  /// The statement whose value is given to `$show`, if it has one.
-  const ast::Node* shown = nullptr;
+  /// The statements whose values are given to `$show`. With each, whether objects are left out, as it is run for what
+  /// it does to them.
+  std::map<const ast::Node*, bool> shown;
+  /// See `tree::Program::asked_types`.
+  std::vector<const ast::Type*> asked_types;
   /// Values hold closures that these have made, so they are checked again: earlier entries, functions that have since
   /// been replaced, and those of the library by their names.
   std::vector<const ast::Script*> earlier_entries;

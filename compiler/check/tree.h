@@ -306,6 +306,8 @@ struct Program {
   std::vector<const Global*> synonyms;
   /// The file of the module that declares each struct, enum and class.
   std::map<const Type*, const SourceFile*> declared_types;
+  /// What the types that a prompt has asked about stand for.
+  std::map<const ast::Type*, const Type*> asked_types;
   /// The top-level statements.
   Function* entry = nullptr;
 };

@@ -99,4 +99,17 @@ std::variant<std::unique_ptr<Command>, int> parse_arguments(int count, const cha
   return Parser().parse(count, words);
 }
 
+void parse_options(const Options& options, std::vector<std::string> words) {
+  CLI::App parser;
+  parser.set_help_flag();
+  for (const Option& option : options.all()) add_option(parser, option);
+  std::ranges::reverse(words);
+  try {
+    parser.parse(words);
+  } catch (const CLI::ParseError& error) {
+    const std::vector<std::string> extras = parser.remaining();
+    throw Error(extras.empty() ? error.what() : fmt::format("there is no option `{}`", printable(extras[0])));
+  }
+}
+
 }  // namespace pfl::cli

@@ -10,4 +10,7 @@ namespace pfl::cli {
 /// Or the exit status, after writing help or a complaint.
 std::variant<std::unique_ptr<Command>, int> parse_arguments(int count, const char* const* words);
 
+/// For options that are typed at a prompt. Throws an Error if the words do not fit them.
+void parse_options(const Options& options, std::vector<std::string> words);
+
 }  // namespace pfl::cli

@@ -85,7 +85,7 @@ void Console::flush() {
 
 int Console::finish(const Diagnostics& diagnostics) {
   progress_.reset();
-  const bool succeeded = diagnostics.error_count() == 0;
+  const bool succeeded = diagnostics.error_count() == 0 && !has_failed_;
   const std::vector<Diagnostic> messages = diagnostics.in_reading_order();
   if (as_json_) std::fputs(json_report(succeeded, output_, messages, members_).c_str(), stdout);
   const bool is_written = std::fflush(stdout) == 0;

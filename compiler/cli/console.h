@@ -23,11 +23,13 @@ class Console {
   /// Adds a member to the JSON object. `json` is its value, as text.
   void report(std::string_view key, std::string_view json);
 
+  /// For a failure that has been reported already.
+  void set_failed() { has_failed_ = true; }
   /// Writes the messages, and gives the exit status.
   int finish(const Diagnostics& diagnostics);
 
  private:
-  bool as_json_;
+  bool as_json_, has_failed_ = false;
   std::string output_, members_;
   std::optional<ProgressLine> progress_;
 };

@@ -16,7 +16,7 @@ int run(int count, const char* const* words) {
   // Static, as a signal can come at any time.
   static Budget budget(command.limits);
   if (!command.stays()) handle_signals(budget);
-  Console console(command.as_json, !command.stays());
+  Console console(command.as_json && !command.stays(), !command.stays());
   Diagnostics diagnostics;
   try {
     std::optional<Deadline> deadline;

@@ -27,6 +27,8 @@ struct Initializer {
 struct Routine {
   const tree::Function* function;
   std::vector<const Type*> type_arguments;
+
+  bool operator==(const Routine&) const = default;
 };
 
 struct LoweredProgram {
