@@ -5,6 +5,7 @@
 
 #include "compiler/check/type_rules.h"
 #include "runtime/base/text.h"
+#include "runtime/builtins/host_builtin.h"
 
 namespace pfl::checker {
 namespace {
@@ -145,7 +146,7 @@ const std::vector<tree::Function*>& Symbols::builtins(std::string_view name) {
   const auto [entry, is_new] = builtins_.try_emplace(std::string(name));
   if (!is_new) return entry->second;
   for (const Builtin* builtin : input_.registry->find(name)) {
-    const Signature signature = builtin->types(types_);
+    const Signature signature = types_of(*builtin, types_);
     tree::Function& function = program_.functions.emplace_back();
     function.name = name;
     function.kind = tree::Function::Kind::Builtin;
@@ -180,8 +181,17 @@ std::vector<Candidate> Symbols::find_functions(const Lookup& lookup, std::string
       if (is_visible(function, lookup.from))
         consider(function, lookup.from->is_library() ? library_distance : distance);
   });
-  if (!lookup.inside && (!name.starts_with('_') || lookup.from->is_library()))
-    for (tree::Function* function : builtins(name)) consider(function, library_distance);
+  if (lookup.inside || (name.starts_with('_') && !lookup.from->is_library())) return found;
+  for (tree::Function* function : builtins(name)) {
+    if (function->builtin->state) {
+      // A host's builtin hides its like in the library, but not from the library itself, nor from a built module.
+      if (lookup.from->is_library() || lookup.from->file().package) continue;
+      std::erase_if(found, [&](const Candidate& other) {
+        return other.distance == library_distance && is_same_overload(*other.function, *function);
+      });
+    }
+    consider(function, library_distance);
+  }
   return found;
 }
 

@@ -21,13 +21,15 @@ bool asks_for_any_object(const Tables& tables, const ir::Function& function, con
   return false;
 }
 
-Insight insight_for(const Tables& tables, const ir::Function& function, const ir::Instruction& step) {
+Insight insight_for(const Registry& registry, const Tables& tables, const ir::Function& function,
+                    const ir::Instruction& step) {
   constexpr std::array searches{"cast_ray_at", "nearest", "nearby", "overlapping", "standing_on"};
   const NativeCall& call = tables.native_calls[step.index];
   if (call.name == "$find" && call.result->item()->classes[0]->parent == nullptr) return Insight::None;
   if (std::ranges::count(searches, call.name) > 0 && asks_for_any_object(tables, function, step)) return Insight::Scale;
-  for (const Builtin* builtin : standard_registry().find(call.name))
-    if (builtin->function == tables.native_functions[step.index]) return builtin->needs;
+  for (const Builtin* builtin : registry.find(call.name))
+    if (builtin->function == tables.native_functions[step.index] && builtin->state.get() == call.state)
+      return builtin->needs;
   return Insight::None;
 }
 
@@ -65,12 +67,13 @@ bool takes_masks(const LoweredProgram& lowered, ir::FunctionId filter) {
 
 }  // namespace
 
-ProgramNeeds::ProgramNeeds(const tree::Program& checked, const LoweredProgram& lowered) {
+ProgramNeeds::ProgramNeeds(const tree::Program& checked, const LoweredProgram& lowered, const Registry& registry) {
   // Only what can be reached has been lowered.
   for (const ir::Function& function : lowered.module.functions)
     for (const ir::Block& block : function.blocks)
       for (const ir::Instruction& step : block.instructions)
-        if (step.op == ir::Op::CallNative) insight = std::max(insight, insight_for(lowered.tables, function, step));
+        if (step.op == ir::Op::CallNative)
+          insight = std::max(insight, insight_for(registry, lowered.tables, function, step));
 
   // A user's filter comes after the library's that it shadows.
   for (const tree::Function& function : checked.functions)

@@ -8,7 +8,7 @@
 namespace pfl {
 
 struct ProgramNeeds {
-  ProgramNeeds(const tree::Program& checked, const LoweredProgram& lowered);
+  ProgramNeeds(const tree::Program& checked, const LoweredProgram& lowered, const Registry& registry);
 
   /// The most that a builtin which it can call needs.
   Insight insight = Insight::None;

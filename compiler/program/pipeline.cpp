@@ -55,18 +55,20 @@ bool Pipeline::load(const Source& source, Diagnostics& diagnostics) {
 
 bool Pipeline::check(const CheckInput& input, Diagnostics& diagnostics) {
   const std::size_t old_errors = diagnostics.error_count();
-  checked = pfl::check(input, types, diagnostics);
+  CheckInput with_builtins = input;
+  with_builtins.registry = &registry();
+  checked = pfl::check(with_builtins, types, diagnostics);
   return diagnostics.error_count() == old_errors;
 }
 
 bool Pipeline::lower(Diagnostics& diagnostics, std::span<const Routine> more) {
   const std::size_t old_errors = diagnostics.error_count();
-  lowered = pfl::lower(checked, types, standard_registry(), diagnostics, more);
+  lowered = pfl::lower(checked, types, registry(), diagnostics, more);
   if (diagnostics.error_count() > old_errors) return false;
   globals.emplace(lowered, diagnostics);
   if (diagnostics.error_count() > old_errors) return false;
 
-  needs.emplace(checked, lowered);
+  needs.emplace(checked, lowered, registry());
   interpreter = make_interpreter(lowered.module);
   constants.emplace(lowered.tables, std::vector<Slot>(lowered.global_slot_count), budget, *options.files,
                     stack_bytes(budget.limits()));

@@ -26,6 +26,7 @@ struct Pipeline {
   /// Every step before the engine that the stage needs.
   bool advance_to(Stage stage, const Source& source, Diagnostics& diagnostics);
   std::vector<ir::FunctionId> entries() const;
+  const Registry& registry() const { return options.registry ? *options.registry : standard_registry(); }
 
   CompileOptions options;
   Budget& budget;

@@ -16,7 +16,7 @@ Program::~Program() = default;
 std::unique_ptr<Program> Program::compile(const Source& source, const CompileOptions& options, Budget& budget,
                                           Diagnostics& diagnostics) {
   std::unique_ptr<Program> program;
-  const Progress progress("compiling");
+  const Progress progress(budget, "compiling");
   attempt(budget, diagnostics, [&] {
     auto pipeline = std::make_unique<Pipeline>(options, budget);
     if (!pipeline->advance_to(Stage::Ir, source, diagnostics)) return false;
@@ -45,7 +45,7 @@ std::optional<std::string> Program::dump(Stage stage, const Source& source, cons
 
 bool Program::run(Scene& scene, const RunOptions& options, Diagnostics& diagnostics,
                   Understanding* understanding) const {
-  const Progress progress("running");
+  const Progress progress(scene.budget(), "running");
   Understanding fresh;
   return attempt(scene.budget(), diagnostics,
                  [&] { return pipeline_->run(scene, options, understanding ? *understanding : fresh, diagnostics); });

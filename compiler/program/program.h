@@ -14,6 +14,7 @@ namespace pfl {
 
 struct Pipeline;
 class Prompt;
+class Registry;
 
 struct ScriptSource {
   Path path;
@@ -37,6 +38,8 @@ struct CompileOptions {
   /// For machine code. Empty for no cache.
   Path cache_folder;
   const Files* files = &disk_files();
+  /// The standard builtins with a host's own. Null for the standard ones alone.
+  std::shared_ptr<const Registry> registry;
 };
 
 struct RunOptions {

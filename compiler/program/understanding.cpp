@@ -66,7 +66,7 @@ bool understand(Scene& scene, const UnderstandingTask& task, Understanding& unde
   if (knows_scale && !infers && !is_directed) return true;
 
   const std::size_t old_errors = diagnostics.error_count();
-  const Progress progress("telling what things are");
+  const Progress progress(scene.budget(), "telling what things are");
   const Catalog catalog = task.make_catalog();
   catalog.teach(scene.vocabulary());
   const MapFile map = guidance.map ? check_map(read_sheet(task.files, *guidance.map, scene.budget()), catalog,

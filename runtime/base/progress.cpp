@@ -21,7 +21,8 @@ Running& running() {
 
 }  // namespace
 
-Progress::Progress(std::string task, std::size_t total) : task_(std::move(task)), total_(total) {
+Progress::Progress(const Budget& run, std::string task, std::size_t total)
+    : run_(&run), task_(std::move(task)), total_(total) {
   const std::lock_guard lock(running().mutex);
   running().all.push_back(this);
 }
@@ -31,12 +32,19 @@ Progress::~Progress() {
   std::erase(running().all, this);
 }
 
-std::string Progress::describe_latest() {
+std::optional<Progress::State> Progress::latest(const Budget* run) {
   const std::lock_guard lock(running().mutex);
-  if (running().all.empty()) return {};
-  const Progress& latest = *running().all.back();
-  if (latest.total_ == 0) return latest.task_;
-  return fmt::format("{} {}%", latest.task_, std::min<std::size_t>(100 * latest.done_ / latest.total_, 100));
+  const auto found = std::find_if(running().all.rbegin(), running().all.rend(),
+                                  [run](const Progress* one) { return !run || one->run_ == run; });
+  if (found == running().all.rend()) return std::nullopt;
+  const Progress& work = **found;
+  if (work.total_ == 0) return State{work.task_};
+  return State{work.task_, std::min(static_cast<double>(work.done_) / static_cast<double>(work.total_), 1.0)};
+}
+
+std::string Progress::describe_latest() {
+  const State state = latest(nullptr).value_or(State{});
+  return state.share ? fmt::format("{} {}%", state.task, static_cast<int>(100 * *state.share)) : state.task;
 }
 
 }  // namespace pfl

@@ -34,8 +34,8 @@ constexpr std::size_t task_size = 16 * batch_size;
 template <std::size_t Channels>
 class Filler {
  public:
-  Filler(Raster<float>& raster, Closure* closure)
-      : raster_(raster), closure_(closure), progress_("drawing", task_count()), columns_(raster.size.width) {
+  Filler(const Budget& budget, Raster<float>& raster, Closure* closure)
+      : raster_(raster), closure_(closure), progress_(budget, "drawing", task_count()), columns_(raster.size.width) {
     for (std::size_t x = 0; x < columns_.size(); ++x) columns_[x].real = middle(x, columns_.size());
   }
 
@@ -120,7 +120,7 @@ class Filler {
 template <typename Content, std::size_t Channels>
 std::shared_ptr<const Content> evaluate(Context& context, Int width, Int height, Closure* closure) {
   auto content = std::make_shared<Content>(checked_picture_size(context, width, height, Channels));
-  Filler<Channels> filler(*content, closure);
+  Filler<Channels> filler(context.budget(), *content, closure);
   if (auto* run = dynamic_cast<RunContext*>(&context)) {
     filler.fill_on_all_threads(*run);
   } else {

@@ -168,7 +168,7 @@ Placing place(RunContext& run, layout::Request request, Order order) {
   const ClassId kind = request.kind;
   const std::uint64_t key = request.key;
   layout::Solver solver(store.venue, std::move(request));
-  Progress progress("placing", order.count);
+  Progress progress(run.budget(), "placing", order.count);
   Placing placing;
   while (placing.placed.size() < order.count && !order.models.empty()) {
     const std::uint64_t identity = hash_combine(key, placing.placed.size());

@@ -297,7 +297,7 @@ std::vector<Handle> add_blankets(RunContext& run, const std::vector<Handle>& obj
     if (scene.id_count() != object_count) fail("the depth function of a blanket cannot add to the scene");
     return found;
   };
-  Progress progress("covering", carried.size());
+  Progress progress(run.budget(), "covering", carried.size());
   std::vector<std::pair<ObjectId, Mesh>> meshes;
   for (const auto& [carrier, ids] : carried) {
     const Mat4 inward = glm::inverse(scene.world_transform(carrier));

@@ -33,7 +33,7 @@ std::vector<std::vector<Path>> source_files(const Scene& scene) {
 }  // namespace
 
 Scene load_scene(const Files& files, const Path& path, Budget& budget, const LoadOptions& options, Warnings& warnings) {
-  const Progress progress("loading");
+  const Progress progress(budget, "loading");
   if (!std::isfinite(options.metres_per_unit) || options.metres_per_unit <= 0)
     fail("the scale of {} must be a number above 0", path.string());
   std::string bytes = files.read(path, budget);
@@ -52,7 +52,7 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
 }
 
 void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOptions& options, Warnings& warnings) {
-  const Progress progress("saving");
+  const Progress progress(scene.budget(), "saving");
   check_output_format(path);
   SideFiles side_files(files, path, source_files(scene), scene.budget());
   const std::string extension = extension_of(path);

@@ -10,7 +10,7 @@ namespace pfl {
 
 Rendering render(const Scene& scene, const RenderSettings& settings) {
   using namespace rendering;
-  const Progress progress("rendering");
+  const Progress progress(scene.budget(), "rendering");
   // What the colour pass needs at its peak, which is more than any other.
   constexpr std::size_t bytes_per_pixel = 112;
   if (settings.size.area() == 0) fail("a picture must be at least one pixel wide and high");

@@ -112,7 +112,7 @@ Atlas::Atlas(const Page& page, const Brush& brush, const std::string& name, Work
 
   const std::vector<std::vector<Tile>> groups = tiles_of(page.patches);
   std::vector<Range> ranges(groups.size());
-  Progress progress("baking", groups.size());
+  Progress progress(worker.context.budget(), "baking", groups.size());
   worker.share(groups.size(), [&](std::size_t index, Worker& own) {
     ranges[index] = paint(groups[index], brush, own);
     progress.advance();

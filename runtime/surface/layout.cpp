@@ -123,7 +123,7 @@ Patches unwrap_canvas(const Canvas& canvas, double density, const Budget& budget
 
 Patches unwrap_all(std::span<const Canvas> canvases, double density, Worker& worker) {
   std::vector<Patches> each(canvases.size());
-  Progress progress("unwrapping", canvases.size());
+  Progress progress(worker.context.budget(), "unwrapping", canvases.size());
   worker.share(canvases.size(), [&](std::size_t index, Worker&) {
     each[index] = unwrap_canvas(canvases[index], density, worker.context.budget());
     progress.advance();

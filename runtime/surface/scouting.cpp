@@ -107,7 +107,7 @@ std::vector<Sighting> scout(std::span<const Patch> patches, const Brush& brush, 
   std::vector<Sighting> sightings(patches.size());
   const std::vector<std::size_t> starts =
       runs_of(patches, spots_at_once, [](const Patch& patch) { return static_cast<double>(full_count(patch)); });
-  Progress progress("looking for paint", starts.size() - 1);
+  Progress progress(worker.context.budget(), "looking for paint", starts.size() - 1);
   worker.share(starts.size() - 1, [&](std::size_t run, Worker& own) {
     const std::size_t count = starts[run + 1] - starts[run];
     Scout(patches.subspan(starts[run], count), std::span(sightings).subspan(starts[run], count), brush, own).run();
