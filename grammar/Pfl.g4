@@ -3,8 +3,8 @@
 grammar Pfl;
 
 // An `if` or `match` that follows `;`, `{` or `}` is given these types before parsing. It is a statement, which ends
-// at its brace; anywhere else it is an operand.
-tokens { LEADING_IF, LEADING_MATCH }
+// at its brace; anywhere else it is an operand. The name `test` becomes a TEST where a string follows it.
+tokens { LEADING_IF, LEADING_MATCH, TEST }
 
 script : run (';' run)* EOF ;
 
@@ -24,6 +24,7 @@ bracedStatement
   | whileLoop
   | forLoop
   | bracedDeclaration
+  | testBlock
   ;
 
 plainStatement : action | binding | importDeclaration | globalDeclaration | adjective ;
@@ -69,6 +70,9 @@ fields : '{' (field ';')* '}' ;
 field : name (':' type)? ('=' expression)? ;
 
 enumeration : 'enum' name '{' (name (',' name)* ','?)? '}' ;
+
+// After `in` comes the file of the scene that it starts from.
+testBlock : TEST title=STRING ('in' sceneFile=STRING)? block ;
 
 // ---- Types
 

@@ -20,7 +20,15 @@ void check_entry(Session& session, tree::Module& module) {
     for (const ast::Type* asked : session.prompt->asked_types)
       session.program.asked_types[asked] = resolve_type(session, module, *asked);
   }
-  BodyChecker(session, module).top_level(module.parsed->script);
+  const ast::Script& script = module.parsed->script;
+  BodyChecker(session, module).top_level(script);
+  if (!script.includes_tests) return;
+  for (std::map<std::string_view, Span> seen; const auto& test : script.tests) {
+    if (const auto [first, is_new] = seen.emplace(test->name.text, test->name.span); !is_new)
+      session.diagnostics.error(test->name.span, "two tests have this name", "rename one of them")
+          .add_note("the first is", first->second);
+    BodyChecker(session, module).test_body(*test);
+  }
 }
 
 void check_global(Session& session, tree::Global& global) {
@@ -109,6 +117,14 @@ void BodyChecker::top_level(const ast::Script& script) {
     statements.push_back(is_shown ? check_shown(*statement) : check_statement(*statement));
   }
   entry.body = sequence(entry.span, std::move(statements));
+}
+
+void BodyChecker::test_body(const ast::Test& test) {
+  // Like the top level, it has no name for a trace to show.
+  tree::Function& function = new_function("", test.name.span, basic(Void));
+  session_.program.tests.push_back(&function);
+  frames_.push_back({&function});
+  function.body = sequence(test.span, tree::expressions(check_statement(*test.body)));
 }
 
 ExprPtr BodyChecker::check_shown(const ast::Node& node) {

@@ -39,6 +39,7 @@ class BodyChecker {
   void function_body(tree::Function& function);
   void global_value(tree::Global& global);
   void top_level(const ast::Script& script);
+  void test_body(const ast::Test& test);
 
  private:
   friend class CallResolver;

@@ -15,7 +15,8 @@ bool is_reportable(const std::string& name, const Span& span) {
 }
 
 void warn_if_unused(Session& session, const tree::Declared& declared) {
-  if (!declared.is_used && !declared.is_public && is_reportable(declared.name, declared.span))
+  if (!declared.is_used && !declared.is_public && is_reportable(declared.name, declared.span) &&
+      !declared.module->parsed->script.unchecked_tests_mention(declared.name))
     session.diagnostics.warning(declared.span, fmt::format("`{}` is never used", declared.name),
                                 "remove it, or export it with `pub`");
 }
@@ -25,6 +26,12 @@ bool informs_inference(const Session& session, const tree::Module* module) {
   const auto is_here = [&](const tree::Global* global) { return global->module == module; };
   return std::ranges::any_of(session.program.synonyms, is_here) ||
          std::ranges::any_of(session.program.facts, [&](const auto& stated) { return is_here(stated.second[0]); });
+}
+
+bool may_serve_tests(const ast::Script& script, const tree::Module::Import& import) {
+  if (import.syntax->alias) return script.unchecked_tests_mention(import.syntax->alias->text);
+  return std::ranges::any_of(import.module->symbols,
+                             [&](const auto& symbol) { return script.unchecked_tests_mention(symbol.first); });
 }
 
 void warn_of_what_is_unused(Session& session) {
@@ -47,7 +54,8 @@ void warn_of_what_is_unused(Session& session) {
   }
   for (const tree::Module& module : session.symbols.modules())
     for (const tree::Module::Import& import : module.imports)
-      if (!import.is_used && !informs_inference(session, import.module) && is_reportable("", import.syntax->span))
+      if (!import.is_used && !informs_inference(session, import.module) && is_reportable("", import.syntax->span) &&
+          !may_serve_tests(module.parsed->script, import))
         session.diagnostics.warning(import.syntax->span, "nothing from this import is used", "remove it");
 }
 

@@ -153,7 +153,8 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Jump& form, const T
 ExprPtr BodyChecker::check_return(const ast::Node& node, const ast::Jump& form) {
   tree::Function& function = *frames_.back().function;
   const bool is_closure = function.kind == tree::Function::Kind::Closure;
-  if (!is_closure && !function.syntax && (&function != session_.program.entry || session_.prompt))
+  const bool is_test = !session_.program.tests.empty() && &function == session_.program.tests.back();
+  if (!is_closure && !is_test && !function.syntax && (&function != session_.program.entry || session_.prompt))
     return error(node.span, "`return` belongs in a function");
   if (!function.result) {
     ExprPtr value = form.value ? check_value(*form.value) : nullptr;
@@ -171,6 +172,7 @@ ExprPtr BodyChecker::check_return(const ast::Node& node, const ast::Jump& form) 
       form.value->span,
       fmt::format("{} returns no value", function.syntax ? "`" + function.name + "`"
                                          : is_closure    ? "this closure"
+                                         : is_test       ? "a test"
                                                          : "a script"),
       function.syntax ? fmt::format("to return one, write `-> {}` after its parameters", value->type->spelling()) : "");
 }

@@ -310,6 +310,8 @@ struct Program {
   std::map<const ast::Type*, const Type*> asked_types;
   /// The top-level statements.
   Function* entry = nullptr;
+  /// In step with those of the main script, if it includes them.
+  std::vector<Function*> tests;
 };
 
 }  // namespace pfl::tree

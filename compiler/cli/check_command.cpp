@@ -28,6 +28,7 @@ class CheckCommand final : public Command {
 
   void perform(const Session& session) override {
     compiler_.options.engine = EngineKind::Interpreter;
+    compiler_.options.includes_tests = true;
     for (const std::string& path : scripts_) {
       if (compiler_.dump) {
         compiler_.write_dump(ScriptSource{path}, session);

@@ -1,5 +1,6 @@
 #include "compiler/program/library.h"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -47,6 +48,20 @@ std::vector<std::string_view> LibraryFile::exported_names() const {
 bool LibraryFile::exports_filter(std::string_view name) const {
   const auto has = [&](const std::string& line) { return text.find(line) != std::string_view::npos; };
   return has(fmt::format("\npub filter {}(", name)) || has(fmt::format("\npub adjective {} ", name));
+}
+
+void drop_imports_of_tests(ast::Script& script) {
+  if (script.tests.empty() || script.includes_tests) return;
+  const auto is_in_tests = [&](std::string_view name) { return script.unchecked_tests_mention(name); };
+  const auto is_outside = [&](std::string_view name) {
+    return std::ranges::binary_search(script.mentioned_names, name, std::less());
+  };
+  std::erase_if(script.imports, [&](const ast::Import& import) {
+    const auto file = std::ranges::find(library_files(), import.target, &LibraryFile::source_name);
+    if (import.is_file || file == library_files().end() || file->holds_classes()) return false;
+    const std::vector<std::string_view> exports = file->exported_names();
+    return std::ranges::any_of(exports, is_in_tests) && std::ranges::none_of(exports, is_outside);
+  });
 }
 
 }  // namespace pfl

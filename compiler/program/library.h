@@ -33,4 +33,7 @@ struct LibraryFile {
 
 std::span<const LibraryFile> library_files();
 
+/// Unless the script includes its tests, removes its imports of the library's modules that only they use.
+void drop_imports_of_tests(ast::Script& script);
+
 }  // namespace pfl

@@ -59,7 +59,9 @@ void Loader::load_script(const Path& path, const std::optional<std::string>& tex
                 "give a scene to `pfl apply`, or to `pfl run SCRIPT -i`");
   const SourceFile& file = add_source(path.string(), text ? *text : files_.read(path, budget_), SourceKind::User);
   open_files_.emplace_back(files_.resolve(path), file.name());
-  main_ = &add_module(parse_script(file, diagnostics), diagnostics);
+  ast::Script script = parse_script(file, diagnostics);
+  if (includes_tests) script.include_tests();
+  main_ = &add_module(std::move(script), diagnostics);
   load_needed_prelude(diagnostics);
 }
 
@@ -96,6 +98,7 @@ void Loader::load_whole_class_module(Diagnostics& diagnostics) {
 }
 
 ParsedModule& Loader::add_module(ast::Script script, Diagnostics& diagnostics) {
+  drop_imports_of_tests(script);
   ParsedModule& module = modules_.emplace_back(ParsedModule{std::move(script)});
   for (const ast::Import& import : module.script.imports)
     module.imports.push_back(import.is_file ? import_file(folder_of(import) / import.target, import.span, diagnostics)

@@ -26,6 +26,9 @@ class Loader {
   /// An empty script, and the standard classes with their facts.
   void load_whole_class_module(Diagnostics& diagnostics);
 
+  /// Whether `load_script` calls `ast::Script::include_tests`.
+  bool includes_tests = false;
+
   const ast::Script& main_script() const { return main_->script; }
   CheckInput check_input() const;
 

@@ -46,6 +46,7 @@ bool Pipeline::advance_to(Stage stage, const Source& source, Diagnostics& diagno
 
 bool Pipeline::load(const Source& source, Diagnostics& diagnostics) {
   const std::size_t old_errors = diagnostics.error_count();
+  loader.includes_tests = options.includes_tests;
   std::visit(
       Overloaded{[&](const ScriptSource& script) { loader.load_script(script.path, script.text, diagnostics); },
                  [&](const FilterCalls& filters) { loader.load_calls(filters.calls, filters.uses, diagnostics); }},

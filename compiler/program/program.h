@@ -40,6 +40,8 @@ struct CompileOptions {
   const Files* files = &disk_files();
   /// The standard builtins with a host's own. Null for the standard ones alone.
   std::shared_ptr<const Registry> registry;
+  /// Whether the script's `test` blocks are checked too.
+  bool includes_tests = false;
 };
 
 struct RunOptions {

@@ -317,15 +317,32 @@ struct Import {
   std::optional<Name> alias;
 };
 
+struct Test {
+  /// What its string says.
+  Name name;
+  Span span;
+  /// The scene that it starts from.
+  std::optional<Name> scene_file;
+  NodePtr body;
+};
+
 /// A copy shares the trees, and a script may be put together from those of others.
 struct Script {
   const SourceFile* file = nullptr;
   std::vector<Import> imports;
   std::vector<std::shared_ptr<const Declaration>> declarations;
   std::vector<std::shared_ptr<const Node>> statements;
-  /// Every name in the text, sorted. They tell which library files the script can need.
+  /// Every name in the text but for its tests, sorted. They tell which library files the script can need.
   std::vector<std::string> mentioned_names;
+  std::vector<std::shared_ptr<const Test>> tests;
+  /// Sorted.
+  std::vector<std::string> names_in_tests;
+  bool includes_tests = false;
 
+  /// Has the tests checked with the rest, if this is the main script. Call it before the imports are loaded.
+  void include_tests();
+  /// Whether tests that are left out have that name in them.
+  bool unchecked_tests_mention(std::string_view name) const;
   std::vector<std::reference_wrapper<const Declaration>> declared() const;
 };
 

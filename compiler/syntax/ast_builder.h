@@ -20,7 +20,7 @@ struct TooDeep : std::exception {
 /// What the parses of one file share: that of its text, and those of the holes in its strings.
 struct FileParse {
   Diagnostics& diagnostics;
-  std::set<std::string_view> names;
+  std::set<std::string_view> names, names_in_tests;
   std::size_t depth = 0;
 };
 
@@ -50,6 +50,7 @@ class AstBuilder {
   ast::Declaration global(P::GlobalDeclarationContext* tree);
   ast::Declaration adjective(P::AdjectiveContext* tree, std::span<const ast::Import> imports);
   std::optional<ast::Import> import(P::ImportDeclarationContext* tree);
+  void test(P::TestBlockContext* tree, ast::Script& into);
   ast::Function function(P::FunctionContext* tree);
   std::vector<ast::Parameter> parameters(P::ParametersContext* tree);
   std::vector<ast::Field> fields(P::FieldsContext* tree);

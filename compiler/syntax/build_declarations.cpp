@@ -116,6 +116,24 @@ std::optional<ast::Import> AstBuilder::import(P::ImportDeclarationContext* tree)
   return std::nullopt;
 }
 
+void AstBuilder::test(P::TestBlockContext* tree, ast::Script& into) {
+  const auto plain_text = [&](antlr4::Token* token, std::string_view role) {
+    const ast::NodePtr text = read_string(span(token), parse_);
+    if (const auto* plain = text->as<ast::Literal>())
+      return ast::Name{std::get<std::string>(plain->value), span(token)};
+    parse_.diagnostics.error(span(token), fmt::format("the {} of a test cannot be computed", role),
+                             "write `{{` for a brace");
+    return ast::Name{std::string(span(token).text()), span(token)};
+  };
+  const auto made = std::make_shared<ast::Test>(ast::Test{plain_text(tree->title, "name"), span(tree)});
+  if (tree->sceneFile) made->scene_file = plain_text(tree->sceneFile, "scene");
+  // The holes of its strings note their names as they are built.
+  std::swap(parse_.names, parse_.names_in_tests);
+  made->body = block(tree->block());
+  std::swap(parse_.names, parse_.names_in_tests);
+  into.tests.push_back(made);
+}
+
 ast::Function AstBuilder::function(P::FunctionContext* tree) {
   ast::Function result{.is_filter = tree->FILTER() != nullptr};
   if (tree->typeParameters())

@@ -38,7 +38,9 @@ ast::NodePtr AstBuilder::statement(P::BracedStatementContext* tree, ast::Script*
   if (tree->forLoop()) return for_loop(tree->forLoop());
   if (auto* loop = tree->whileLoop())
     return ast::make_node(span(tree), ast::While{operation(loop->operation()), block(loop->block())});
-  if (top_level) {
+  if (top_level && tree->testBlock()) {
+    test(tree->testBlock(), *top_level);
+  } else if (top_level) {
     declaration(tree->bracedDeclaration(), *top_level);
   } else {
     report_nested_declaration(span(tree->start), parse_.diagnostics);

@@ -18,6 +18,9 @@ class Dumper {
     for (const ast::Declaration& declaration : script.declared())
       std::visit([&](const auto& form) { declare(declaration, form); }, declaration.form);
     write(script.statements);
+    for (const auto& test : script.tests)
+      entry(fmt::format("test {:?}{}", test->name.text, test->scene_file ? " in " + test->scene_file->text : ""),
+            test->body);
     return std::move(text_);
   }
 

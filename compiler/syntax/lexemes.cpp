@@ -119,6 +119,8 @@ std::vector<Lexeme> lex(const Span& text, Diagnostics& diagnostics) {
     }
     Lexeme lexeme{token->getType(), span, std::exchange(doc, Span{text.file})};
     if (starts_statement(lexemes)) mark_as_leading(lexeme);
+    if (lexeme.type == PflLexer::STRING && !lexemes.empty() && lexemes.back().is("test"))
+      lexemes.back().type = PflParser::TEST;
     if (lexeme.closes() && depth > 0) --depth;
     if (lexeme.opens() && ++depth > max_bracket_depth) {
       report_too_deep(span, diagnostics);

@@ -154,9 +154,14 @@ std::optional<Stop> try_parse(std::span<const Lexeme> lexemes, FileParse& parse,
 
 std::vector<Lexeme> lex_and_note_names(const Span& text, FileParse& parse) {
   std::vector<Lexeme> lexemes = lex(text, parse.diagnostics);
-  for (const Lexeme& lexeme : lexemes)
+  bool is_in_test = false;
+  for (int braces = 0; const Lexeme& lexeme : lexemes) {
+    is_in_test |= lexeme.type == PflParser::TEST;
     if (lexeme.type != PflParser::STRING && lexeme.type != PflParser::INTEGER && lexeme.type != PflParser::FLOAT)
-      parse.names.insert(lexeme.span.text());
+      (is_in_test ? parse.names_in_tests : parse.names).insert(lexeme.span.text());
+    if (is_in_test && lexeme.is("{")) ++braces;
+    if (is_in_test && lexeme.is("}") && --braces <= 0) is_in_test = false;
+  }
   return lexemes;
 }
 
@@ -187,6 +192,7 @@ ast::Script parse_file(const SourceFile& file, Diagnostics& diagnostics, const P
                       "each link of a chain, and each arm of a `match`, is a level; split it up, or use a map");
   }
   script.mentioned_names.assign(parse.names.begin(), parse.names.end());
+  script.names_in_tests.assign(parse.names_in_tests.begin(), parse.names_in_tests.end());
   return script;
 }
 

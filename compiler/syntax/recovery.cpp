@@ -50,6 +50,7 @@ std::string hint_for_foreign_text(std::string_view text) {
 
 std::string hint_for_leading_word(std::string_view word) {
   if (word == "def" || word == "func" || word == "function") return "a function is declared with `fn`";
+  if (word == "test") return R"(a test has its name in quotes, as in `test "walls stand" { … }`)";
   if (word == "elif" || word == "elseif") return "write `else if`";
   if (word == "int" || word == "float" || word == "string" || word == "bool" || word == "auto")
     return "a variable is declared with `let` or `var`, as in `let count: int = 3;`";
