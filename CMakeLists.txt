@@ -76,6 +76,7 @@ set(PFL_LAYERS
     compiler/interp
     compiler/jit
     compiler/program
+    compiler/assist
     compiler/cli
 )
 foreach(layer IN LISTS PFL_LAYERS)

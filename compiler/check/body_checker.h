@@ -107,10 +107,12 @@ class BodyChecker {
 
   // names.cpp
   std::optional<Path> as_path(const ast::Node& node);
+  /// Null unless the name is the cursor. Notes the locals.
+  Sight* sight_at(const Span& name, Sight::Wanted wanted, tree::Module* inside = nullptr, const Type* type = nullptr);
   ExprPtr check_path(const Path& path, const Type* expected);
   void report_unknown(const Path& path, Symbols::Wanted wanted);
   ExprPtr check_field(ExprPtr base, const ast::Name& name, const Span& span);
-  static ExprPtr check_attribute(ExprPtr& base, const ast::Name& name, const Span& span);
+  ExprPtr check_attribute(ExprPtr& base, const ast::Name& name, const Span& span) const;
   ExprPtr check_property(ExprPtr& base, const ast::Name& name, const Span& span);
   ExprPtr report_no_member(const Type* type, const ast::Name& name);
   ExprPtr check(const ast::Node& node, const ast::Reference& form, const Type* expected);
@@ -127,6 +129,8 @@ class BodyChecker {
 
   // calls.cpp
   bool is_checked_last(const ast::Node& node);
+  /// For an editor, checks an argument that an error has kept from being checked, without a message.
+  void look_into(const ast::Node& argument, const std::function<void()>& check_it);
   ExprPtr call_value(ExprPtr callee, std::vector<Argument> arguments, const Span& span);
   ExprPtr call_named(const Path& path, std::vector<Argument> arguments, const Span& span, const Type* expected);
   ExprPtr check_function_value(const ast::Node& node, const ExpectedFunction* expected);

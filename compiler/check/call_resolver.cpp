@@ -24,7 +24,50 @@ ExprPtr CallResolver::resolve(const std::vector<Candidate>& candidates) {
     const auto refuses_first = [&](const Reading& one) { return !accepts_first(one.function()); };
     if (i == 0 && !std::ranges::all_of(readings, refuses_first)) std::erase_if(readings, refuses_first);
   }
+  if (!checker_.session_.notes(name_.span)) return choose_and_build(std::move(readings), candidates);
 
+  const bool has_receiver = !arguments_.empty() && arguments_[0].span.begin <= name_.span.begin;
+  CallSite site{
+      .name = name_.span, .has_receiver = has_receiver, .is_operation = has_receiver && !arguments_[0].syntax};
+  // The first argument in the parentheses may be the one that is being written.
+  for (const Candidate& candidate : candidates)
+    if (!has_receiver ||
+        std::ranges::count(readings, candidate.function, [](const Reading& one) { return &one.function(); }) > 0)
+      site.overloads.push_back(candidate.function);
+  checker_.session_.mentions->calls.push_back(std::move(site));
+  ExprPtr call = choose_and_build(readings, candidates);
+  if (!is_built_) note_failure(readings);
+  return call;
+}
+
+void CallResolver::note_reading(const tree::Function& function) const {
+  checker_.session_.note(name_, &function);
+  for (const Argument& argument : arguments_)
+    for (const tree::Function::Parameter& parameter : function.parameters)
+      if (argument.name && argument.name->text == parameter.local->name)
+        checker_.session_.note(*argument.name, parameter.local);
+}
+
+void CallResolver::note_failure(const std::vector<Reading>& readings) {
+  const Reading& likeliest = *std::ranges::max_element(
+      readings, {}, [](const Reading& one) { return std::pair(one.parameters.size(), !one.misfit); });
+  note_reading(likeliest.function());
+  Bindings bindings(likeliest.function().type_parameters.size());
+  for (std::size_t i = 0; i < likeliest.parameters.size(); ++i)
+    if (arguments_[i].value) bindings.learn(types_, likeliest.pattern(i), arguments_[i].value->type, true);
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    if (arguments_[i].value) continue;
+    checker_.look_into(*arguments_[i].syntax, [&] {
+      if (i < likeliest.parameters.size()) {
+        check_function_argument(i, likeliest, bindings);
+      } else {
+        checker_.check_function_value(*arguments_[i].syntax, nullptr);
+      }
+    });
+  }
+}
+
+ExprPtr CallResolver::choose_and_build(std::vector<Reading> readings, const std::vector<Candidate>& candidates) {
   const auto is_misfit = [](const Reading& one) { return one.misfit.has_value(); };
   if (readings.size() == 1 && readings[0].misfit) {
     checker_.session_.diagnostics.error(readings[0].misfit_span, *readings[0].misfit);
@@ -242,6 +285,8 @@ ExprPtr CallResolver::fill_default(const tree::Function& function, std::size_t p
 ExprPtr CallResolver::build(const Reading& reading) {
   tree::Function& function = reading.function();
   Symbols::mark_used(checker_.module_, function);
+  is_built_ = true;
+  if (checker_.session_.notes(name_.span)) note_reading(function);
   if (function.syntax && !function.body) checker_.session_.unchecked.push_back(&function);
 
   Bindings bindings = bind(reading);

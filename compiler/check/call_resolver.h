@@ -35,6 +35,10 @@ class CallResolver {
   /// Lower is better: the first argument's conversion, the distance of the declaration, all conversions, defaults used.
   using Rank = std::tuple<int, int, int, std::size_t>;
 
+  ExprPtr choose_and_build(std::vector<Reading> readings, const std::vector<Candidate>& candidates);
+  void note_reading(const tree::Function& function) const;
+  /// For an editor: the function that a failed call most likely means, and the names in its closures.
+  void note_failure(const std::vector<Reading>& readings);
   Reading match_names(const Candidate& candidate) const;
   void check_plain_argument(std::size_t index, const std::vector<Reading>& readings);
   bool accepts_first(const tree::Function& function) const;
@@ -53,6 +57,7 @@ class CallResolver {
   std::vector<Argument> arguments_;
   Span span_;
   const Type* expected_;
+  bool is_built_ = false;
 };
 
 }  // namespace pfl::checker

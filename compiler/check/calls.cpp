@@ -29,6 +29,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Call& form, const T
   if (!member) return call_value(check_value(*form.callee), std::move(arguments), node.span);
 
   ExprPtr receiver = check_value(*member->base);
+  sight_at(member->name.span, Sight::Wanted::Member, nullptr, receiver->type);
   const auto& fields = receiver->type->fields;
   const auto field = std::ranges::find(fields, member->name.text, &Field::name);
   if (field != fields.end() && field->type->is(Function))
@@ -52,10 +53,13 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Call& form, const T
 ExprPtr BodyChecker::call_named(const Path& path, std::vector<Argument> arguments, const Span& span,
                                 const Type* expected) {
   const auto& [lookup, name] = path;
+  sight_at(name.span, Sight::Wanted::Value, lookup.inside);
   const std::vector<Candidate> candidates = session_.symbols.find_functions(lookup, name.text);
   if (const tree::Local* local = lookup.inside ? nullptr : use_local(name.text, true))
-    if (candidates.empty() || may_take(local->type, arguments))
+    if (candidates.empty() || may_take(local->type, arguments)) {
+      session_.note(name, local);
       return call_value(read(local, name.span), std::move(arguments), span);
+    }
   tree::Global* global = session_.symbols.find_global(lookup, name);
   if (global && !global->type && !session_.in_progress.contains(global)) check_global(session_, *global);
   const bool global_is_function = global && global->type && global->type->is(Function);
@@ -66,6 +70,7 @@ ExprPtr BodyChecker::call_named(const Path& path, std::vector<Argument> argument
   if (global || (!lookup.inside && has_local(name.text)))
     return call_value(check_path(path, nullptr), std::move(arguments), span);
   if (const Type* type = session_.symbols.find_type(lookup, name)) {
+    session_.note(name, type);
     error(name.span,
           fmt::format("`{}` is a {}, which cannot be called", name.text, type->is(Object) ? "class" : "type"),
           type->is(Object) ? fmt::format("`scene.add({}, …)` makes an object of it", name.text) : "");
@@ -75,8 +80,18 @@ ExprPtr BodyChecker::call_named(const Path& path, std::vector<Argument> argument
   return call_value(invalid(span), std::move(arguments), span);
 }
 
+void BodyChecker::look_into(const ast::Node& argument, const std::function<void()>& check_it) {
+  if (!session_.notes(argument.span)) return;
+  Diagnostics messages = std::exchange(session_.diagnostics, {});
+  check_it();
+  session_.diagnostics = std::move(messages);
+}
+
 ExprPtr BodyChecker::call_value(ExprPtr callee, std::vector<Argument> arguments, const Span& span) {
   const Type* type = callee->type;
+  if (type->is(Function) && session_.notes(callee->span))
+    session_.mentions->calls.push_back(
+        {.name = callee->span, .value_type = type, .has_receiver = !arguments.empty() && arguments[0].value});
   if (!type->is(Function) || type->parameters().size() != arguments.size()) {
     if (type->is(Function)) {
       error(span,
@@ -86,8 +101,11 @@ ExprPtr BodyChecker::call_value(ExprPtr callee, std::vector<Argument> arguments,
     } else if (!type->is(Invalid)) {
       error(callee->span, fmt::format("this is `{}`, which cannot be called", type->spelling()));
     }
-    for (const Argument& argument : arguments)
-      if (!argument.value && !is_checked_last(*argument.syntax)) check(*argument.syntax);
+    for (const Argument& argument : arguments) {
+      if (argument.value) continue;
+      const auto check_it = [&] { check(*argument.syntax); };
+      is_checked_last(*argument.syntax) ? look_into(*argument.syntax, check_it) : check_it();
+    }
     return invalid(span);
   }
   tree::CallValue call{std::move(callee)};
@@ -154,6 +172,7 @@ ExprPtr BodyChecker::wrap_function(const Path& path, const ExpectedFunction* exp
   const ast::Name& name = path.name;
   const std::vector<Candidate> candidates = session_.symbols.find_functions(path.lookup, name.text);
   const tree::Function& nearest = *candidates[0].function;
+  if (candidates.size() == 1) session_.note(name, &nearest);
   std::vector<const Type*> parameters;
   if (expected && std::ranges::count(expected->parameters, nullptr) == 0) {
     parameters = expected->parameters;
@@ -179,16 +198,23 @@ ExprPtr BodyChecker::wrap_function(const Path& path, const ExpectedFunction* exp
 
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::Closure& form, const Type* expected) {
   if (expected && expected->is(Optional)) expected = expected->item();
-  if (expected && expected->is(Invalid)) return invalid(node.span);
+  if (expected && expected->is(Invalid)) {
+    look_into(node, [&] { check_closure(node, form, nullptr); });
+    return invalid(node.span);
+  }
   if (!expected || !expected->is(Function)) return check_closure(node, form, nullptr);
   const ExpectedFunction wanted{{expected->parameters().begin(), expected->parameters().end()}, expected->item()};
   return check_closure(node, form, &wanted);
 }
 
 ExprPtr BodyChecker::check_closure(const ast::Node& node, const ast::Closure& form, const ExpectedFunction* expected) {
-  if (expected && expected->parameters.size() != form.parameters.size())
+  if (expected && expected->parameters.size() != form.parameters.size()) {
+    ExpectedFunction fitted{expected->parameters};
+    fitted.parameters.resize(form.parameters.size());
+    look_into(node, [&] { check_closure(node, form, &fitted); });
     return error(node.span, fmt::format("this closure must take {}, not {}",
                                         counted(expected->parameters.size(), "parameter"), form.parameters.size()));
+  }
   return make_closure(node.span, expected ? expected->result : nullptr, [&](tree::Function& closure) {
     for (const ast::Parameter& parameter : form.parameters) {
       const Type* type = parameter.type ? resolve(*parameter.type)

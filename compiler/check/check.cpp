@@ -85,8 +85,7 @@ tree::Local* amount_of(const tree::Function& function) {
   return nullptr;
 }
 
-tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diagnostics) {
-  Session session(input, types, diagnostics);
+void checker::check_all(Session& session, const CheckInput& input) {
   checker::declare_everything(session);
   for (tree::Function& function : session.program.functions)
     if (function.syntax && (input.checks_whole_library || !function.module->is_library() ||
@@ -95,19 +94,25 @@ tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diag
 
   // By index, as a `const` in a block adds one.
   for (std::size_t i = 0, count = session.program.globals.size(); i < count; ++i)
-    checker::check_global(session, session.program.globals[i]);
+    if (!session.skips(*session.program.globals[i].module)) checker::check_global(session, session.program.globals[i]);
   for (tree::Module& module : session.symbols.modules())
     &module == &session.symbols.modules().back() ? checker::check_entry(session, module)
                                                  : check_that_only_declares(session, module);
   for (; !session.unchecked.empty(); session.unchecked.pop_front())
-    if (!session.unchecked.front()->body) checker::check_function(session, *session.unchecked.front());
+    if (!session.unchecked.front()->body && !session.skips(*session.unchecked.front()->module))
+      checker::check_function(session, *session.unchecked.front());
 
   find_synonyms(session);
 
   // After an error, a name may look unused only because its use was not understood.
-  if (diagnostics.error_count() == 0 && !input.prompt) warn_of_what_is_unused(session);
+  if (session.diagnostics.error_count() == 0 && !input.prompt) warn_of_what_is_unused(session);
   for (const tree::NamedType& named : session.symbols.named_types())
     session.program.declared_types.emplace(named.type, &named.module->file());
+}
+
+tree::Program check(const CheckInput& input, TypeTable& types, Diagnostics& diagnostics) {
+  Session session(input, types, diagnostics);
+  checker::check_all(session, input);
   return std::move(session.program);
 }
 

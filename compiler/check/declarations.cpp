@@ -215,6 +215,7 @@ class Declarer {
       types_.declare_attribute(*one.made, field.name.text, types_.basic(TypeKind::Invalid));
       return;
     }
+    session_.note(field.name, MemberOf{session_.symbols.find_library_type("Facts")});
     tree::Global& global = session_.program.globals[add_default(*one.module, field, fact->type)];
     global.kind = tree::Global::Kind::Const;
     session_.program.facts[one.made->index].push_back(&global);
@@ -224,6 +225,8 @@ class Declarer {
   void resolve_attributes(const Pending<ClassInfo, ast::Class>& one) {
     check_distinct(one.syntax().attributes, &ast::Field::name);
     for (const ast::Field& field : one.syntax().attributes) {
+      if (Sight* sight = session_.sight_at(field.name.span, Sight::Wanted::ClassField))
+        sight->type = types_.object({one.made});
       if (field.name.text == "name") diagnostics_.error(field.name.span, "every object has a `name` already");
       const AttributeInfo* attribute =
           field.type
@@ -233,6 +236,7 @@ class Declarer {
         declare_fact(one, field);
         continue;
       }
+      session_.note(field.name, attribute);
       if (const Type* part = find_unstorable(attribute->type))
         diagnostics_.error(field.name.span, fmt::format("an attribute cannot hold a `{}`", part->spelling()),
                            "attributes are saved in the scene's file, so they hold only data and objects");

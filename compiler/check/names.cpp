@@ -40,13 +40,34 @@ std::optional<BodyChecker::Path> BodyChecker::as_path(const ast::Node& node) {
   const auto* base = member ? member->base->as<ast::Reference>() : nullptr;
   tree::Module* inside = base ? Symbols::find_alias(module_, base->name) : nullptr;
   if (!inside || has_local(base->name)) return std::nullopt;
+  session_.note({base->name, member->base->span}, inside);
   return Path{{&module_, inside}, member->name};
+}
+
+Sight* BodyChecker::sight_at(const Span& name, Sight::Wanted wanted, tree::Module* inside, const Type* type) {
+  Sight* sight = session_.sight_at(name, wanted);
+  if (!sight) return nullptr;
+  sight->inside = inside;
+  sight->type = type;
+  for (const BodyChecker* checker = this; checker; checker = checker->outside_) {
+    std::vector<const tree::Local*> locals;
+    for (const Frame& frame : checker->frames_)
+      std::ranges::copy_if(frame.locals, std::back_inserter(locals),
+                           [&](const tree::Local* local) { return checker == this || local->constant; });
+    sight->locals.insert(sight->locals.begin(), locals.begin(), locals.end());
+  }
+  return sight;
 }
 
 ExprPtr BodyChecker::check_path(const Path& path, const Type* expected) {
   const auto& [lookup, name] = path;
-  if (const tree::Local* local = lookup.inside ? nullptr : use_local(name.text)) return read(local, name.span);
+  sight_at(name.span, Sight::Wanted::Value, lookup.inside, expected);
+  if (const tree::Local* local = lookup.inside ? nullptr : use_local(name.text)) {
+    session_.note(name, local);
+    return read(local, name.span);
+  }
   if (tree::Local* outer = lookup.inside ? nullptr : find_local(name.text)) {
+    session_.note(name, outer);
     outer->is_used = true;
     return outer->constant
                ? read(outer, name.span)
@@ -55,6 +76,7 @@ ExprPtr BodyChecker::check_path(const Path& path, const Type* expected) {
                        "use `let` instead");
   }
   if (tree::Global* global = session_.symbols.find_global(lookup, name)) {
+    session_.note(name, global);
     if (!global->type) check_global(session_, *global);
     return tree::make(global->type, name.span, tree::GlobalRead{global});
   }
@@ -62,13 +84,16 @@ ExprPtr BodyChecker::check_path(const Path& path, const Type* expected) {
     return tree::make(types_.any_object(), name.span, tree::Literal{std::int64_t{Scene::root}});
 
   const Type* type = session_.symbols.find_type(lookup, name);
-  if (type && type->is(Object))
+  if (type && type->is(Object)) {
+    session_.note(name, type);
     return tree::make(types_.class_value(type), name.span, tree::Literal{std::int64_t{type->classes[0]->index}});
+  }
   if (!session_.symbols.find_functions(lookup, name.text).empty()) {
     if (!expected || !expected->is(Function)) return wrap_function(path, nullptr);
     const ExpectedFunction wanted{{expected->parameters().begin(), expected->parameters().end()}, expected->item()};
     return wrap_function(path, &wanted);
   }
+  if (type) session_.note(name, type);
   if (type)
     return error(name.span, fmt::format("`{}` is a type, not a value", name.text),
                  type->is(Enum) && !type->cases.empty()
@@ -83,6 +108,10 @@ ExprPtr BodyChecker::check_path(const Path& path, const Type* expected) {
 
 void BodyChecker::report_unknown(const Path& path, Symbols::Wanted wanted) {
   const auto& [lookup, name] = path;
+  if (name.text.empty()) {
+    error(name.span, "expected a name");
+    return;
+  }
   std::vector<std::string> locals;
   if (!lookup.inside) {
     for (const auto& statement : module_.parsed->script.statements) {
@@ -113,16 +142,24 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Member& form, const
   if (const auto path = as_path(node)) return check_path(*path, expected);
   const auto stands_for_each = [](const tree::Function* one) { return !one->builtin->stands_for_each_of.empty(); };
   if (std::ranges::any_of(session_.symbols.builtins("." + form.name.text), stands_for_each))
-    if (const tree::Local* each = use_local(without_spaces(node.span.text()))) return read(each, node.span);
+    if (const tree::Local* each = use_local(without_spaces(node.span.text()))) {
+      // Only for the names in it.
+      if (session_.notes(node.span)) check_field(check_value(*form.base), form.name, node.span);
+      return read(each, node.span);
+    }
   const auto base = as_path(*form.base);
   const bool may_be_type = base && (base->lookup.inside || !has_local(base->name.text)) &&
                            !session_.symbols.find_global(base->lookup, base->name);
   const Type* type = may_be_type ? session_.symbols.find_type(base->lookup, base->name) : nullptr;
   if (!type || !type->is(Enum)) return check_field(check_value(*form.base), form.name, node.span);
 
+  session_.note(base->name, type);
+  sight_at(form.name.span, Sight::Wanted::Case, nullptr, type);
   const auto found = std::ranges::find(type->cases, form.name.text);
-  if (found != type->cases.end())
+  if (found != type->cases.end()) {
+    session_.note(form.name, MemberOf{type});
     return tree::make(type, node.span, tree::Literal{std::int64_t{found - type->cases.begin()}});
+  }
   const std::string hint = suggest(form.name.text, type->cases);
   return error(form.name.span, fmt::format("`{}` has no case `{}`", type->name, form.name.text),
                hint.empty() ? "its cases are " + list_in_words(type->cases, "and") : hint);
@@ -130,11 +167,15 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Member& form, const
 
 ExprPtr BodyChecker::check_field(ExprPtr base, const ast::Name& name, const Span& span) {
   const Type* type = base->type;
+  sight_at(name.span, Sight::Wanted::Member, nullptr, type);
   if (type->is(Invalid)) return invalid(span);
-  if (const auto field = std::ranges::find(type->fields, name.text, &Field::name); field != type->fields.end())
+  if (const auto field = std::ranges::find(type->fields, name.text, &Field::name); field != type->fields.end()) {
+    session_.note(name, MemberOf{type});
     return tree::make(field->type, span,
                       tree::Fields{std::move(base), {static_cast<std::size_t>(field - type->fields.begin())}});
+  }
   if (std::vector<std::size_t> indices = swizzle(type, name.text); !indices.empty()) {
+    session_.note(name, MemberOf{type});
     const Type* narrower = types_.vector(indices.size());
     return tree::make(narrower, span, tree::Fields{std::move(base), std::move(indices)});
   }
@@ -144,7 +185,7 @@ ExprPtr BodyChecker::check_field(ExprPtr base, const ast::Name& name, const Span
   return report_no_member(type, name);
 }
 
-ExprPtr BodyChecker::check_attribute(ExprPtr& base, const ast::Name& name, const Span& span) {
+ExprPtr BodyChecker::check_attribute(ExprPtr& base, const ast::Name& name, const Span& span) const {
   std::vector<const AttributeInfo*> declarations;
   for (const ClassInfo* member : base->type->classes) {
     const AttributeInfo* found = member->find_attribute(name.text);
@@ -154,6 +195,7 @@ ExprPtr BodyChecker::check_attribute(ExprPtr& base, const ast::Name& name, const
   if (declarations.empty()) return nullptr;
   std::ranges::stable_sort(declarations, std::greater(),
                            [](const AttributeInfo* one) { return one->owner->ancestor_count(); });
+  for (const AttributeInfo* declaration : declarations) session_.note(name, declaration);
   const Type* type = declarations[0]->type;
   return tree::make(type, span, tree::Attribute{std::move(base), std::move(declarations)});
 }
@@ -166,6 +208,7 @@ ExprPtr BodyChecker::check_property(ExprPtr& base, const ast::Name& name, const 
   };
   tree::Property property{nullptr, find("." + name.text), find("." + name.text + "=")};
   if (!property.getter) return nullptr;
+  session_.note(name, property.getter);
   if (const std::string each(property.getter->builtin->stands_for_each_of); !each.empty()) {
     property.each_getter = find(each);
     property.each_setter = find(each + "=");

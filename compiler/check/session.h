@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "compiler/check/symbols.h"
+#include "compiler/check/mentions.h"
 
 namespace pfl::checker {
 
@@ -28,7 +28,28 @@ struct Session {
   std::map<std::pair<std::string, const Type*>, std::int64_t> shape_attribute_ids;
   /// For each of those ids, its first declaration.
   std::map<std::int64_t, tree::Local*> first_shape_attributes;
+  /// Null unless an editor asks.
+  Mentions* mentions = nullptr;
+
+  bool notes(const Span& span) const { return mentions && span.file == mentions->file; }
+  /// Names that the parser or the checker made up are left out.
+  void note(const ast::Name& name, const Meaning& meaning) const {
+    if (notes(name.span) && !name.text.empty() && name.span.text() == name.text)
+      mentions->all.push_back({name.span, meaning});
+  }
+  /// To fill in, if this is the cursor and it has not been met before.
+  Sight* sight_at(const Span& span, Sight::Wanted wanted) const {
+    const bool is_cursor = notes(span) && span.begin == span.end && span.begin == mentions->cursor;
+    return is_cursor && !mentions->sight ? &mentions->sight.emplace(Sight{wanted}) : nullptr;
+  }
+  bool skips(const tree::Module& module) const {
+    return mentions && module.is_library() && &module.file() != mentions->file;
+  }
 };
+
+// check.cpp
+/// As `check`, for a caller that wants to look into the session afterwards.
+void check_all(Session& session, const CheckInput& input);
 
 // type_names.cpp
 /// Invalid after an error.

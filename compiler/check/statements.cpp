@@ -109,6 +109,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Assign& form, const
   const tree::Local* variable = name ? find_local(name->name) : nullptr;
   const bool is_own_var =
       variable && variable->role == Role::Var && std::ranges::count(frames_.back().locals, variable) > 0;
+  if (is_own_var) session_.note({name->name, form.target->span}, variable);
   ExprPtr place = is_own_var ? read(variable, form.target->span) : check_value(*form.target);
   check_place(*place, "assign to");
   const Type* type = place->type;

@@ -26,7 +26,7 @@ const tree::Declared* declaration_of(const Symbol& symbol, Symbols::Wanted wante
   return symbol.type;
 }
 
-bool is_capitalised(std::string_view name) { return name[0] >= 'A' && name[0] <= 'Z'; }
+bool is_capitalised(std::string_view name) { return !name.empty() && name[0] >= 'A' && name[0] <= 'Z'; }
 
 /// What other languages call things.
 std::string_view usual_name(std::string_view foreign) {

@@ -16,18 +16,26 @@ const Type* resolve_name(Session& session, tree::Module& module, const ast::Type
       session.diagnostics.error(syntax.module->span, fmt::format("no module is imported as `{}`", syntax.module->text));
       return invalid;
     }
+    session.note(*syntax.module, lookup.inside);
   } else if (const auto found = std::ranges::find(type_parameters, syntax.name.text, &Type::name);
              found != type_parameters.end() && syntax.parts.empty()) {
+    session.note(syntax.name, *found);
     return *found;
+  }
+  if (Sight* sight = session.sight_at(syntax.name.span, Sight::Wanted::Type)) {
+    sight->inside = lookup.inside;
+    sight->type_parameters.assign(type_parameters.begin(), type_parameters.end());
   }
   const Type* type = session.symbols.find_type(lookup, syntax.name);
   if (!type) {
     session.symbols.report_unknown(lookup, syntax.name, Symbols::Wanted::Type);
     return invalid;
   }
+  session.note(syntax.name, type);
   if (syntax.parts.empty()) return type;
   if (type->is(TypeKind::Class)) {
     const auto generic = std::ranges::find(type_parameters, syntax.parts[0].span.text(), &Type::name);
+    if (generic != type_parameters.end()) session.note(syntax.parts[0].name, *generic);
     return session.types.class_value(
         generic != type_parameters.end() ? *generic : resolve_classes(session, module, syntax.parts[0]));
   }

@@ -8,6 +8,7 @@
 
 #include "compiler/syntax/ast.h"
 #include "compiler/syntax/lexemes.h"
+#include "compiler/syntax/parse.h"
 
 namespace pfl::syntax {
 
@@ -22,6 +23,8 @@ struct FileParse {
   Diagnostics& diagnostics;
   std::set<std::string_view> names, names_in_tests;
   std::size_t depth = 0;
+  /// If set, errors are mended, and what is learnt of the cursor goes here.
+  Unfinished* unfinished = nullptr;
 };
 
 /// Null after an error.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/syntax/ast_builder.h"
+#include "compiler/syntax/mending.h"
 #include "compiler/syntax/recovery.h"
 
 namespace pfl {
@@ -176,6 +177,25 @@ void parse_statements(const Span& text, FileParse& parse, ast::Script& script) {
   }
 }
 
+template <typename Build>
+void parse_and_mend(std::vector<Lexeme>& lexemes, FileParse& parse, const Build& build) {
+  constexpr std::size_t max_mendings = 60;
+  for (std::size_t count = 0; count < max_mendings; ++count) {
+    const auto stop = try_parse(lexemes, parse, build);
+    if (!stop || !mend(*stop, lexemes, *parse.unfinished)) return;
+  }
+}
+
+void parse_pieces(const Span& text, FileParse& parse, ast::Script& script) {
+  std::vector<Lexeme> lexemes = lex_and_note_names(text, parse);
+  if (lexemes.empty()) return;
+  for (const Lexeme& added : prepare_for_mending(text, lexemes, *parse.unfinished))
+    parse.names.insert(added.span.text());
+  for (std::vector<Lexeme>& piece : cut_into_pieces(lexemes))
+    parse_and_mend(piece, parse,
+                   [&](PflParser& parser, AstBuilder& builder) { builder.script(parser.script(), script); });
+}
+
 template <typename Parse>
 ast::Script parse_file(const SourceFile& file, Diagnostics& diagnostics, const Parse& parse_text) {
   ast::Script script{.file = &file};
@@ -202,10 +222,15 @@ ast::NodePtr parse_expression(const Span& text, FileParse& parse) {
   std::vector<Lexeme> lexemes = lex_and_note_names(text, parse);
   if (lexemes.empty()) return nullptr;
   ast::NodePtr node;
-  const auto stop = try_parse(lexemes, parse, [&](PflParser& parser, AstBuilder& builder) {
+  const auto build = [&](PflParser& parser, AstBuilder& builder) {
     node = builder.expression(parser.loneExpression()->expression());
-  });
-  if (stop) report_and_repair(*stop, lexemes, parse.diagnostics);
+  };
+  if (parse.unfinished) {
+    prepare_for_mending(text, lexemes, *parse.unfinished);
+    parse_and_mend(lexemes, parse, build);
+  } else if (const auto stop = try_parse(lexemes, parse, build)) {
+    report_and_repair(*stop, lexemes, parse.diagnostics);
+  }
   return node;
 }
 
@@ -213,6 +238,26 @@ ast::NodePtr parse_expression(const Span& text, FileParse& parse) {
 
 ast::Script parse_script(const SourceFile& file, Diagnostics& diagnostics) {
   return syntax::parse_file(file, diagnostics, syntax::parse_statements);
+}
+
+Unfinished parse_unfinished(const SourceFile& file, std::optional<std::uint32_t> cursor) {
+  Unfinished result;
+  if (cursor) result.word = Span{&file, *cursor, *cursor};
+  Diagnostics ignored;
+  result.script =
+      syntax::parse_file(file, ignored, [&](const Span& text, syntax::FileParse& parse, ast::Script& script) {
+        parse.unfinished = &result;
+        syntax::parse_pieces(text, parse, script);
+      });
+  std::ranges::sort(result.tokens, {}, &Span::begin);
+  return result;
+}
+
+bool is_name(std::string_view text) {
+  const SourceFile file("", text);
+  Diagnostics diagnostics;
+  const ast::NodePtr node = parse_lone_expression(file, diagnostics).node;
+  return node && node->as<ast::Reference>() && node->as<ast::Reference>()->name == text;
 }
 
 LoneExpression parse_lone_expression(const SourceFile& file, Diagnostics& diagnostics) {

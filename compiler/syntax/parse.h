@@ -14,6 +14,24 @@ constexpr std::size_t max_tree_depth = 5000;
 /// Reports as many errors as it can, and leaves out the statements that hold them.
 ast::Script parse_script(const SourceFile& file, Diagnostics& diagnostics);
 
+/// Half-written code, as an editor has it.
+struct Unfinished {
+  /// What is missing is made up, and names that are made up are empty. What cannot be placed is left out.
+  ast::Script script;
+  /// In order. The tokens of a string's holes follow the string.
+  std::vector<Span> tokens;
+  /// The word at the cursor, which may be empty. The script has an empty name at its start instead, if one fits there.
+  std::optional<Span> word;
+  /// False within a comment, a number or the plain text of a string.
+  bool is_in_code = false;
+  /// Those that could stand at the cursor.
+  std::vector<std::string> keywords;
+};
+Unfinished parse_unfinished(const SourceFile& file, std::optional<std::uint32_t> cursor = {});
+
+/// Whether the text is one name, and no keyword that is reserved.
+bool is_name(std::string_view text);
+
 struct LoneExpression {
   /// Null after an error.
   ast::NodePtr node;

@@ -85,7 +85,7 @@ class StringReader {
   std::size_t read_hole(std::size_t open) {
     const auto [colon, close] = scan_hole(open);
     finish_plain_piece();
-    if (trim(span(open + 1, colon).text()).empty()) {
+    if (trim(span(open + 1, colon).text()).empty() && !parse_.unfinished) {
       parse_.diagnostics.error(span(open, close + 1), "this hole is empty",
                                "put a value in it, or write `{{` for a brace");
     } else if (ast::NodePtr value = parse_expression(span(open + 1, colon), parse_)) {

@@ -211,6 +211,7 @@ ExprPtr GeneratorChecker::check_hand_over(const Lookup& lookup, const ast::Name&
                                           const Span& span) {
   if (const tree::Local* local = lookup.inside ? nullptr : find_local(name.text);
       local && local->type == function_.result) {
+    session_.note(name, local);
     if (!arguments.empty()) return error(span, fmt::format("`{}` has its arguments already", name.text));
     return read(checker_.use_local(name.text), span);
   }

@@ -72,6 +72,9 @@ class GeneratorChecker {
   }
   ExprPtr check_as(const ast::Node& node, const Type* type) { return checker_.check_as(node, type); }
   ExprPtr check_value(const ast::Node& node) { return checker_.check_value(node); }
+  void look_into(const ast::Node& node) {
+    checker_.look_into(node, [&] { checker_.check(node); });
+  }
   const Type* resolve(const ast::Type& syntax) { return checker_.resolve(syntax); }
   ExprPtr sequence(const Span& span, std::vector<ExprPtr> statements) const {
     return checker_.sequence(span, std::move(statements));
@@ -86,6 +89,12 @@ class GeneratorChecker {
   /// Appends the statement that binds the value to a temporary, and gives what reads that.
   const tree::Local* hold(ExprPtr value, std::vector<ExprPtr>& statements);
   static ExprPtr read(const tree::Local* local, const Span& span) { return BodyChecker::read(local, span); }
+  /// If the name is the cursor, notes the words that can stand there.
+  template <typename Words>
+  void offer(const Span& name, Sight::Wanted wanted, const Words& words, tree::Module* inside = nullptr) {
+    if (Sight* sight = checker_.sight_at(name, wanted, inside))
+      for (const auto& word : words) sight->words.emplace_back(word);
+  }
   tree::Local* find_local(std::string_view name) const { return checker_.find_local(name); }
   const Type* type_for_variable(const ast::Name& name, const Type* type) {
     return checker_.type_for_variable(name, type);

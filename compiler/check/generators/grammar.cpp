@@ -1,6 +1,7 @@
 // A grammar's attributes and productions, and the steps that hold other steps.
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "compiler/check/generators/grammar_checker.h"
 #include "runtime/base/text.h"
@@ -37,6 +38,7 @@ void GrammarChecker::declare_predecessors() {
   for (const ast::Production& syntax : syntax_.productions) {
     const ast::Name name = predecessor_of(syntax);
     declare_pattern(name, syntax.predecessor[0].parameters);
+    session_.note(name, SymbolOf{&function_});
     predecessors_[name.text].insert(syntax.predecessor[0].parameters.size());
   }
   close_patterns();
@@ -77,8 +79,10 @@ ExprPtr GrammarChecker::check_attribute(const ast::Field& field) {
   });
   // One grammar may declare it only to pass it down to another.
   tree::Local* local = find_local(name.text);
-  if (const auto [first, is_new] = session_.first_shape_attributes.try_emplace(id, local); !is_new)
+  if (const auto [first, is_new] = session_.first_shape_attributes.try_emplace(id, local); !is_new) {
     first->second->is_used = local->is_used = true;
+    session_.note(name, first->second);
+  }
   const Span& span = name.span;
   return tree::make(basic(Void), span,
                     tree::If{call("$has_shape_attribute", basic(Bool), span, integer(id, span)), sequence(span, {}),
@@ -94,7 +98,9 @@ void GrammarChecker::check_production(const ast::Production& syntax) {
     error(name.span, fmt::format("an earlier production of `{}` has priority {}", name.text, symbol.priority),
           "all the productions of a symbol have one priority; put them together");
   symbol.priority = syntax.priority;
+  offer(name.span, Sight::Wanted::Symbol, std::views::keys(predecessors_));
   symbol.made_class = find_class({&module_}, name);
+  if (symbol.made_class) session_.note(name, types_.object({symbol.made_class}));
 
   Production production = start_production(syntax, name, bound);
   production.predecessor = bound[0].symbol;
@@ -123,6 +129,7 @@ ExprPtr GrammarChecker::check_successor(std::span<const ast::Step> steps) {
 
 std::int64_t GrammarChecker::check_keyword(const ast::Name& name, std::span<const std::string_view> words,
                                            std::string_view what) {
+  offer(name.span, Sight::Wanted::Word, words);
   const auto found = std::ranges::find(words, name.text);
   if (found != words.end()) return found - words.begin();
   const std::vector<std::string> known(words.begin(), words.end());

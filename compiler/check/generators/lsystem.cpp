@@ -47,6 +47,23 @@ class LSystemChecker : GeneratorChecker {
     return {&module_, alias.empty() ? nullptr : Symbols::find_alias(module_, alias)};
   }
 
+  void note_symbol(const WrittenSymbol& symbol) {
+    if (!symbol.is_generator && alphabet_.predecessors.contains(symbol.name.text))
+      session_.note(symbol.name, SymbolOf{&function_});
+    if (symbol.module.empty()) return;
+    const Span& name = symbol.name.span;
+    const Span alias{name.file, name.begin - 1 - static_cast<std::uint32_t>(symbol.module.size()), name.begin - 1};
+    session_.note({symbol.module, alias}, lookup_in(symbol.module).inside);
+  }
+
+  void offer_symbols(const ast::Word& word) {
+    for (std::size_t i = 0; session_.mentions && i < word.size(); ++i) {
+      const bool is_qualified = i >= 2 && word[i - 1].span.text() == ".";
+      offer(word[i].span, Sight::Wanted::Symbol, alphabet_.predecessors,
+            is_qualified ? lookup_in(word[i - 2].span.text()).inside : nullptr);
+    }
+  }
+
   /// As the runtime's `evaluate_settings` reads them.
   ExprPtr check_settings() {
     std::vector<ExprPtr> values;
@@ -98,6 +115,8 @@ class LSystemChecker : GeneratorChecker {
       if (auto predecessor = read_predecessor(syntax.predecessor)) all.push_back({&syntax, {}, *predecessor});
     for (auto& [syntax, left, predecessor, right] : all) {
       declare_pattern(predecessor.name, predecessor.parameters());
+      offer(predecessor.name.span, Sight::Wanted::Word, alphabet_.predecessors);
+      note_symbol(predecessor);
       if (syntax->left.empty() && syntax->right.empty()) continue;
       left = read_context(*syntax, syntax->left);
       right = read_context(*syntax, syntax->right);
@@ -105,7 +124,10 @@ class LSystemChecker : GeneratorChecker {
       if (const auto bracket = std::ranges::find_if(left, &WrittenSymbol::is_bracket); bracket != left.end())
         error(bracket->name.span, "a left context cannot have brackets", "it is the path from the root to the symbol");
       for (const auto* context : {&left, &right})
-        for (const WrittenSymbol& symbol : *context) declare_pattern(symbol.name, symbol.parameters());
+        for (const WrittenSymbol& symbol : *context) {
+          declare_pattern(symbol.name, symbol.parameters());
+          note_symbol(symbol);
+        }
     }
     close_patterns();
     return all;
@@ -138,6 +160,7 @@ class LSystemChecker : GeneratorChecker {
                        Production& production) {
     bool has_values = false;
     const std::uint32_t body = add_rule(name, bound, [&] {
+      offer_symbols(word);
       const std::vector<WrittenSymbol> symbols = split_word(word, alphabet_, session_.diagnostics);
       match_brackets(symbols, false, session_.diagnostics);
       std::vector<ExprPtr> values;
@@ -155,6 +178,7 @@ class LSystemChecker : GeneratorChecker {
   /// Appends its parameters to `values`.
   SymbolId check_symbol(const WrittenSymbol& symbol, std::vector<ExprPtr>& values) {
     const ast::Name& name = symbol.name;
+    note_symbol(symbol);
     if (symbol.is_generator) {
       values.push_back(check_hand_over(lookup_in(symbol.module), name, symbol.arguments(), name.span));
       return symbol_id({symbol.module + (symbol.module.empty() ? "" : ".") + name.text}, {function_.result}, true);
@@ -190,6 +214,7 @@ class LSystemChecker : GeneratorChecker {
         error(symbol.name.span,
               fmt::format("`{}` lists only names, without parameters or brackets", setting->name.text));
       listed.insert(symbol.name.text);
+      note_symbol(symbol);
     }
     for (SymbolInfo& symbol : std::span(table_.symbols).subspan(branch_end + 1))
       symbol.is_ignored = listed.contains(symbol.name) == (setting == ignore);

@@ -52,7 +52,10 @@ bool GrammarChecker::check_named(const ast::Step& step, Statements& statements) 
     error(step.module->span, fmt::format("nothing is imported as `{}`", step.module->text));
     return false;
   }
+  if (step.module) session_.note(*step.module, lookup.inside);
+  offer(step.name.span, Sight::Wanted::Step, std::views::keys(predecessors_), lookup.inside);
   if (!step.module && predecessors_.contains(name)) {
+    session_.note(step.name, SymbolOf{&function_});
     check_symbol(step, find_class(lookup, step.name), statements);
   } else if (!step.module && name == "nil" && !step.has_parentheses) {
     return false;
@@ -69,6 +72,7 @@ bool GrammarChecker::check_named(const ast::Step& step, Statements& statements) 
     return true;
   } else {
     report_unknown(step, lookup);
+    for (const ast::Argument& argument : step.arguments) look_into(*argument.value);
   }
   return false;
 }
@@ -111,11 +115,15 @@ std::optional<SymbolId> GrammarChecker::find_symbol(const ast::Step& step, const
 }
 
 void GrammarChecker::check_symbol(const ast::Step& step, const ClassInfo* made_class, Statements& statements) {
+  if (made_class) session_.note(step.name, types_.object({made_class}));
   std::vector<const ast::Node*> nodes;
   for (const ast::Argument& argument : step.arguments)
     if (!argument.name) nodes.push_back(argument.value.get());
   const std::optional<SymbolId> symbol = find_symbol(step, made_class, nodes.size());
-  if (!symbol) return;
+  if (!symbol) {
+    for (const ast::Argument& argument : step.arguments) look_into(*argument.value);
+    return;
+  }
   named_symbols_.push_back(*symbol);
 
   // An argument may itself derive something, so all are evaluated before the first is passed on.
@@ -140,8 +148,10 @@ ExprPtr GrammarChecker::check_object_attribute(std::string_view symbol, const Cl
     return read(hold(std::move(value), statements), name.span);
   };
   if (name.text == "name") return perform("$object_name", name.span, value_of(basic(String)));
-  if (const AttributeInfo* attribute = made_class->find_attribute(name.text))
+  if (const AttributeInfo* attribute = made_class->find_attribute(name.text)) {
+    session_.note(name, attribute);
     return perform("$object_attribute", name.span, integer(attribute->index, name.span), value_of(attribute->type));
+  }
   std::vector<std::string> names = {"name"};
   for (const ClassInfo* info = made_class; info; info = info->parent)
     for (const AttributeInfo* attribute : info->attributes) names.push_back(attribute->name);
@@ -166,6 +176,8 @@ void GrammarChecker::check_class_arguments(Statements& statements) {
 void GrammarChecker::check_set(const ast::Step& step, Statements& statements) {
   if (step.arguments.empty()) error(step.span, "`set` sets nothing", "write `set(name = value)`");
   for (const ast::Argument& argument : step.arguments) {
+    offer(argument.name ? argument.name->span : argument.value->span, Sight::Wanted::ShapeAttribute,
+          std::views::keys(attributes_));
     if (!argument.name) {
       error(argument.value->span, "`set` needs the name of an attribute", "write `set(name = value)`");
       return;
@@ -175,6 +187,7 @@ void GrammarChecker::check_set(const ast::Step& step, Statements& statements) {
       const auto& [type, id] = found->second;
       // Another grammar may be the one that reads it.
       find_local(name)->is_used = true;
+      session_.note(*argument.name, find_local(name));
       ExprPtr value = check_as(*argument.value, type);
       value->type = type;
       statements.push_back(perform("$set_shape_attribute", span, integer(id, span), std::move(value)));
@@ -201,9 +214,11 @@ ExprPtr GrammarChecker::check_operation(const ast::Step& step, const std::vector
   std::vector<Argument> arguments;
   arguments.push_back({nullptr, step.name.span, nullptr,
                        tree::make(candidates[0].function->parameters[0].local->type, step.name.span, tree::Literal{})});
-  for (const ast::Argument& one : step.arguments)
-    arguments.push_back({one.name ? &*one.name : nullptr, one.value->span, one.value.get(),
-                         as_bare_case(one, arguments.size(), candidates)});
+  for (const ast::Argument& one : step.arguments) {
+    ExprPtr bare_case = as_bare_case(one, arguments.size(), candidates);
+    if (bare_case) session_.note({one.value->as<ast::Reference>()->name, one.value->span}, MemberOf{bare_case->type});
+    arguments.push_back({one.name ? &*one.name : nullptr, one.value->span, one.value.get(), std::move(bare_case)});
+  }
   ExprPtr checked = CallResolver(checker_, step.name, std::move(arguments), step.span, nullptr).resolve(candidates);
   if (checked->type->is(Void) || checked->type->is(Invalid) || checked->type->is(Never)) return checked;
   return error(step.span, fmt::format("`{}` gives a value, so it is no operation", step.name.text),

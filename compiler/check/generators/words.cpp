@@ -59,6 +59,8 @@ std::vector<WrittenSymbol> split_word(const ast::Word& word, const Alphabet& alp
   std::vector<WrittenSymbol> symbols;
   for (std::size_t i = 0; i < word.size(); ++i) {
     const Span run = word[i].span;
+    // An editor's cursor.
+    if (run.begin == run.end) continue;
     const bool is_predecessor = alphabet.predecessors.contains(run.text());
     if (starts_qualified(std::span(word).subspan(i), alphabet)) {
       i += 2;

@@ -1,0 +1,1 @@
+pfl_layer(assist PUBLIC pfl_program)
