@@ -1,0 +1,11 @@
+// The one layout of a script: indentation and spacing are fixed, and the author's line breaks are kept.
+#pragma once
+
+#include "runtime/base/diagnostic.h"
+
+namespace pfl {
+
+/// Nothing after a syntax error. The result has the same tokens and comments, and its lines end in "\n".
+std::optional<std::string> format_source(const SourceFile& file, Diagnostics& diagnostics);
+
+}  // namespace pfl
