@@ -133,6 +133,14 @@ void pass_on_paint(RunContext& run, const std::multimap<ObjectId, ObjectId>& hei
   }
 }
 
+std::map<ObjectId, std::size_t> count_coats(const RunContext& run) {
+  std::map<ObjectId, std::size_t> counts;
+  if (!run.shared.paint_shop) return counts;
+  for (const Layer& layer : run.shared.paint_shop->layers)
+    for (const Layer::Subject& subject : layer.subjects) ++counts[subject.object];
+  return counts;
+}
+
 void add_painting(Registry& registry) {
   registry.start_topic("Painting");
   registry.add({".surfaces(object)", "Itself and all that belongs to it, as far as they show triangles of their own.",

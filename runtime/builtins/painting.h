@@ -12,4 +12,7 @@ bool bake_paint(RunContext& run, const BakeOptions& options);
 /// Gives new objects the paint that has been noted for those they were made from, by which they are listed.
 void pass_on_paint(RunContext& run, const std::multimap<ObjectId, ObjectId>& heirs);
 
+/// How many layers have been noted for each object that has any.
+std::map<ObjectId, std::size_t> count_coats(const RunContext& run);
+
 }  // namespace pfl
