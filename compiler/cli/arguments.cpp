@@ -34,9 +34,7 @@ class Parser {
   Parser() {
     app_.set_version_flag("--version", "pfl " PFL_VERSION);
     app_.require_subcommand(1);
-    for (const auto make : {make_run_command, make_apply_command, make_inspect_command, make_render_command,
-                            make_check_command, make_doc_command})
-      add(*commands_.emplace_back(make()));
+    for (const std::unique_ptr<Command>& command : commands_) add(*command);
   }
 
   std::variant<std::unique_ptr<Command>, int> parse(int count, const char* const* words) {
@@ -90,10 +88,19 @@ class Parser {
   }
 
   CLI::App app_{"PFL, the Procedural Filter Language: scripts that make and change 3D scenes.", "pfl"};
-  std::vector<std::unique_ptr<Command>> commands_;
+  std::vector<std::unique_ptr<Command>> commands_ = make_commands();
 };
 
 }  // namespace
+
+std::vector<std::unique_ptr<Command>> make_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  for (const auto make :
+       {make_run_command, make_apply_command, make_inspect_command, make_render_command, make_check_command,
+        make_doc_command, make_fmt_command, make_test_command, make_completion_command})
+    commands.push_back(make());
+  return commands;
+}
 
 std::variant<std::unique_ptr<Command>, int> parse_arguments(int count, const char* const* words) {
   return Parser().parse(count, words);

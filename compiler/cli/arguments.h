@@ -7,6 +7,9 @@
 
 namespace pfl::cli {
 
+/// One of each.
+std::vector<std::unique_ptr<Command>> make_commands();
+
 /// Or the exit status, after writing help or a complaint.
 std::variant<std::unique_ptr<Command>, int> parse_arguments(int count, const char* const* words);
 

@@ -12,7 +12,8 @@ class CheckCommand final : public Command {
 
   void declare(Options& options) override {
     options.add_list("scripts", "", "The .pfl files", scripts_);
-    options.add("--scene", "FILE", "Report what was added and floats or intersects, and doors that cannot be reached",
+    options.add("--scene", "FILE",
+                "Report what was added and floats or intersects, and doors that cannot be reached: .glb, .gltf or .obj",
                 [this](const Path& path) { job_.input = path; });
     options.add_flag("--all", "With --scene, also check the things that no script has added", checks_all_);
     job_.declare_understanding(options);

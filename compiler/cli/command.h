@@ -18,6 +18,7 @@ struct Option {
   std::string names;
   /// Empty for a flag that takes no value.
   std::string value_name;
+  /// Completion offers the files with the extensions that it names or, if it is a list of words, those.
   std::string help;
   Store store;
   bool is_required = false, may_repeat = false;
@@ -84,5 +85,8 @@ std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_doc_command();
+std::unique_ptr<Command> make_fmt_command();
+std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_completion_command();
 
 }  // namespace pfl::cli

@@ -34,8 +34,7 @@ Datum::Record placed_message(const std::string& message, const std::optional<Exc
   return record;
 }
 
-std::string json_report(bool succeeded, const std::string& output, const std::vector<Diagnostic>& messages,
-                        std::string_view more_members) {
+Datum::List listed(const std::vector<Diagnostic>& messages) {
   Datum::List all;
   for (const Diagnostic& one : messages) {
     Datum::List notes;
@@ -46,11 +45,16 @@ std::string json_report(bool succeeded, const std::string& output, const std::ve
     put(record, "notes", std::move(notes));
     all.emplace_back().value = std::move(record);
   }
+  return all;
+}
+
+std::string json_report(bool succeeded, const std::string& output, const std::vector<Diagnostic>& messages,
+                        std::string_view more_members) {
   Datum::Record report;
   put(report, "version", std::int64_t{1});
   put(report, "ok", succeeded);
   put(report, "output", output);
-  put(report, "messages", std::move(all));
+  put(report, "messages", listed(messages));
   std::string text = to_json({std::move(report)});
   return text.insert(text.size() - 1, more_members) + "\n";
 }
@@ -67,6 +71,8 @@ std::string text_report(const std::vector<Diagnostic>& messages) {
 }
 
 }  // namespace
+
+Datum messages_as_data(const Diagnostics& diagnostics) { return {listed(diagnostics.in_reading_order())}; }
 
 void Console::print(std::string_view text) {
   if (as_json_) {

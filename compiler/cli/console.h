@@ -4,11 +4,15 @@
 #include <optional>
 
 #include "compiler/cli/progress_line.h"
+#include "runtime/base/datum.h"
 #include "runtime/base/diagnostic.h"
 
 namespace pfl::cli {
 
 constexpr int exit_success = 0, exit_failure = 1, exit_wrong_usage = 2;
+
+/// The `messages` of `--json`.
+Datum messages_as_data(const Diagnostics& diagnostics);
 
 class Console {
  public:

@@ -17,12 +17,12 @@ namespace {
 constexpr std::chrono::milliseconds first_wait(1000), later_wait(200);
 constexpr const char* erase_line = "\r\x1b[K";
 
-bool has_terminal() {
+}  // namespace
+
+bool ProgressLine::has_terminal() {
   const char* kind = std::getenv("TERM");
   return ::isatty(STDERR_FILENO) && (!kind || std::string_view(kind) != "dumb");
 }
-
-}  // namespace
 
 ProgressLine::ProgressLine() {
   if (has_terminal()) thread_ = std::jthread([this](const std::stop_token& token) { keep_showing(token); });

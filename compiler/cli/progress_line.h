@@ -14,6 +14,9 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
 
+  /// Whether standard error is a terminal that can erase a line.
+  static bool has_terminal();
+
   /// Takes the line off the terminal, and keeps it off while the result lasts.
   std::unique_lock<std::mutex> hide();
 

@@ -20,7 +20,8 @@ class RunCommand final : public Command {
   }
 
   void validate() override { job_.validate(); }
-  void perform(const Session& session) override { job_.perform(ScriptSource{script_}, session); }
+  bool stays() const override { return job_.watches; }
+  void perform(const Session& session) override { job_.perform_or_watch(*this, ScriptSource{script_}, session); }
 
  private:
   SceneJob job_;
@@ -49,13 +50,14 @@ class ApplyCommand final : public Command {
     if (!job_.has_output() && !job_.compiler.dump) throw Error("-o is required", "it may name the input");
   }
 
+  bool stays() const override { return job_.watches; }
   void perform(const Session& session) override {
     std::vector<std::string> calls = filters_;
     for (const Variant& variant : variants_) {
       calls.push_back(fmt::format(R"(start_variant("{}"))", variant.name));
       calls.insert(calls.end(), variant.filters.begin(), variant.filters.end());
     }
-    job_.perform(job_.calls(std::move(calls)), session);
+    job_.perform_or_watch(*this, job_.calls(std::move(calls)), session);
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/cli/signals.h"
+#include "compiler/cli/watch.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
 #include "runtime/io/mask_files.h"
@@ -18,7 +19,7 @@ using Text = const std::string&;
 /// The disk, which writes some more files together with the next that it is given.
 class FilesWithExtras final : public Files {
  public:
-  explicit FilesWithExtras(std::span<const MadeFile> extras) : extras_(extras) {}
+  FilesWithExtras(Files& disk, std::span<const MadeFile> extras) : disk_(disk), extras_(extras) {}
 
   std::string read(const Path& path, const Budget& budget) const override { return disk_files().read(path, budget); }
   bool is_file(const Path& path) const override { return disk_files().is_file(path); }
@@ -35,18 +36,23 @@ class FilesWithExtras final : public Files {
       all.push_back({extra.path, {extra.bytes}});
     }
     all.insert(all.end(), files.begin(), files.end());
-    disk_files().write(all);
+    disk_.write(all);
   }
 
  private:
+  Files& disk_;
   std::span<const MadeFile> extras_;
 };
 
 }  // namespace
 
-void CompilerChoices::declare(Options& declared) {
+void CompilerChoices::declare_engine(Options& declared) {
   declared.add("--engine", "jit|interp", "Machine code (default), or the interpreter",
                [this](Text text) { options.engine = static_cast<EngineKind>(one_of(text, {"jit", "interp"})); });
+}
+
+void CompilerChoices::declare(Options& declared) {
+  declare_engine(declared);
   declared.add("--dump", "ast|ir|llvm", "Write that stage of the compiler, and run nothing",
                [this](Text text) { dump = static_cast<Stage>(one_of(text, {"ast", "ir", "llvm"})); });
 }
@@ -68,7 +74,18 @@ void SceneJob::declare_understanding(Options& options) {
 }
 
 void SceneJob::declare_uses(Options& options, std::string help) {
-  options.add_list("--use", "FILE", std::move(help) + "; may be repeated", uses_);
+  options.add_list("--use", "FILE", std::move(help) + ": .pfl or .pflm; may be repeated", uses_);
+}
+
+void SceneJob::declare_draws(Options& options) {
+  const auto add_setting = [this](Text setting) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) fail("NAME=VALUE");
+    run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
+  };
+  options.add("--set", "NAME=VALUE", "Give a param a value; may be repeated", add_setting).may_repeat = true;
+  options.add("--seed", "N", "Chooses the random draws (default 0)",
+              [this](Text text) { run.seed = static_cast<std::uint64_t>(whole_number(text, INT64_MIN, INT64_MAX)); });
 }
 
 void SceneJob::declare_changes(Options& options) {
@@ -80,14 +97,7 @@ void SceneJob::declare_changes(Options& options) {
                 if (extension != ".csv" && extension != ".json") fail("a name that ends in .csv or .json");
                 report_path_ = path;
               });
-  const auto add_setting = [this](Text setting) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) fail("NAME=VALUE");
-    run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
-  };
-  options.add("--set", "NAME=VALUE", "Give a param a value; may be repeated", add_setting).may_repeat = true;
-  options.add("--seed", "N", "Chooses the random draws (default 0)",
-              [this](Text text) { run.seed = static_cast<std::uint64_t>(whole_number(text, INT64_MIN, INT64_MAX)); });
+  declare_draws(options);
   declare_understanding(options);
   options.add_list("--only", "WHAT", "Change only this class, name pattern or id; may be repeated", run.guidance.only);
   options.add_list("--except", "WHAT", "Leave this class, name pattern or id as it is; may be repeated",
@@ -106,6 +116,7 @@ void SceneJob::declare_changes(Options& options) {
   options.add("--merge", "auto|always|never",
               "Whether generated objects are saved in few meshes (default: when there are many)",
               [this](Text text) { save_.merging = static_cast<Merging>(one_of(text, {"auto", "always", "never"})); });
+  options.add_flag("--watch", "Run again whenever a file that the run reads changes, until Ctrl-C", watches);
   compiler.declare(options);
   add_picture_options(options, picture);
 }
@@ -128,6 +139,8 @@ void SceneJob::validate() {
     if (report_path_ && read && disk_files().resolve(*read) == disk_files().resolve(*report_path_))
       throw Error(fmt::format("--report would replace {}, which this run reads", read->string()),
                   "give it another name");
+  if (watches && input && scene_path_ && disk_files().resolve(*input) == disk_files().resolve(*scene_path_))
+    throw Error("with --watch, -o cannot name the input", "each run would start from the result of the last");
   check_picture_options(picture, picture_path.has_value());
 }
 
@@ -140,7 +153,7 @@ void SceneJob::perform(const Source& source, const Session& session, const Repor
   Warnings warnings;
   const bool loads_meanwhile = input && thread_count(budget.limits()) > 1;
   std::future<Scene> loading = std::async(loads_meanwhile ? std::launch::async : std::launch::deferred, [&] {
-    return input ? load_scene(disk_files(), *input, budget, load_, warnings) : Scene(budget);
+    return input ? load_scene(*disk_, *input, budget, load_, warnings) : Scene(budget);
   });
   const auto program = Program::compile(source, compiler.options, budget, session.diagnostics);
   if (!program) return;
@@ -160,6 +173,17 @@ void SceneJob::perform(const Source& source, const Session& session, const Repor
   for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
 }
 
+void SceneJob::perform_or_watch(const Command& command, const Source& source, const Session& session) {
+  if (!watches) {
+    perform(source, session);
+    return;
+  }
+  watch(command, [&](const Session& one_run, Files& files) {
+    compiler.options.files = disk_ = &files;
+    perform(source, one_run);
+  });
+}
+
 void SceneJob::write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const {
   if (picture_path)
     std::ranges::move(make_pictures(scene, picture, *picture_path, warnings), std::back_inserter(files));
@@ -173,7 +197,7 @@ void SceneJob::write(const Scene& scene, std::vector<MadeFile> files, Warnings& 
   Console::flush();
   protect_saving();
   scene.budget().poll();
-  FilesWithExtras disk(files);
+  FilesWithExtras disk(*disk_, files);
   scene_path_ ? save_scene(scene, disk, *scene_path_, save_, warnings) : disk.write({});
 }
 

@@ -11,6 +11,7 @@ namespace pfl::cli {
 /// `--engine` and `--dump`.
 struct CompilerChoices {
   void declare(Options& declared);
+  void declare_engine(Options& declared);
   /// Writes the stage that `--dump` names.
   void write_dump(const Source& source, const Session& session) const;
 
@@ -26,6 +27,8 @@ class SceneJob {
   void declare_understanding(Options& options);
   /// `--use`.
   void declare_uses(Options& options, std::string help);
+  /// `--set` and `--seed`.
+  void declare_draws(Options& options);
   /// `-o`, `--set`, `--seed` and all else for a command that changes the scene.
   void declare_changes(Options& options);
   /// The calls, with the files of `--use`.
@@ -41,6 +44,10 @@ class SceneJob {
   /// Loads the input, runs the source on it, calls `report`, and writes the outputs.
   void perform(const Source& source, const Session& session, const Reporter& report = {});
 
+  /// Once or, with `--watch`, until Ctrl-C.
+  void perform_or_watch(const Command& command, const Source& source, const Session& session);
+
+  bool watches = false;
   std::optional<Path> input, picture_path;
   CompilerChoices compiler;
   RunOptions run;
@@ -53,6 +60,7 @@ class SceneJob {
 
   std::vector<std::string> uses_, outputs_;
   std::optional<Path> scene_path_, report_path_, masks_folder_;
+  Files* disk_ = &disk_files();
   LoadOptions load_;
   SaveOptions save_;
 };

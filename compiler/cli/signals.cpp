@@ -48,6 +48,14 @@ void handle_signals(Budget& budget) {
     ::alarm(static_cast<unsigned>(std::min(std::ceil(*seconds), 1e9)) + seconds_of_grace);
 }
 
+void quit_when_cancelled() {
+  for (const int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int number) { is_saving ? interrupt(number) : ::_exit(exit_failure); });
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
+}
+
 void protect_saving() { is_saving = true; }
 
 }  // namespace pfl::cli

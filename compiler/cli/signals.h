@@ -13,5 +13,8 @@ void handle_signals(Budget& budget);
 void protect_saving();
 /// For a command that stays: Ctrl-C only asks the budget's run to stop.
 void handle_interrupts(Budget& budget);
+/// After `handle_signals`: Ctrl-C and SIGTERM end the process at once and without a word, unless it is saving. No
+/// signal stays blocked.
+void quit_when_cancelled();
 
 }  // namespace pfl::cli

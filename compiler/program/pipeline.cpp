@@ -86,6 +86,7 @@ void Pipeline::start_engine() {
 
 std::vector<ir::FunctionId> Pipeline::entries() const {
   std::vector<ir::FunctionId> all = globals->closures();
+  all.insert(all.end(), other_entries.begin(), other_entries.end());
   all.push_back(lowered.module.entry);
   return all;
 }

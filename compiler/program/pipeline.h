@@ -34,6 +34,8 @@ struct Pipeline {
   TypeTable types;
   tree::Program checked;
   LoweredProgram lowered;
+  /// Functions for which the engine is to be ready, as they may be made the module's entry after it has started.
+  std::vector<ir::FunctionId> other_entries;
   std::optional<GlobalPlan> globals;
   std::optional<ProgramNeeds> needs;
   std::unique_ptr<Engine> interpreter, jit;
