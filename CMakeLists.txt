@@ -77,11 +77,13 @@ set(PFL_LAYERS
     compiler/jit
     compiler/program
     compiler/assist
+    compiler/embed
     compiler/cli
 )
 foreach(layer IN LISTS PFL_LAYERS)
   add_subdirectory(${layer})
 endforeach()
+include(compiler/embed/install.cmake)
 
 if(PFL_BUILD_TESTS)
   enable_testing()

@@ -36,3 +36,7 @@ foreach(suite IN LISTS suites)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli/${suite} PROPERTIES ENVIRONMENT PFL=$<TARGET_FILE:pfl>)
 endforeach()
+
+add_test(NAME embed/package_test.py COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/embed/package_test.py)
+set_tests_properties(embed/package_test.py PROPERTIES ENVIRONMENT
+                     "CMAKE=${CMAKE_COMMAND};CXX=${CMAKE_CXX_COMPILER};PFL_BUILD=${PROJECT_BINARY_DIR}")

@@ -109,8 +109,9 @@ void GlobalPlan::add_needs_of_native(const ir::Function& caller, const ir::Instr
   const Span& span = program_.tables.places[call.place].span;
   if (native.needs_run && (!needs.run_reason || !needs.run_reason->place)) {
     const bool is_users = span.file->kind() != SourceKind::Library;
-    needs.run_reason =
-        Note{"it uses the scene, a random draw or `print`", is_users ? std::optional(Excerpt(span)) : std::nullopt};
+    const char* reason =
+        native.state ? "it needs a run to call the host" : "it uses the scene, a random draw or `print`";
+    needs.run_reason = Note{reason, is_users ? std::optional(Excerpt(span)) : std::nullopt};
   }
   // Builtins that read data fill in defaults themselves. The first initializers are the globals, by index.
   std::set<const Type*> seen;

@@ -5,12 +5,13 @@
 #include "compiler/program/catalog.h"
 #include "compiler/program/loader.h"
 #include "runtime/base/text.h"
+#include "runtime/builtins/host_builtin.h"
 
 namespace pfl {
 namespace {
 
 std::string builtin_signature(const Builtin& builtin, TypeTable& types, const Registry& registry) {
-  const Signature signature = builtin.types(types);
+  const Signature signature = types_of(builtin, types);
   const std::string_view name = builtin.name();
   const auto type = [&](std::size_t index) { return signature.parameters[index]->spelling(); };
   const std::string result = signature.result->spelling();
@@ -136,11 +137,21 @@ std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
   return entries;
 }
 
-std::string as_markdown(const std::vector<ReferenceEntry>& entries) {
-  std::string text =
-      "# The library\n\nEvery script can use this without an import, but for the topics whose examples start with one. "
-      "`x.f(y)` is `f(x, y)`, and a property marked `var` can be assigned.\n`pfl doc` writes this page from the "
-      "definitions, and the tests run each example.\n";
+std::vector<ReferenceEntry> host_reference(const Registry& registry) {
+  TypeTable types;
+  std::vector<ReferenceEntry> entries;
+  for (const Builtin& builtin : registry.all())
+    if (builtin.state)
+      entries.push_back({std::string(builtin.topic),
+                         {builtin_signature(builtin, types, registry)},
+                         std::string(builtin.doc),
+                         std::string(builtin.example),
+                         std::string(builtin.example_output)});
+  return entries;
+}
+
+std::string as_tables(const std::vector<ReferenceEntry>& entries) {
+  std::string text;
   for (std::string_view topic; const ReferenceEntry& entry : entries) {
     if (std::exchange(topic, entry.topic) != entry.topic)
       text += fmt::format("\n## {}\n\n| Name | What it is | Example |\n|---|---|---|\n", topic);
@@ -150,7 +161,15 @@ std::string as_markdown(const std::vector<ReferenceEntry>& entries) {
         entry.example.empty() ? "" : code_cell(entry.example) + " → " + code_cell(entry.example_output);
     text += fmt::format("| {} | {} | {} |\n", names, entry.doc, example);
   }
-  return text + class_table(standard_catalog());
+  return text;
+}
+
+std::string as_markdown(const std::vector<ReferenceEntry>& entries) {
+  const std::string text =
+      "# The library\n\nEvery script can use this without an import, but for the topics whose examples start with one. "
+      "`x.f(y)` is `f(x, y)`, and a property marked `var` can be assigned.\n`pfl doc` writes this page from the "
+      "definitions, and the tests run each example.\n";
+  return text + as_tables(entries) + class_table(standard_catalog());
 }
 
 }  // namespace pfl

@@ -8,6 +8,8 @@
 
 namespace pfl {
 
+class Registry;
+
 struct ReferenceEntry {
   std::string topic;
   /// One for each overload.
@@ -19,6 +21,10 @@ struct ReferenceEntry {
 
 /// Builtins and stdlib/ together, by topic. Checks all of stdlib/ on the way.
 std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics);
+/// Only the builtins that a host has added.
+std::vector<ReferenceEntry> host_reference(const Registry& registry);
+/// A heading and a table for each topic.
+std::string as_tables(const std::vector<ReferenceEntry>& entries);
 std::string as_markdown(const std::vector<ReferenceEntry>& entries);
 
 }  // namespace pfl
