@@ -10,7 +10,7 @@ BUILD = cmake --build build --parallel $(JOBS)
 DEMO = build/demo
 VIEW = --camera pavement --size 900x720
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo test vscode lint format clean
 .NOTPARALLEL:
 
 all:
@@ -33,6 +33,12 @@ test:
 	$(CONFIGURE) -DPFL_BUILD_TESTS=ON $(CMAKE_FLAGS)
 	$(BUILD)
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(JOBS)
+
+vscode:
+	@.ci/install_packages node
+	@mkdir -p build
+	npm --prefix grammar/editors/vscode ci --prefer-offline --ignore-scripts --no-audit --no-fund --loglevel error
+	npm --prefix grammar/editors/vscode run --silent package -- "$(CURDIR)/build/pfl.vsix"
 
 # clang-tidy reads the compile commands and the generated headers, so this builds first.
 lint:

@@ -17,6 +17,7 @@ finish_steps() {
   return 1
 }
 
+# install_node_packages FOLDER
 install_node_packages() {
-  npm --prefix tests/corpus ci --prefer-offline --ignore-scripts --no-audit --no-fund --loglevel error
+  npm --prefix "$1" ci --prefer-offline --ignore-scripts --no-audit --no-fund --loglevel error
 }

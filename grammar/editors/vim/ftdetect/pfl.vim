@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.pfl set filetype=pfl
