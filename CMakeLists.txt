@@ -78,6 +78,7 @@ set(PFL_LAYERS
     compiler/program
     compiler/assist
     compiler/embed
+    compiler/repl
     compiler/cli
 )
 foreach(layer IN LISTS PFL_LAYERS)

@@ -84,6 +84,7 @@ std::unique_ptr<Command> make_apply_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_check_command();
+std::unique_ptr<Command> make_repl_command();
 std::unique_ptr<Command> make_doc_command();
 std::unique_ptr<Command> make_fmt_command();
 std::unique_ptr<Command> make_test_command();

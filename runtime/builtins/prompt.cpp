@@ -12,7 +12,7 @@ void add_prompt(Registry& registry) {
   registry.add({"$recall(name)"}, [](RunContext& run, std::string_view name) {
     return Written{[&run, name](const Type* type, Slot* value) { run.shared.prompt->recall(run, name, type, value); }};
   });
-  registry.add({"$keep(name, value)"}, [](RunContext& run, std::string_view name, Any<> value) {
+  registry.add({"$keep_variable(name, value)"}, [](RunContext& run, std::string_view name, Any<> value) {
     run.shared.prompt->keep(run, name, value.type, value.slots);
   });
   registry.add({"$show(value)"},

@@ -15,7 +15,7 @@ class Prompt {
   virtual void start(RunContext& run) = 0;
   virtual void finish(RunContext& run) = 0;
 
-  /// These carry out the builtins of the same names. `recall` gives the slots a reference, and the others borrow.
+  /// These carry out the builtins in prompt.cpp. `recall` gives the slots a reference, and the others borrow.
   virtual void recall(RunContext& run, std::string_view name, const Type* type, Slot* value) = 0;
   virtual void keep(RunContext& run, std::string_view name, const Type* type, const Slot* value) = 0;
   virtual void show(RunContext& run, const Type* type, const Slot* value) = 0;

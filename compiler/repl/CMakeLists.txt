@@ -1,0 +1,1 @@
+pfl_layer(repl PUBLIC pfl_program PRIVATE pfl_assist)
