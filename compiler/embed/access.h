@@ -50,8 +50,8 @@ struct detail::Access {
   static const auto& state(const Blocks& blocks) { return blocks.state_; }
   static Program program(std::shared_ptr<const ProgramState> state) { return Program(std::move(state)); }
 
-  static Object object(const pfl::Scene& scene, ObjectId id) { return {scene, id}; }
-  static const pfl::Scene* scene_of(const Object& object) { return object.scene_; }
+  static Object object(const pfl::Scene& scene, ObjectId id) { return {&scene, id}; }
+  static const pfl::Scene& scene_of(const Object& object) { return *static_cast<const pfl::Scene*>(object.scene_); }
   static ObjectId id_of(const Object& object) { return object.id_; }
 };
 

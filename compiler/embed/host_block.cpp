@@ -119,7 +119,7 @@ void write(Context& context, const Described& described, const Type* type, Slot*
     case Kind::Object: {
       const auto& object = std::get<Object>(value.data);
       const pfl::Scene& scene = static_cast<RunContext&>(context).scene;
-      if (Access::scene_of(object) != &scene || Access::id_of(object) >= scene.id_count())
+      if (&Access::scene_of(object) != &scene || Access::id_of(object) >= scene.id_count())
         throw Error("its object is not of this run", "give only objects that are reached from the arguments");
       slots->integer = Access::id_of(object);
       break;

@@ -101,41 +101,43 @@ std::vector<Object> Scene::objects() const {
   return all;
 }
 
-std::string Object::name() const { return (*scene_)[id_].name; }
+std::string Object::name() const { return Access::scene_of(*this)[id_].name; }
 
 std::string Object::class_name() const {
-  return std::string(script_name(scene_->vocabulary(), (*scene_)[id_].class_id));
+  const pfl::Scene& scene = Access::scene_of(*this);
+  return std::string(script_name(scene.vocabulary(), scene[id_].class_id));
 }
 
 std::optional<Object> Object::parent() const {
-  const ObjectId above = (*scene_)[id_].parent;
-  return above == no_id ? std::nullopt : std::optional(Object(*scene_, above));
+  const ObjectId above = Access::scene_of(*this)[id_].parent;
+  return above == no_id ? std::nullopt : std::optional(Object(scene_, above));
 }
 
 std::vector<Object> Object::children() const {
+  const pfl::Scene& scene = Access::scene_of(*this);
   std::vector<Object> all;
-  for (ObjectId id = (*scene_)[id_].first_child; id != no_id; id = (*scene_)[id].next_sibling)
-    all.push_back({*scene_, id});
+  for (ObjectId id = scene[id_].first_child; id != no_id; id = scene[id].next_sibling) all.push_back({scene_, id});
   return all;
 }
 
 std::array<double, 16> Object::transform() const {
-  return std::bit_cast<std::array<double, 16>>(scene_->world_transform(id_));
+  return std::bit_cast<std::array<double, 16>>(Access::scene_of(*this).world_transform(id_));
 }
 
 Bounds Object::bounds() const {
-  const auto [min, max] = or_failure([this] { return world_bounds(*scene_, id_); });
+  const auto [min, max] = or_failure([this] { return world_bounds(Access::scene_of(*this), id_); });
   return {{min.x, min.y, min.z}, {max.x, max.y, max.z}};
 }
 
 Mesh Object::mesh() const {
-  return or_failure([this] {
+  const pfl::Scene& scene = Access::scene_of(*this);
+  return or_failure([&] {
     pfl::Mesh whole;
-    visit_own_meshes(*scene_, id_, scene_->world_transform(id_), [&](const pfl::Mesh& part, const Mat4& frame) {
-      scene_->budget().check_room(whole.byte_size() + part.byte_size(), 2, "a copy of this mesh");
+    visit_own_meshes(scene, id_, scene.world_transform(id_), [&](const pfl::Mesh& part, const Mat4& frame) {
+      scene.budget().check_room(whole.byte_size() + part.byte_size(), 2, "a copy of this mesh");
       append_mesh(whole, part, frame);
     });
-    return public_mesh(whole, scene_->budget());
+    return public_mesh(whole, scene.budget());
   });
 }
 

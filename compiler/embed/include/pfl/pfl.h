@@ -18,10 +18,6 @@
 #include <variant>
 #include <vector>
 
-namespace pfl {
-class Scene;
-}  // namespace pfl
-
 namespace pfl::api {
 
 namespace detail {
@@ -170,9 +166,9 @@ class Object {
 
  private:
   friend detail::Access;
-  Object(const pfl::Scene& scene, std::uint32_t id) : scene_(&scene), id_(id) {}
+  Object(const void* scene, std::uint32_t id) : scene_(scene), id_(id) {}
 
-  const pfl::Scene* scene_;
+  const void* scene_;
   std::uint32_t id_;
 };
 
