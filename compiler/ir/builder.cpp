@@ -25,6 +25,12 @@ Reg Builder::constant(SlotKind kind, std::int64_t bits) {
 
 Reg Builder::real(double value) { return constant(SlotKind::Float, std::bit_cast<std::int64_t>(value)); }
 
+Reg Builder::index(std::int64_t value) {
+  const Reg reg = function_.add_register(SlotKind::Int, value);
+  function_.registers[reg].is_index = true;
+  return reg;
+}
+
 void Builder::emit(Instruction instruction) { function_.blocks.back().instructions.push_back(std::move(instruction)); }
 
 Reg Builder::emit(SlotKind result, Instruction instruction) {

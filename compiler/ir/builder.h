@@ -25,6 +25,9 @@ class Builder {
   Reg constant(SlotKind kind, std::int64_t bits);
   Reg integer(std::int64_t value) { return constant(SlotKind::Int, value); }
   Reg real(double value);
+  /// See `Register::is_index`. Each is a register of its own, so that the code is the same whichever are equal.
+  Reg index(std::int64_t value);
+  std::optional<std::int64_t> constant_in(Reg reg) const { return function_.registers[reg].constant; }
 
   void emit(Instruction instruction);
   /// Gives the instruction one new register as its result.

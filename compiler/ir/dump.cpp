@@ -13,7 +13,7 @@ namespace {
 std::string spell(const Function& function, const std::vector<Reg>& regs) {
   std::string text;
   for (const Reg reg : regs) {
-    const auto& [kind, constant] = function.registers[reg];
+    const auto& [kind, constant, is_index] = function.registers[reg];
     if (!text.empty()) text += ", ";
     if (!constant) {
       text += fmt::format("{}{}", "ifr"[static_cast<std::size_t>(kind)], reg);

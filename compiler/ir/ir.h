@@ -97,10 +97,25 @@ struct Register {
   SlotKind kind;
   /// The bits of a register that is never assigned.
   std::optional<std::int64_t> constant;
+  /// Whether that is the number of a class, an attribute or a generator, which has another in another program.
+  bool is_index = false;
 };
 
 /// Whether closures of a function may be handed to `Engine::call_batch`, and whether nothing else can call them.
 enum class Batching : std::uint8_t { Never, Sometimes, Always };
+
+/// Where a function was written, in terms that are the same in every program that has it.
+struct Provenance {
+  enum class Role : std::uint8_t { Plain, Filter, DefaultValue };
+
+  /// Without its folder.
+  std::string file;
+  /// Tells it from other functions of the file that have the same code.
+  std::string signature;
+  Role role = Role::Plain;
+  /// Whether it is of the library, a module or another file than the script.
+  bool is_imported = false;
+};
 
 struct Function {
   /// For dumps.
@@ -120,6 +135,7 @@ struct Function {
   Batching batching = Batching::Never;
   /// Whether its calls can be repeated or reordered unseen. Only known in a program that has batches.
   bool is_repeatable = false;
+  Provenance provenance;
 
   Reg add_register(SlotKind kind, std::optional<std::int64_t> constant = {});
 };

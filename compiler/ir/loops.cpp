@@ -85,9 +85,8 @@ class Outliner {
   bool contains(BlockId block) const { return std::ranges::binary_search(loop_.blocks, block); }
 
   Reg inner(Reg outer) {
-    const auto [entry, is_new] = registers_.try_emplace(outer);
-    if (is_new)
-      entry->second = outlined_.add_register(caller_.registers[outer].kind, caller_.registers[outer].constant);
+    const auto [entry, is_new] = registers_.try_emplace(outer, static_cast<Reg>(outlined_.registers.size()));
+    if (is_new) outlined_.registers.push_back(caller_.registers[outer]);
     return entry->second;
   }
 

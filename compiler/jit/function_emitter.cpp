@@ -69,7 +69,7 @@ class FunctionEmitter {
   }
 
   Value* read(ir::Reg reg) {
-    const auto& [kind, constant] = source_.registers[reg];
+    const auto& [kind, constant, is_index] = source_.registers[reg];
     if (!constant) return variables_[reg] ? code_.CreateLoad(type_of(reg), variables_[reg]) : values_[reg];
     if (kind == SlotKind::Float) return llvm::ConstantFP::get(type_of(reg), std::bit_cast<double>(*constant));
     return kind == SlotKind::Int ? integer(*constant) : llvm::Constant::getNullValue(type_of(reg));

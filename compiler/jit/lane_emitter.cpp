@@ -69,7 +69,7 @@ class LaneEmitter {
   Value* widened(Value* value) { return is_vector(value) ? value : code_.CreateVectorSplat(batches_.lanes, value); }
 
   Value* read(ir::Reg reg) {
-    const auto& [kind, constant] = source_.registers[reg];
+    const auto& [kind, constant, is_index] = source_.registers[reg];
     if (!constant) return variables_[reg] ? code_.CreateLoad(type_of(reg), variables_[reg]) : values_[reg];
     if (kind == SlotKind::Float) return llvm::ConstantFP::get(type_of(reg), std::bit_cast<double>(*constant));
     if (kind == SlotKind::Int) return llvm::ConstantInt::getSigned(type_of(reg), *constant);

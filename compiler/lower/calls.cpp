@@ -4,6 +4,16 @@
 #include "compiler/lower/function_lowerer.h"
 
 namespace pfl::lowering {
+namespace {
+
+/// The checker gives these the number of an attribute as a plain literal.
+bool starts_with_index(const Builtin& builtin) {
+  constexpr std::array<std::string_view, 4> names = {"$object_attribute", "$shape_attribute", "$has_shape_attribute",
+                                                     "$set_shape_attribute"};
+  return std::ranges::count(names, builtin.name()) > 0;
+}
+
+}  // namespace
 
 Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typed>& arguments, const Type* result,
                                    const Span& span, bool blames_caller) {
@@ -16,6 +26,8 @@ Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typ
     if (given->is(TypeKind::Function)) program_.note_call_of(given, builtin.takes_batches);
     append(instruction.operands, argument.value);
   }
+  if (starts_with_index(builtin))
+    instruction.operands[0] = code_.index(code_.constant_in(instruction.operands[0]).value());
   instruction.index = program_.native_index(builtin, std::move(call));
   if (builtin.changes_first) instruction.results = code_.fresh(arguments[0].type->slots);
   append(instruction.results, code_.fresh(result->slots));
@@ -133,7 +145,7 @@ Value FunctionLowerer::lower(const Expr& expr, const std::unique_ptr<tree::MakeG
     }
   }
   const std::uint32_t index = program_.add_generator(std::move(table), program_.function_id({form->rules[0]}));
-  return {code_.integer(index), lower(expr, tree::MakeClosure{form->rules[0]})[0]};
+  return {code_.index(index), lower(expr, tree::MakeClosure{form->rules[0]})[0]};
 }
 
 }  // namespace pfl::lowering

@@ -21,6 +21,33 @@ std::uint32_t intern(std::map<Key, std::uint32_t>& indices, const Key& key, Item
   return entry->second;
 }
 
+ir::Provenance provenance_of(const Instance& instance, const tree::Function& entry) {
+  using enum ir::Provenance::Role;
+  const tree::Function& function = *instance.function;
+  const SourceFile* file = function.span.file;
+  ir::Provenance made{file ? Path(file->name()).filename().string() : "", function.name};
+  made.is_imported = function.module != entry.module;
+  if (function.kind == tree::Function::Kind::Filter) made.role = Filter;
+  if (function.kind == tree::Function::Kind::Plain && function.owner) made.role = DefaultValue;
+  // Another layout of the script must find the same code.
+  if (function.owner && made.is_imported) {
+    made.signature +=
+        fmt::format(" at {} in {}", function.span.begin - function.owner->span.begin, function.owner->name);
+    for (const auto& parameter : function.owner->parameters) made.signature += " " + parameter.local->type->spelling();
+  }
+  for (const auto& parameter : function.parameters) made.signature += " " + parameter.local->type->spelling();
+  for (const Type* type : instance.type_arguments) made.signature += " " + type->spelling();
+  return made;
+}
+
+/// A filter starts by entering its stream. With an entry in the tables for itself, a profile can tell it from others.
+void single_out_first_call(ir::Function& filter, Tables& tables) {
+  std::uint32_t& index = std::ranges::find(filter.blocks[0].instructions, Op::CallNative, &ir::Instruction::op)->index;
+  tables.native_functions.push_back(tables.native_functions[index]);
+  tables.native_calls.push_back(tables.native_calls[index]);
+  index = static_cast<std::uint32_t>(tables.native_calls.size() - 1);
+}
+
 }  // namespace
 
 LoweredProgram ProgramLowerer::run(const tree::Program& program, std::span<const Routine> more,
@@ -46,7 +73,9 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, std::span<const
       return {};
     }
     result_.routines.push_back({instance.function, instance.type_arguments});
-    result_.module.functions.push_back(FunctionLowerer(*this, instance).run());
+    ir::Function& lowered = result_.module.functions.emplace_back(FunctionLowerer(*this, instance).run());
+    lowered.provenance = provenance_of(instance, *program.entry);
+    if (lowered.provenance.role == ir::Provenance::Role::Filter) single_out_first_call(lowered, result_.tables);
   }
   types.lay_out_all();
   ir::finish(result_.module);

@@ -96,6 +96,7 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::Literal& form) {
   // An argument on the command line is an input like a `param`: another value must find the same cached code.
   if (type->is(TypeKind::String) || expr.span.file->kind() == SourceKind::CommandLine)
     return load_globals(program_.preset(form), type);
+  if (type->is(TypeKind::Class)) return {code_.index(std::get<std::int64_t>(form.value))};
   return {type->is(TypeKind::Float) ? code_.real(std::get<double>(form.value))
                                     : code_.integer(std::get<std::int64_t>(form.value))};
 }
@@ -127,12 +128,12 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::Item& form) {
 
 FunctionLowerer::Typed FunctionLowerer::attribute_index(const tree::Attribute& form, const Typed& object,
                                                         const Span& span) {
-  Reg index = code_.integer(form.declarations.back()->index);
+  Reg index = code_.index(form.declarations.back()->index);
   for (std::size_t i = form.declarations.size() - 1; i-- > 0;) {
     const AttributeInfo& declaration = *form.declarations[i];
-    const Typed owner{concrete(program_.types.class_value(object.type)), {code_.integer(declaration.owner->index)}};
+    const Typed owner{concrete(program_.types.class_value(object.type)), {code_.index(declaration.owner->index)}};
     const Reg applies = call_native("is_a", {object, owner}, basic(TypeKind::Bool), span)[0];
-    index = compute(Op::Select, SlotKind::Int, {applies, code_.integer(declaration.index), index});
+    index = compute(Op::Select, SlotKind::Int, {applies, code_.index(declaration.index), index});
   }
   return {basic(TypeKind::Int), {index}};
 }

@@ -46,12 +46,12 @@ void apply_setting(Context& context, const Type* type, const Setting& setting, S
   from_datum(context, type, datum_from_text(type, text, parse_float), value, [&] { return "--set " + setting.first; });
 }
 
-bool can_hold_closure(const Type* type) {
+bool can_hold(const Type* type, TypeKind kind) {
   std::set<const Type*> seen;
   for (std::vector waiting{type}; !waiting.empty();) {
     const Type* next = waiting.back();
     waiting.pop_back();
-    if (next->is(TypeKind::Function)) return true;
+    if (next->is(kind)) return true;
     if (!seen.insert(next).second) continue;
     waiting.insert(waiting.end(), next->parts.begin(), next->parts.end());
     for (const Field& field : next->fields) waiting.push_back(field.type);
@@ -63,7 +63,7 @@ bool can_hold_closure(const Type* type) {
 std::vector<ir::FunctionId> closures_in_globals(const LoweredProgram& program) {
   std::vector<ir::FunctionId> roots = program.more;
   for (const Initializer& initializer : program.initializers)
-    if (can_hold_closure(initializer.type)) roots.push_back(initializer.function);
+    if (can_hold(initializer.type, TypeKind::Function)) roots.push_back(initializer.function);
   std::vector<ir::FunctionId> closures;
   for (const ir::FunctionId id : ir::reachable_from(program.module, roots)) {
     const ir::Function& function = program.module.functions[id];
@@ -236,7 +236,9 @@ std::map<std::uint32_t, std::int64_t> GlobalPlan::constant_slots(const Context& 
   std::map<std::uint32_t, std::int64_t> known;
   for (const auto& [slot, index] : owners_) {
     const Initializer& initializer = program_.initializers[index];
-    if (!run_reasons_[index] && initializer.type->slots[slot - initializer.offset] != SlotKind::Ref)
+    if (run_reasons_[index] || initializer.type->slots[slot - initializer.offset] == SlotKind::Ref) continue;
+    // The number of a class or a generator would tie the machine code to this program.
+    if (!can_hold(initializer.type, TypeKind::Class) && !can_hold(initializer.type, TypeKind::Function))
       known[slot] = context.globals[slot].integer;
   }
   return known;
