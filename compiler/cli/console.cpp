@@ -95,7 +95,9 @@ int Console::finish(const Diagnostics& diagnostics) {
   const std::vector<Diagnostic> messages = diagnostics.in_reading_order();
   if (as_json_) std::fputs(json_report(succeeded, output_, messages, members_).c_str(), stdout);
   const bool is_written = std::fflush(stdout) == 0;
-  if (!as_json_) std::fputs(text_report(messages).c_str(), stderr);
+  if (!as_json_)
+    std::fputs((text_report(messages) + (messages.empty() || epilogue_.empty() ? "" : "\n") + epilogue_).c_str(),
+               stderr);
   return succeeded && is_written ? exit_success : exit_failure;
 }
 

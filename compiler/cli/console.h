@@ -27,6 +27,9 @@ class Console {
   /// Adds a member to the JSON object. `json` is its value, as text.
   void report(std::string_view key, std::string_view json);
 
+  /// For standard error, after the messages. JSON leaves it out.
+  void add_epilogue(std::string_view text) { epilogue_ += text; }
+
   /// For a failure that has been reported already.
   void set_failed() { has_failed_ = true; }
   /// Writes the messages, and gives the exit status.
@@ -34,7 +37,7 @@ class Console {
 
  private:
   bool as_json_, has_failed_ = false;
-  std::string output_, members_;
+  std::string output_, members_, epilogue_;
   std::optional<ProgressLine> progress_;
 };
 

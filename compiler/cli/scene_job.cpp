@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/cli/profile_report.h"
 #include "compiler/cli/signals.h"
 #include "compiler/cli/watch.h"
 #include "runtime/base/parallel.h"
@@ -14,6 +15,7 @@
 namespace pfl::cli {
 namespace {
 
+using Phase = Profile::Phase;
 using Text = const std::string&;
 
 /// The disk, which writes some more files together with the next that it is given.
@@ -117,6 +119,7 @@ void SceneJob::declare_changes(Options& options) {
               "Whether generated objects are saved in few meshes (default: when there are many)",
               [this](Text text) { save_.merging = static_cast<Merging>(one_of(text, {"auto", "always", "never"})); });
   options.add_flag("--watch", "Run again whenever a file that the run reads changes, until Ctrl-C", watches);
+  options.add_flag("--profile", "Show where the time went, by phase, filter and rule", is_profiled_);
   compiler.declare(options);
   add_picture_options(options, picture);
 }
@@ -149,13 +152,22 @@ void SceneJob::perform(const Source& source, const Session& session, const Repor
     compiler.write_dump(source, session);
     return;
   }
+  Profile profile;
+  run.profile = is_profiled_ ? &profile : nullptr;
+  run_and_write(source, session, report);
+  if (std::exchange(run.profile, nullptr)) report_profile(profile, session.console);
+}
+
+void SceneJob::run_and_write(const Source& source, const Session& session, const Reporter& report) {
   Budget& budget = session.budget;
   Warnings warnings;
   const bool loads_meanwhile = input && thread_count(budget.limits()) > 1;
   std::future<Scene> loading = std::async(loads_meanwhile ? std::launch::async : std::launch::deferred, [&] {
-    return input ? load_scene(*disk_, *input, budget, load_, warnings) : Scene(budget);
+    return timed(run.profile, Phase::Load,
+                 [&] { return input ? load_scene(*disk_, *input, budget, load_, warnings) : Scene(budget); });
   });
-  const auto program = Program::compile(source, compiler.options, budget, session.diagnostics);
+  const auto program = timed(run.profile, Phase::Compile,
+                             [&] { return Program::compile(source, compiler.options, budget, session.diagnostics); });
   if (!program) return;
   Scene scene = loading.get();
 
@@ -186,7 +198,9 @@ void SceneJob::perform_or_watch(const Command& command, const Source& source, co
 
 void SceneJob::write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const {
   if (picture_path)
-    std::ranges::move(make_pictures(scene, picture, *picture_path, warnings), std::back_inserter(files));
+    std::ranges::move(
+        timed(run.profile, Phase::Render, [&] { return make_pictures(scene, picture, *picture_path, warnings); }),
+        std::back_inserter(files));
   if (report_path_) files.push_back({*report_path_, report_text(scene, *report_path_, warnings)});
   if (masks_folder_) {
     const std::vector<MaskFile> masks = mask_files(scene);
@@ -198,7 +212,8 @@ void SceneJob::write(const Scene& scene, std::vector<MadeFile> files, Warnings& 
   protect_saving();
   scene.budget().poll();
   FilesWithExtras disk(*disk_, files);
-  scene_path_ ? save_scene(scene, disk, *scene_path_, save_, warnings) : disk.write({});
+  timed(run.profile, Phase::Save,
+        [&] { scene_path_ ? save_scene(scene, disk, *scene_path_, save_, warnings) : disk.write({}); });
 }
 
 }  // namespace pfl::cli

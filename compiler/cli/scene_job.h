@@ -56,11 +56,13 @@ class SceneJob {
   PictureOptions picture;
 
  private:
+  void run_and_write(const Source& source, const Session& session, const Reporter& report);
   void write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const;
 
   std::vector<std::string> uses_, outputs_;
   std::optional<Path> scene_path_, report_path_, masks_folder_;
   Files* disk_ = &disk_files();
+  bool is_profiled_ = false;
   LoadOptions load_;
   SaveOptions save_;
 };

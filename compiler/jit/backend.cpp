@@ -17,6 +17,8 @@
 namespace pfl::jit {
 namespace {
 
+bool is_optimised(const Unit& unit) { return unit.effort == Effort::Optimise; }
+
 std::unique_ptr<llvm::TargetMachine> host_machine(Effort effort) {
   static std::once_flag once;
   std::call_once(once, [] {
@@ -50,25 +52,45 @@ unsigned lane_count(const llvm::TargetMachine& machine) {
   return machine.getTargetFeatureString().contains("+avx512f") ? 16 : 8;
 }
 
-std::string compile_part(const EffortPlan& plan, ir::LanePlanner& lanes, Effort effort, Output output) {
-  const auto machine = host_machine(effort);
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(output == Output::ObjectFile);
-  llvm::Module code(effort == Effort::Optimise ? "optimised" : "translated", context);
-  code.setTargetTriple(machine->getTargetTriple().str());
-  code.setDataLayout(machine->createDataLayout());
-  ModuleEmitter emitter(plan, code);
-  emitter.emit(effort);
-  if (effort == Effort::Optimise) BatchEmitter(emitter, lanes, code, lane_count(*machine)).emit(plan.first_loop);
+/// The LLVM module of a group, ready for the code generator.
+struct GroupCode {
+  GroupCode(const UnitPlan& plan, const UnitGroup& group, bool keeps_names)
+      : machine(host_machine(group[0]->effort)), code(is_optimised(*group[0]) ? "optimised" : "translated", context) {
+    context.setDiscardValueNames(!keeps_names);
+    code.setTargetTriple(machine->getTargetTriple().str());
+    code.setDataLayout(machine->createDataLayout());
+    ModuleEmitter emitter(plan, group, code);
+    BatchEmitter batches(emitter, code, lane_count(*machine));
+    std::vector<llvm::Constant*> addresses;
+    for (const Unit* unit : group) {
+      const ir::FunctionId id = unit->members[0];
+      addresses.push_back(unit->use == Unit::Use::Batch   ? batches.entry_point(id)
+                          : unit->use == Unit::Use::Entry ? emitter.entry_point(id)
+                                                          : emitter.function(id));
+      pack.units.push_back(unit->key);
+    }
+    batches.finish();
+    emitter.finish(addresses);
+    pack.tables = emitter.tables();
 
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  if (llvm::verifyModule(code, &stream)) throw InternalError("the generated code is malformed: " + text);
-  if (effort == Effort::Optimise) optimise(code, *machine);
-  if (output == Output::ObjectFile) return value_or_throw(llvm::orc::SimpleCompiler(*machine)(code))->getBuffer().str();
-  code.print(stream, nullptr);
-  return text;
-}
+    std::string faults;
+    llvm::raw_string_ostream stream(faults);
+    if (llvm::verifyModule(code, &stream)) throw InternalError("the generated code is malformed: " + faults);
+    if (is_optimised(*group[0])) optimise(code, *machine);
+  }
+
+  std::unique_ptr<llvm::TargetMachine> machine;
+  llvm::LLVMContext context;
+  llvm::Module code;
+  Pack pack;
+};
+
+/// Units that are compiled in the same way, and about how long that takes.
+struct GrowingGroup {
+  UnitGroup units;
+  std::set<ir::FunctionId> members;
+  std::size_t cost = 0;
+};
 
 }  // namespace
 
@@ -81,13 +103,41 @@ std::string describe_host() {
   return text;
 }
 
-std::vector<std::string> compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output) {
-  ir::LanePlanner lanes(module, entries);
-  const EffortPlan plan = plan_effort(module, entries, lanes);
-  std::vector<std::string> parts = {compile_part(plan, lanes, Effort::Optimise, output)};
-  if (std::ranges::count(plan.efforts, Effort::Translate) > 0)
-    parts.push_back(compile_part(plan, lanes, Effort::Translate, output));
-  return parts;
+std::vector<UnitGroup> group_units(const UnitPlan& plan, const UnitGroup& units) {
+  // A group's units share their copies, but one thread compiles it, and a program that needs any of it links it all.
+  constexpr std::size_t highest_cost = 24'000;
+  constexpr std::size_t cost_of_optimising = 8;
+  std::vector<GrowingGroup> groups;
+  std::map<std::pair<bool, bool>, std::size_t> open_groups;
+  for (const Unit* unit : units) {
+    const bool is_in_lanes = unit->use == Unit::Use::Batch;
+    std::size_t& open = open_groups.try_emplace({is_optimised(*unit), is_in_lanes}, groups.size()).first->second;
+    // Painters share most of their code, which is noise.
+    if (open < groups.size() && groups[open].cost > highest_cost && !is_in_lanes) open = groups.size();
+    GrowingGroup& group = open < groups.size() ? groups[open] : groups.emplace_back();
+    group.units.push_back(unit);
+    for (const ir::FunctionId id : unit->members)
+      if (group.members.insert(id).second)
+        group.cost +=
+            size_of(plan.function(id)) * (is_optimised(*unit) ? cost_of_optimising : 1) * (is_in_lanes ? 2 : 1);
+  }
+  std::ranges::stable_sort(groups, std::greater(), &GrowingGroup::cost);
+  std::vector<UnitGroup> sorted;
+  std::ranges::transform(groups, std::back_inserter(sorted), &GrowingGroup::units);
+  return sorted;
+}
+
+Pack compile(const UnitPlan& plan, const UnitGroup& group) {
+  GroupCode made(plan, group, false);
+  made.pack.object_file = value_or_throw(llvm::orc::SimpleCompiler(*made.machine)(made.code))->getBuffer().str();
+  return std::move(made.pack);
+}
+
+std::string optimised_llvm_ir(const UnitPlan& plan, const UnitGroup& group) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  GroupCode(plan, group, true).code.print(stream, nullptr);
+  return text;
 }
 
 }  // namespace pfl::jit

@@ -3,16 +3,21 @@
 
 #include <string>
 
-#include "compiler/ir/ir.h"
+#include "compiler/jit/pack.h"
+#include "compiler/jit/units.h"
 
 namespace pfl::jit {
 
 /// All that the machine code depends on.
 std::string describe_host();
 
-enum class Output : std::uint8_t { ObjectFile, LlvmIr };
+using UnitGroup = std::vector<const Unit*>;
 
-/// One part for the optimised code, and one for the rest if there is any: see effort.h.
-std::vector<std::string> compile(const ir::Module& module, const std::vector<ir::FunctionId>& entries, Output output);
+/// Sorts units into groups that are compiled together, the slowest first.
+std::vector<UnitGroup> group_units(const UnitPlan& plan, const UnitGroup& units);
+
+/// Several threads may each work on a group of one plan.
+Pack compile(const UnitPlan& plan, const UnitGroup& group);
+std::string optimised_llvm_ir(const UnitPlan& plan, const UnitGroup& group);
 
 }  // namespace pfl::jit

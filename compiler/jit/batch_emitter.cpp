@@ -1,6 +1,5 @@
 #include "compiler/jit/batch_emitter.h"
 
-#include "compiler/jit/symbols.h"
 #include "runtime/value/context.h"
 
 namespace pfl::jit {
@@ -28,9 +27,8 @@ llvm::Function* BatchEmitter::function(const ir::LanePlan& plan) {
     parameters.push_back(type_of(registers[reg].kind, plan.varying_parameters[reg]));
   std::vector<llvm::Type*> results = {llvm::Type::getInt1Ty(target_.getContext())};
   for (const ir::Reg reg : plan.results()) results.push_back(type_of(registers[reg].kind, plan.varies[reg]));
-  declared = module.declare(module.function(plan.id)->getName() + ".lanes",
-                            llvm::StructType::get(target_.getContext(), results), parameters,
-                            llvm::GlobalValue::InternalLinkage);
+  declared = module.declare(module.name_of(plan.id) + ".lanes", llvm::StructType::get(target_.getContext(), results),
+                            parameters, llvm::GlobalValue::InternalLinkage);
   if (planner.inlined_size(plan.id) <= largest_always_inlined) declared->addFnAttr(llvm::Attribute::AlwaysInline);
   undefined_.push_back(&plan);
   return declared;
@@ -39,11 +37,11 @@ llvm::Function* BatchEmitter::function(const ir::LanePlan& plan) {
 llvm::Function* BatchEmitter::entry_point(ir::FunctionId id) {
   llvm::LLVMContext& context = target_.getContext();
   llvm::Type* pointer = module.type_of(SlotKind::Ref);
-  llvm::Function* entry = module.declare(module.function(id)->getName() + ".batch", llvm::Type::getInt8Ty(context),
+  llvm::Function* entry = module.declare(module.name_of(id) + ".batch", llvm::Type::getInt8Ty(context),
                                          {pointer, pointer, module.type_of(SlotKind::Int), pointer, pointer},
                                          llvm::GlobalValue::InternalLinkage);
   // All but the closure vary.
-  std::vector<bool> varying(module.function(id)->arg_size() - 1, true);
+  std::vector<bool> varying(module.plan.function(id).parameter_count, true);
   varying[0] = false;
   const ir::LanePlan& plan = planner.plan(id, varying);
 
@@ -93,19 +91,12 @@ llvm::Function* BatchEmitter::entry_point(ir::FunctionId id) {
   return entry;
 }
 
-void BatchEmitter::emit(std::size_t function_count) {
-  llvm::Type* pointer = module.type_of(SlotKind::Ref);
-  std::vector<llvm::Constant*> entries(function_count, llvm::Constant::getNullValue(pointer));
-  for (const ir::FunctionId id : planner.closures()) entries[id] = entry_point(id);
+void BatchEmitter::finish() {
   while (!undefined_.empty()) {
     const ir::LanePlan* plan = undefined_.back();
     undefined_.pop_back();
     emit_lanes(*this, *plan, functions_.at(plan));
   }
-  auto* type = llvm::ArrayType::get(pointer, function_count);
-  auto* table = llvm::cast<llvm::GlobalVariable>(target_.getOrInsertGlobal(symbol::batch_entry_points, type));
-  table->setConstant(true);
-  table->setInitializer(llvm::ConstantArray::get(type, entries));
 }
 
 }  // namespace pfl::jit

@@ -11,11 +11,12 @@ namespace pfl::jit {
 
 class BatchEmitter {
  public:
-  BatchEmitter(ModuleEmitter& scalar_code, ir::LanePlanner& lane_planner, llvm::Module& target, unsigned lane_count)
-      : module(scalar_code), planner(lane_planner), lanes(lane_count), target_(target) {}
+  BatchEmitter(ModuleEmitter& scalar_code, llvm::Module& target, unsigned lane_count)
+      : module(scalar_code), planner(scalar_code.plan.lanes()), lanes(lane_count), target_(target) {}
 
-  /// Defines the table of entry points for batches, and all that those need.
-  void emit(std::size_t function_count);
+  llvm::Function* entry_point(ir::FunctionId id);
+  /// Defines all that the entry points need.
+  void finish();
 
   llvm::Type* type_of(SlotKind kind, bool varies) const;
   llvm::Type* mask_type() const;
@@ -23,12 +24,11 @@ class BatchEmitter {
   llvm::Function* function(const ir::LanePlan& plan);
 
   ModuleEmitter& module;
-  ir::LanePlanner& planner;
+  /// A copy, as planning changes it and other threads have theirs.
+  ir::LanePlanner planner;
   unsigned lanes;
 
  private:
-  llvm::Function* entry_point(ir::FunctionId id);
-
   llvm::Module& target_;
   std::map<const ir::LanePlan*, llvm::Function*> functions_;
   std::vector<const ir::LanePlan*> undefined_;

@@ -1,13 +1,13 @@
 #include "compiler/jit/effort.h"
 
+#include <algorithm>
+
 #include "compiler/ir/loops.h"
 
 namespace pfl::jit {
 namespace {
 
-/// In instructions: the largest code that is optimised as a whole, if it runs a few times and if it may run often.
-constexpr std::size_t largest_if_rare = 100;
-constexpr std::size_t largest_if_frequent = 1500;
+using Role = ir::Provenance::Role;
 
 std::vector<bool> blocks_in_loops(const ir::Function& function) {
   std::vector<bool> is_in_loop(function.blocks.size());
@@ -16,26 +16,75 @@ std::vector<bool> blocks_in_loops(const ir::Function& function) {
   return is_in_loop;
 }
 
-/// By function: whether a loop, a closure or a recursion can lead to it.
-std::vector<bool> find_frequent(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
-  std::vector<ir::FunctionId> roots;
-  for (const ir::FunctionId id : entries)
-    if (id != module.entry) roots.push_back(id);
-  for (const ir::FunctionId id : ir::reachable_from(module, entries)) {
-    const ir::Function& function = module.functions[id];
-    roots.insert(roots.end(), function.rules.begin(), function.rules.end());
+bool has_loop(const ir::Function& function) {
+  return std::ranges::any_of(function.blocks,
+                             [](const ir::Block& block) { return block.instructions.back().op == ir::Op::Loop; });
+}
+
+/// Finds the functions that a loop, a closure or a recursion leads to directly.
+class RepeatFinder {
+ public:
+  explicit RepeatFinder(const ir::Module& module) : module_(module), visits_(module.functions.size()) {}
+
+  void visit(ir::FunctionId id) {
+    if (visits_[id] == Visit::Open) repeated.push_back(id);
+    if (visits_[id] != Visit::New) return;
+    visits_[id] = Visit::Open;
+    const ir::Function& function = module_.functions[id];
+    repeated.insert(repeated.end(), function.rules.begin(), function.rules.end());
     const std::vector<bool> is_in_loop = blocks_in_loops(function);
     for (ir::BlockId block = 0; block < function.blocks.size(); ++block) {
       for (const ir::Instruction& one : function.blocks[block].instructions) {
-        // Ids are given in the order of first call, so each cycle has a call that goes no further up.
-        const bool may_repeat = one.op == ir::Op::Call && (is_in_loop[block] || (one.extra && one.index <= id));
-        if (may_repeat || one.op == ir::Op::NewClosure) roots.push_back(one.index);
+        if (one.op == ir::Op::NewClosure) repeated.push_back(one.index);
+        if (one.op != ir::Op::Call) continue;
+        if (is_in_loop[block] || is_import_of_function(function, one.index)) repeated.push_back(one.index);
+        visit(one.index);
       }
     }
+    visits_[id] = Visit::Done;
   }
-  std::vector<bool> is_frequent(module.functions.size());
-  for (const ir::FunctionId id : ir::reachable_from(module, roots)) is_frequent[id] = true;
-  return is_frequent;
+
+  std::vector<ir::FunctionId> repeated;
+
+ private:
+  enum class Visit : std::uint8_t { New, Open, Done };
+
+  /// The next script may call it in a loop.
+  bool is_import_of_function(const ir::Function& caller, ir::FunctionId callee) const {
+    const ir::Provenance& called = module_.functions[callee].provenance;
+    return !caller.provenance.is_imported && called.is_imported && called.role == Role::Plain;
+  }
+
+  const ir::Module& module_;
+  std::vector<Visit> visits_;
+};
+
+/// By function: whether `roots` lead to it, by way of none for which `is_barrier` holds.
+std::vector<bool> find_reached(const ir::Module& module, std::vector<ir::FunctionId> roots, const auto& is_barrier) {
+  std::vector<bool> is_reached(module.functions.size());
+  while (!roots.empty()) {
+    const ir::FunctionId id = roots.back();
+    roots.pop_back();
+    const ir::Function& function = module.functions[id];
+    if (is_reached[id] || is_barrier(function)) continue;
+    is_reached[id] = true;
+    roots.insert(roots.end(), function.rules.begin(), function.rules.end());
+    for (const ir::Block& block : function.blocks)
+      for (const ir::Instruction& one : block.instructions)
+        if (one.op == ir::Op::Call || one.op == ir::Op::NewClosure) roots.push_back(one.index);
+  }
+  return is_reached;
+}
+
+/// By function: whether it may run often. An imported filter counts as rare, as its work is in its loops.
+std::vector<bool> find_frequent(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
+  RepeatFinder finder(module);
+  for (const ir::FunctionId id : entries)
+    if (id != module.entry) finder.repeated.push_back(id);
+  for (const ir::FunctionId id : ir::reachable_from(module, entries)) finder.visit(id);
+  return find_reached(module, finder.repeated, [](const ir::Function& function) {
+    return function.provenance.is_imported && function.provenance.role == Role::Filter;
+  });
 }
 
 /// By function: whether it always runs in its vector form, so that the plain one serves only to report a failure.
@@ -61,46 +110,34 @@ std::vector<bool> find_superseded(const ir::Module& module, const std::vector<ir
   return is_superseded;
 }
 
-/// By function: whether it serves only the library's recipes. They are many, and each runs a few times.
-std::vector<bool> find_recipes(const ir::Module& module) {
-  ir::Module cut = module;
-  std::vector<ir::FunctionId> recipes;
-  for (ir::FunctionId id = 0; id < module.functions.size(); ++id) {
-    if (!module.functions[id].is_recipe) continue;
-    recipes.push_back(id);
-    cut.functions[id].blocks.clear();
-  }
-  std::vector<bool> is_in_recipe(module.functions.size());
-  for (const ir::FunctionId id : ir::reachable_from(module, recipes)) is_in_recipe[id] = true;
-  std::vector<ir::FunctionId> others;
-  for (ir::FunctionId id = 0; id < is_in_recipe.size(); ++id)
-    if (!is_in_recipe[id]) others.push_back(id);
-  for (const ir::FunctionId id : ir::reachable_from(cut, others)) is_in_recipe[id] = module.functions[id].is_recipe;
-  return is_in_recipe;
-}
-
 }  // namespace
 
-EffortPlan plan_effort(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
-                       const ir::LanePlanner& lanes) {
-  EffortPlan plan{module, {}, static_cast<ir::FunctionId>(module.functions.size()), entries};
+std::size_t size_of(const ir::Function& function) {
+  std::size_t size = 0;
+  for (const ir::Block& block : function.blocks) size += block.instructions.size();
+  return size;
+}
+
+std::vector<Effort> plan_effort(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
+                                const ir::LanePlanner& lanes) {
   const std::vector<bool> is_frequent = find_frequent(module, entries);
   const std::vector<bool> is_superseded = find_superseded(module, entries, lanes);
-  const std::vector<bool> is_in_recipe = find_recipes(module);
-  for (ir::FunctionId id = 0; id < plan.first_loop; ++id) {
+  // The library's recipes are many, and each runs a few times.
+  const std::vector<bool> is_outside_recipes =
+      find_reached(module, entries, [](const ir::Function& function) { return function.is_recipe; });
+  std::vector<Effort> efforts(module.functions.size(), Effort::Translate);
+  for (ir::FunctionId id = 0; id < efforts.size(); ++id) {
+    const ir::Function& function = module.functions[id];
     // A library has hundreds of productions, and each spends its time in the builtins and functions that it calls.
-    if (module.functions[id].is_rule || is_superseded[id] || is_in_recipe[id]) {
-      plan.efforts.push_back(Effort::Translate);
-      continue;
+    if (function.is_rule || is_superseded[id] || !is_outside_recipes[id]) continue;
+    const std::size_t size = size_of(function);
+    if (is_frequent[id] && size <= largest_optimised) {
+      efforts[id] = Effort::Optimise;
+    } else if (has_loop(function)) {
+      efforts[id] = size <= largest_small_function ? Effort::Optimise : Effort::OptimiseLoops;
     }
-    std::size_t size = 0;
-    for (const ir::Block& block : module.functions[id].blocks) size += block.instructions.size();
-    const bool is_small = size <= (is_frequent[id] ? largest_if_frequent : largest_if_rare);
-    plan.efforts.push_back(is_small ? Effort::Optimise : Effort::Translate);
-    if (!is_small) ir::outline_loops(plan.module, id, largest_if_frequent);
   }
-  plan.efforts.resize(plan.module.functions.size(), Effort::Optimise);
-  return plan;
+  return efforts;
 }
 
 }  // namespace pfl::jit

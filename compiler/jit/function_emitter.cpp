@@ -1,6 +1,4 @@
 // One IR function as LLVM IR. A register that is assigned more than once is an alloca in the entry block.
-#include <bit>
-
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/jit/arithmetic.h"
@@ -16,14 +14,15 @@ using support::Fault;
 
 class FunctionEmitter {
  public:
-  FunctionEmitter(ModuleEmitter& module, const ir::Function& source, llvm::Function* target)
+  FunctionEmitter(ModuleEmitter& module, ir::FunctionId id, llvm::Function* target)
       : module_(module),
-        source_(source),
+        id_(id),
+        source_(module.plan.function(id)),
         target_(target),
         machine_(target->getArg(0)),
         code_(new_block("entry")),
-        variables_(source.registers.size()),
-        values_(source.registers.size()) {}
+        variables_(source_.registers.size()),
+        values_(source_.registers.size()) {}
 
   void run() {
     allocate();
@@ -69,10 +68,8 @@ class FunctionEmitter {
   }
 
   Value* read(ir::Reg reg) {
-    const auto& [kind, constant, is_index] = source_.registers[reg];
-    if (!constant) return variables_[reg] ? code_.CreateLoad(type_of(reg), variables_[reg]) : values_[reg];
-    if (kind == SlotKind::Float) return llvm::ConstantFP::get(type_of(reg), std::bit_cast<double>(*constant));
-    return kind == SlotKind::Int ? integer(*constant) : llvm::Constant::getNullValue(type_of(reg));
+    if (source_.registers[reg].constant) return module_.constant(code_, id_, reg, source_.registers[reg]);
+    return variables_[reg] ? code_.CreateLoad(type_of(reg), variables_[reg]) : values_[reg];
   }
   void assign(ir::Reg reg, Value* value) {
     values_[reg] = value;
@@ -82,15 +79,32 @@ class FunctionEmitter {
 
   // ---- Failure
 
+  /// The one block that calls `report`. It starts with a phi for the place, counted from the first, and for each
+  /// detail.
+  llvm::BasicBlock* block_that_calls(llvm::Function* report) {
+    llvm::BasicBlock*& block = reports_[report];
+    if (block) return block;
+    llvm::IRBuilder<> code(block = new_block("report"));
+    std::vector<Value*> arguments = {machine_};
+    for (llvm::Type* type : report->getFunctionType()->params().drop_front())
+      arguments.push_back(code.CreatePHI(type, 0));
+    Value* first_place = module_.linked(code, id_, {Link::Kind::FirstPlace});
+    arguments[1] = code.CreateAdd(arguments[1], code.CreateTrunc(first_place, code.getInt32Ty()));
+    code.CreateCall(report, arguments);
+    code.CreateBr(failed_);
+    return block;
+  }
+
   void fail_if(Value* condition, llvm::Function* report, std::vector<Value*> details) {
     llvm::BasicBlock* failure = new_block();
     llvm::BasicBlock* success = new_block();
     code_.CreateCondBr(condition, failure, success,
                        llvm::MDBuilder(target_->getContext()).createUnlikelyBranchWeights());
     code_.SetInsertPoint(failure);
-    details.insert(details.begin(), {machine_, code_.getInt32(instruction_->place)});
-    if (report) code_.CreateCall(report, details);
-    code_.CreateBr(failed_);
+    details.insert(details.begin(), code_.getInt32(instruction_->place - module_.plan.links(id_).first_place));
+    llvm::BasicBlock* next = report ? block_that_calls(report) : failed_;
+    for (std::size_t i = 0; llvm::PHINode & phi : next->phis()) phi.addIncoming(details[i++], failure);
+    code_.CreateBr(next);
     code_.SetInsertPoint(success);
   }
   void raise_if(Value* condition, Fault fault, Value* first = nullptr, Value* second = nullptr) {
@@ -156,8 +170,9 @@ class FunctionEmitter {
     return writable;
   }
 
-  Value* new_cell(llvm::Function* maker, std::uint32_t type, std::uint32_t detail) {
-    return pass_on_if_zero(code_.CreateCall(maker, {machine_, code_.getInt32(type), integer(detail)}));
+  Value* new_cell(llvm::Function* maker, std::uint32_t type, Value* detail) {
+    Value* number = code_.CreateTrunc(module_.linked(code_, id_, {Link::Kind::Type, type}), code_.getInt32Ty());
+    return pass_on_if_zero(code_.CreateCall(maker, {machine_, number, detail}));
   }
 
   // ---- Calls
@@ -180,9 +195,10 @@ class FunctionEmitter {
 
   void call_directly() {
     operands_.insert(operands_.begin(), machine_);
-    Value* returned = code_.CreateCall(module_.function(instruction_->index), operands_);
+    Value* returned = module_.call(code_, id_, instruction_->index, operands_);
     Value* succeeded = code_.CreateExtractValue(returned, 0);
-    fail_if(code_.CreateIsNull(succeeded), module_.was_loop(instruction_->index) ? nullptr : module_.add_to_trace, {});
+    fail_if(code_.CreateIsNull(succeeded), module_.plan.was_loop(instruction_->index) ? nullptr : module_.add_to_trace,
+            {});
     for (unsigned i = 0; i < instruction_->results.size(); ++i)
       assign(instruction_->results[i], code_.CreateExtractValue(returned, i + 1));
   }
@@ -192,8 +208,8 @@ class FunctionEmitter {
       module_.store(code_, Memory::Passing, operand(i), passing_, i * sizeof(Slot));
     Value* results = code_.CreateConstInBoundsGEP1_64(code_.getInt64Ty(), passing_, operands_.size());
     pass_on_if_zero(instruction_->op == Op::CallNative
-                        ? module_.call_native(code_, machine_, instruction_->index, passing_, results)
-                        : module_.call_closure(code_, machine_, operand(0), passing_, results));
+                        ? module_.call_native(code_, id_, machine_, instruction_->index, passing_, results)
+                        : module_.call_closure(code_, id_, machine_, operand(0), passing_, results));
     for (std::size_t i = 0; const ir::Reg reg : instruction_->results)
       assign(reg, module_.load(code_, Memory::Passing, type_of(reg), results, sizeof(Slot) * i++));
   }
@@ -221,11 +237,12 @@ class FunctionEmitter {
   Value* compute() {
     switch (instruction_->op) {
       case Op::LoadGlobal:
-        return load_result(Memory::Unchanging, machine_field(code_.getPtrTy(), offsetof(Machine, globals)),
-                           slot_offset(0));
+        return load_result(Memory::Unchanging, module_.global_address(code_, id_, machine_, instruction_->index), 0);
       case Op::Length: return load_result(Memory::Size, operand(0), layout::length);
-      case Op::NewList: return new_cell(module_.new_list, instruction_->index, instruction_->extra);
-      case Op::NewClosure: return new_cell(module_.new_closure, instruction_->extra, instruction_->index);
+      case Op::NewList: return new_cell(module_.new_list, instruction_->index, integer(instruction_->extra));
+      case Op::NewClosure:
+        return new_cell(module_.new_closure, instruction_->extra,
+                        module_.linked(code_, id_, {Link::Kind::Closure, instruction_->index}));
       case Op::MakeWritable: return make_writable();
       case Op::LoadItem: return load_result(Memory::Content, item_address(), slot_offset(layout::items));
       case Op::TakeItem: return take_item();
@@ -266,6 +283,7 @@ class FunctionEmitter {
   }
 
   ModuleEmitter& module_;
+  ir::FunctionId id_;
   const ir::Function& source_;
   llvm::Function* target_;
   Value* machine_;
@@ -274,6 +292,7 @@ class FunctionEmitter {
   std::vector<Value*> variables_, values_;
   std::vector<llvm::BasicBlock*> blocks_;
   llvm::BasicBlock* failed_ = nullptr;
+  std::map<llvm::Function*, llvm::BasicBlock*> reports_;
   Value* passing_ = nullptr;
   /// The one being emitted, and its operands' values.
   const ir::Instruction* instruction_ = nullptr;
@@ -282,8 +301,8 @@ class FunctionEmitter {
 
 }  // namespace
 
-void emit_function(ModuleEmitter& module, const ir::Function& source, llvm::Function* target) {
-  FunctionEmitter(module, source, target).run();
+void emit_function(ModuleEmitter& module, ir::FunctionId id, llvm::Function* target) {
+  FunctionEmitter(module, id, target).run();
 }
 
 }  // namespace pfl::jit

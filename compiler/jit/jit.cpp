@@ -1,111 +1,98 @@
 #include "compiler/jit/jit.h"
 
-#include <cmath>
-#include <cstring>
-
-#include <llvm/ExecutionEngine/Orc/Core.h>
-#include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
+#include <set>
 
 #include "compiler/jit/backend.h"
-#include "compiler/jit/llvm_errors.h"
-#include "compiler/jit/object_cache.h"
-#include "compiler/jit/symbols.h"
-#include "runtime/value/support.h"
+#include "compiler/jit/disk_cache.h"
+#include "compiler/jit/linker.h"
+#include "compiler/jit/memory_cache.h"
+#include "runtime/base/parallel.h"
 
 namespace pfl {
 namespace {
 
-namespace orc = llvm::orc;
+using jit::Pack;
+using jit::Unit;
+using jit::UnitGroup;
+using jit::UnitPlan;
 
-using EntryPoint = bool (*)(Machine* machine, const Slot* arguments, Slot* results);
-using BatchEntryPoint = bool (*)(Machine* machine, Closure* closure, std::size_t count, const Slot* arguments,
-                                 Slot* results);
-
-/// Generated code can call these and the builtins, and nothing else in the process.
-orc::SymbolMap runtime_symbols(orc::ExecutionSession& session) {
-  orc::SymbolMap symbols;
-  const auto bind = [&](const char* name, auto* function) {
-    symbols[session.intern(name)] = {orc::ExecutorAddr::fromPtr(function),
-                                     llvm::JITSymbolFlags::Exported | llvm::JITSymbolFlags::Callable};
-  };
-  bind(jit::symbol::raise, &support::raise);
-  bind(jit::symbol::add_to_trace, &support::add_to_trace);
-  bind(jit::symbol::destroy, &support::destroy);
-  bind(jit::symbol::new_list, &support::new_list);
-  bind(jit::symbol::new_closure, &support::new_closure);
-  bind(jit::symbol::make_writable, &support::make_writable);
-  // What LLVM itself may call where the CPU has no instruction.
-  bind("memcpy", &::memcpy);
-  bind("memmove", &::memmove);
-  bind("memset", &::memset);
-  using Rounding = double (*)(double);
-  for (const auto& [name, function] :
-       {std::pair<const char*, Rounding>{"floor", ::floor}, {"ceil", ::ceil}, {"round", ::round}, {"trunc", ::trunc}})
-    bind(name, function);
-  return symbols;
-}
-
-class Jit final : public Engine {
+/// Gathers the packs of one program, from the caches or else from LLVM.
+class PackGatherer {
  public:
-  Jit() : session_(jit::value_or_throw(orc::SelfExecutorProcessControl::Create())), linker_(session_) {}
-  Jit(const Jit&) = delete;
-  Jit& operator=(const Jit&) = delete;
-  ~Jit() override { llvm::consumeError(session_.endSession()); }
+  explicit PackGatherer(const Path& cache_folder) : disk_(cache_folder) {}
 
-  void link(const std::vector<std::string>& objects) {
-    orc::JITDylib& library = session_.createBareJITDylib("script");
-    jit::throw_if_failed(library.define(orc::absoluteSymbols(runtime_symbols(session_))));
-    for (const std::string& object : objects)
-      jit::throw_if_failed(linker_.add(library, llvm::MemoryBuffer::getMemBufferCopy(object)));
-    const auto find = [&](const char* name) {
-      return jit::value_or_throw(session_.lookup({&library}, name)).getAddress();
-    };
-    entry_points_ = find(jit::symbol::entry_points).toPtr<const EntryPoint*>();
-    batch_entry_points_ = find(jit::symbol::batch_entry_points).toPtr<const BatchEntryPoint*>();
+  /// If so, its pack is among `packs` from now on.
+  bool is_cached(const Unit& unit, const ir::Provenance& provenance) {
+    if (units_.contains(unit.key)) return true;
+    std::shared_ptr<const Pack> pack = jit::recall_pack(unit.key);
+    if (!pack && (pack = disk_.load(provenance.file, unit.key))) jit::remember_pack(pack);
+    if (!pack) return false;
+    units_.insert(pack->units.begin(), pack->units.end());
+    packs.push_back(std::move(pack));
+    return true;
   }
 
-  bool call(Context& context, std::uint32_t function, const Slot* arguments, Slot* results) const override {
-    return entry_points_[function](&context, arguments, results);
-  }
-
-  bool call_batch(Context& context, Closure* closure, BatchWidths widths, std::size_t count, const Slot* arguments,
-                  Slot* results) const override {
-    if (const BatchEntryPoint in_lanes = batch_entry_points_[closure->function]) {
-      const std::int64_t depth_left = context.depth_left;
-      if (in_lanes(&context, closure, count, arguments, results)) return true;
-      // Only item by item is the first failure found, with its trace.
-      context.forget_failure();
-      context.depth_left = depth_left;
+  /// Gives the units that were missing.
+  UnitGroup complete(const UnitPlan& plan, const Budget& budget) {
+    UnitGroup missing;
+    for (const Unit& unit : plan.units()) {
+      const ir::Provenance& provenance = plan.function(unit.function).provenance;
+      is_cached(unit, provenance) ? disk_.note_use(provenance.file, unit.key) : missing.push_back(&unit);
     }
-    return Engine::call_batch(context, closure, widths, count, arguments, results);
+    const std::vector<UnitGroup> groups = jit::group_units(plan, missing);
+    std::vector<std::shared_ptr<const Pack>> made(groups.size());
+    parallel_for(budget, groups.size(),
+                 [&](std::size_t i) { made[i] = std::make_shared<const Pack>(jit::compile(plan, groups[i])); });
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      std::vector<std::string> sources;
+      for (const Unit* unit : groups[i]) sources.push_back(plan.function(unit->function).provenance.file);
+      disk_.add(*made[i], sources);
+      jit::remember_pack(made[i]);
+      packs.push_back(made[i]);
+    }
+    disk_.save();
+    return missing;
   }
+
+  std::vector<std::shared_ptr<const Pack>> packs;
 
  private:
-  orc::ExecutionSession session_;
-  orc::ObjectLinkingLayer linker_;
-  const EntryPoint* entry_points_ = nullptr;
-  const BatchEntryPoint* batch_entry_points_ = nullptr;
+  jit::DiskCache disk_;
+  std::set<jit::Digest> units_;
 };
+
+CodeCounts count_functions(const UnitPlan& plan, const UnitGroup& compiled_units) {
+  std::set<ir::FunctionId> compiled;
+  for (const Unit* unit : compiled_units)
+    for (const ir::FunctionId id : unit->members) compiled.insert(plan.original(id));
+  CodeCounts counts;
+  for (const auto& [id, table] : plan.all_links()) {
+    const ir::Provenance& provenance = plan.function(id).provenance;
+    if (plan.original(id) != id || provenance.role == ir::Provenance::Role::DefaultValue) continue;
+    ++(!compiled.contains(id)   ? counts.cached
+       : provenance.is_imported ? counts.compiled_imported
+                                : counts.compiled_own);
+  }
+  return counts;
+}
 
 }  // namespace
 
 std::unique_ptr<Engine> make_jit(const ir::Module& module, const std::vector<ir::FunctionId>& entries,
-                                 const Path& cache_folder) {
-  const jit::CacheEntry cached(cache_folder, module, entries);
-  std::vector<std::string> objects = cached.load();
-  if (objects.empty()) {
-    objects = jit::compile(module, entries, jit::Output::ObjectFile);
-    cached.store(objects);
-  }
-  auto engine = std::make_unique<Jit>();
-  engine->link(objects);
-  return engine;
+                                 const Path& cache_folder, const Budget& budget, CodeCounts& counts) {
+  PackGatherer gatherer(cache_folder);
+  const UnitPlan plan(module, entries, std::bind_front(&PackGatherer::is_cached, &gatherer));
+  counts = count_functions(plan, gatherer.complete(plan, budget));
+  return jit::link(plan, gatherer.packs);
 }
 
 std::string dump_llvm(const ir::Module& module, const std::vector<ir::FunctionId>& entries) {
+  const UnitPlan plan(module, entries, [](const Unit&, const ir::Provenance&) { return false; });
+  UnitGroup all;
+  for (const Unit& unit : plan.units()) all.push_back(&unit);
   std::string text;
-  for (const std::string& part : jit::compile(module, entries, jit::Output::LlvmIr))
-    text += (text.empty() ? "" : "\n") + part;
+  for (const UnitGroup& group : jit::group_units(plan, all))
+    text += (text.empty() ? "" : "\n") + jit::optimised_llvm_ir(plan, group);
   return text;
 }
 

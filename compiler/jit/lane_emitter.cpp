@@ -1,6 +1,5 @@
 // One function in lanes as LLVM IR. What is the same in all lanes stays a single value.
 #include <algorithm>
-#include <bit>
 
 #include <llvm/IR/MDBuilder.h>
 
@@ -69,11 +68,8 @@ class LaneEmitter {
   Value* widened(Value* value) { return is_vector(value) ? value : code_.CreateVectorSplat(batches_.lanes, value); }
 
   Value* read(ir::Reg reg) {
-    const auto& [kind, constant, is_index] = source_.registers[reg];
-    if (!constant) return variables_[reg] ? code_.CreateLoad(type_of(reg), variables_[reg]) : values_[reg];
-    if (kind == SlotKind::Float) return llvm::ConstantFP::get(type_of(reg), std::bit_cast<double>(*constant));
-    if (kind == SlotKind::Int) return llvm::ConstantInt::getSigned(type_of(reg), *constant);
-    return llvm::Constant::getNullValue(type_of(reg));
+    if (source_.registers[reg].constant) return module_.constant(code_, plan_.id, reg, source_.registers[reg]);
+    return variables_[reg] ? code_.CreateLoad(type_of(reg), variables_[reg]) : values_[reg];
   }
 
   void assign(ir::Reg reg, Value* value) {
@@ -154,8 +150,7 @@ class LaneEmitter {
 
   // ---- Calls
 
-  Values call_function(llvm::Function* callee, const Values& arguments, std::size_t result_count) {
-    Value* returned = code_.CreateCall(callee, arguments);
+  Values results_of(Value* returned, std::size_t result_count) {
     fail_if(code_.CreateIsNull(code_.CreateExtractValue(returned, 0)));
     Values results(result_count);
     for (unsigned i = 0; i < result_count; ++i) results[i] = code_.CreateExtractValue(returned, i + 1);
@@ -165,21 +160,21 @@ class LaneEmitter {
   Values call_in_lanes(const Instruction& call, const ir::LanePlan& callee, Values operands) {
     if (call.extra) poll();
     operands.insert(operands.begin(), {machine_, mask_});
-    return call_function(batches_.function(callee), operands, call.results.size());
+    return results_of(code_.CreateCall(batches_.function(callee), operands), call.results.size());
   }
 
   Values call_once(const Instruction& call, Values operands) {
     if (call.op == Op::Call) {
       operands.insert(operands.begin(), machine_);
-      return call_function(module_.function(call.index), operands, call.results.size());
+      return results_of(module_.call(code_, plan_.id, call.index, operands), call.results.size());
     }
     Value* arguments = allocate(llvm::ArrayType::get(code_.getInt64Ty(), operands.size() + call.results.size() + 1));
     for (std::size_t i = 0; i < operands.size(); ++i)
       module_.store(code_, Memory::Passing, operands[i], arguments, i * sizeof(Slot));
     Value* given = code_.CreateConstInBoundsGEP1_64(code_.getInt64Ty(), arguments, operands.size());
     fail_if(code_.CreateIsNull(call.op == Op::CallNative
-                                   ? module_.call_native(code_, machine_, call.index, arguments, given)
-                                   : module_.call_closure(code_, machine_, operands[0], arguments, given)));
+                                   ? module_.call_native(code_, plan_.id, machine_, call.index, arguments, given)
+                                   : module_.call_closure(code_, plan_.id, machine_, operands[0], arguments, given)));
     Values results(call.results.size());
     for (std::size_t i = 0; i < results.size(); ++i)
       results[i] = module_.load(code_, Memory::Passing, element_type(call.results[i]), given, i * sizeof(Slot));
@@ -250,7 +245,9 @@ class LaneEmitter {
   /// For the ops with exactly one result.
   Value* compute(const Instruction& instruction, Values operands) {
     switch (instruction.op) {
-      case Op::LoadGlobal: return load(instruction, Memory::Unchanging, machine_field(offsetof(Machine, globals)), 0);
+      case Op::LoadGlobal:
+        return module_.load(code_, Memory::Unchanging, element_type(instruction.results[0]),
+                            module_.global_address(code_, plan_.id, machine_, instruction.index));
       case Op::LoadCapture: return load(instruction, Memory::Unchanging, operands[0], layout::captures);
       case Op::Length: return load(instruction, Memory::Size, operands[0], layout::length);
       case Op::LoadItem: {

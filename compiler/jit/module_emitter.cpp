@@ -1,6 +1,6 @@
 #include "compiler/jit/module_emitter.h"
 
-#include <set>
+#include <bit>
 
 #include <llvm/IR/MDBuilder.h>
 
@@ -9,8 +9,11 @@
 
 namespace pfl::jit {
 
-ModuleEmitter::ModuleEmitter(const EffortPlan& plan, llvm::Module& target)
-    : plan_(plan), source_(plan.module), target_(target), context_(target.getContext()) {
+ModuleEmitter::ModuleEmitter(const UnitPlan& unit_plan, const UnitGroup& group, llvm::Module& target)
+    : plan(unit_plan),
+      target_(target),
+      context_(target.getContext()),
+      has_copies_(group[0]->effort == Effort::Optimise && group[0]->use != Unit::Use::Batch) {
   llvm::MDBuilder metadata(context_);
   llvm::MDNode* root = metadata.createTBAARoot("pfl");
   for (const char* name : {"count", "size", "content", "depth", "passing", "unchanging"}) {
@@ -18,9 +21,19 @@ ModuleEmitter::ModuleEmitter(const EffortPlan& plan, llvm::Module& target)
     memory_tags_.push_back(metadata.createTBAAStructTagNode(kind, kind, 0));
   }
   declare_support();
-  auto* table = llvm::ArrayType::get(type_of(SlotKind::Ref), source_.functions.size());
-  entry_points = llvm::cast<llvm::GlobalVariable>(target.getOrInsertGlobal(symbol::entry_points, table));
-  entry_points->setConstant(true);
+
+  std::uint32_t slot_count = 0;
+  for (const Unit* unit : group) {
+    for (const ir::FunctionId id : unit->members) {
+      if (!first_slots_.emplace(id, slot_count).second) continue;
+      tables_.push_back({plan.links(id).name, slot_count});
+      slot_count += static_cast<std::uint32_t>(plan.links(id).slots.size());
+    }
+  }
+  auto* slots = llvm::ArrayType::get(type_of(SlotKind::Int), slot_count);
+  links_ = llvm::cast<llvm::GlobalVariable>(target.getOrInsertGlobal(symbol::links, slots));
+  links_->setInitializer(llvm::Constant::getNullValue(slots));
+  links_->setDSOLocal(true);
 }
 
 llvm::Type* ModuleEmitter::type_of(SlotKind kind) const {
@@ -36,7 +49,8 @@ void ModuleEmitter::tag(llvm::Instruction* access, Memory memory) const {
 
 llvm::Value* ModuleEmitter::load(llvm::IRBuilder<>& code, Memory memory, llvm::Type* type, llvm::Value* base,
                                  std::size_t offset) const {
-  llvm::LoadInst* access = code.CreateLoad(type, code.CreateConstInBoundsGEP1_64(code.getInt8Ty(), base, offset));
+  if (offset > 0) base = code.CreateConstInBoundsGEP1_64(code.getInt8Ty(), base, offset);
+  llvm::LoadInst* access = code.CreateLoad(type, base);
   tag(access, memory);
   return access;
 }
@@ -46,17 +60,49 @@ void ModuleEmitter::store(llvm::IRBuilder<>& code, Memory memory, llvm::Value* v
   tag(code.CreateStore(value, code.CreateConstInBoundsGEP1_64(code.getInt8Ty(), base, offset)), memory);
 }
 
-llvm::Value* ModuleEmitter::call_native(llvm::IRBuilder<>& code, llvm::Value* machine, std::uint32_t index,
-                                        llvm::Value* arguments, llvm::Value* results) const {
-  llvm::Value* table = load(code, Memory::Unchanging, code.getPtrTy(), machine, offsetof(Machine, native_functions));
-  llvm::Value* callee = load(code, Memory::Unchanging, code.getPtrTy(), table, index * sizeof(NativeFunction));
-  return code.CreateCall(native_type, callee, {machine, code.getInt32(index), arguments, results});
+llvm::Value* ModuleEmitter::linked(llvm::IRBuilder<>& code, ir::FunctionId owner, Link link) const {
+  const bool is_address = link.kind == Link::Kind::Callee || link.kind == Link::Kind::EntryPoints;
+  const std::size_t slot = first_slots_.at(owner) + plan.links(owner).slots.at(link);
+  return load(code, Memory::Unchanging, type_of(is_address ? SlotKind::Ref : SlotKind::Int), links_,
+              slot * sizeof(Slot));
 }
 
-llvm::Value* ModuleEmitter::call_closure(llvm::IRBuilder<>& code, llvm::Value* machine, llvm::Value* closure,
-                                         llvm::Value* arguments, llvm::Value* results) const {
+llvm::Value* ModuleEmitter::constant(llvm::IRBuilder<>& code, ir::FunctionId owner, ir::Reg reg,
+                                     const ir::Register& declared) const {
+  if (declared.is_index) return linked(code, owner, {Link::Kind::Index, reg});
+  llvm::Type* type = type_of(declared.kind);
+  const std::int64_t bits = declared.constant.value();
+  if (declared.kind == SlotKind::Float) return llvm::ConstantFP::get(type, std::bit_cast<double>(bits));
+  return declared.kind == SlotKind::Int ? llvm::ConstantInt::getSigned(type, bits) : llvm::Constant::getNullValue(type);
+}
+
+llvm::Value* ModuleEmitter::global_address(llvm::IRBuilder<>& code, ir::FunctionId owner, llvm::Value* machine,
+                                           std::uint32_t slot) const {
+  llvm::Value* globals = load(code, Memory::Unchanging, code.getPtrTy(), machine, offsetof(Machine, globals));
+  return code.CreateInBoundsGEP(code.getInt64Ty(), globals, linked(code, owner, {Link::Kind::Global, slot}));
+}
+
+llvm::Value* ModuleEmitter::call(llvm::IRBuilder<>& code, ir::FunctionId owner, ir::FunctionId callee,
+                                 llvm::ArrayRef<llvm::Value*> arguments) {
+  if (has_copies_ && plan.copies(owner, callee)) return code.CreateCall(function(callee), arguments);
+  return code.CreateCall(signature_of(plan.function(callee)), linked(code, owner, {Link::Kind::Callee, callee}),
+                         arguments);
+}
+
+llvm::Value* ModuleEmitter::call_native(llvm::IRBuilder<>& code, ir::FunctionId owner, llvm::Value* machine,
+                                        std::uint32_t index, llvm::Value* arguments, llvm::Value* results) const {
+  llvm::Value* table = load(code, Memory::Unchanging, code.getPtrTy(), machine, offsetof(Machine, native_functions));
+  llvm::Value* number = linked(code, owner, {Link::Kind::Native, index});
+  llvm::Value* callee =
+      load(code, Memory::Unchanging, code.getPtrTy(), code.CreateInBoundsGEP(code.getPtrTy(), table, number));
+  return code.CreateCall(native_type, callee,
+                         {machine, code.CreateTrunc(number, code.getInt32Ty()), arguments, results});
+}
+
+llvm::Value* ModuleEmitter::call_closure(llvm::IRBuilder<>& code, ir::FunctionId owner, llvm::Value* machine,
+                                         llvm::Value* closure, llvm::Value* arguments, llvm::Value* results) const {
   llvm::Value* id = load(code, Memory::Size, code.getInt64Ty(), closure, layout::function);
-  llvm::Value* entry = code.CreateInBoundsGEP(code.getPtrTy(), entry_points, id);
+  llvm::Value* entry = code.CreateInBoundsGEP(code.getPtrTy(), linked(code, owner, {Link::Kind::EntryPoints}), id);
   return code.CreateCall(entry_point_type, load(code, Memory::Unchanging, code.getPtrTy(), entry),
                          {machine, arguments, results});
 }
@@ -119,12 +165,27 @@ llvm::Function* ModuleEmitter::define_counting(const char* name, int change) {
   return defined;
 }
 
-llvm::Function* ModuleEmitter::entry_point(ir::FunctionId id, Effort effort) {
-  const ir::Function& source = source_.functions[id];
-  llvm::Function* entry = declare(
-      function(id)->getName() + ".entry", entry_point_type->getReturnType(), entry_point_type->params(),
-      plan_.efforts[id] == Effort::Optimise ? llvm::GlobalValue::InternalLinkage : llvm::GlobalValue::ExternalLinkage);
-  if (plan_.efforts[id] != effort) return entry;
+llvm::FunctionType* ModuleEmitter::signature_of(const ir::Function& source) const {
+  std::vector<llvm::Type*> parameters = {type_of(SlotKind::Ref)};
+  for (std::size_t i = 0; i < source.parameter_count; ++i) parameters.push_back(type_of(source.registers[i].kind));
+  std::vector<llvm::Type*> results = {llvm::Type::getInt1Ty(context_)};
+  for (const SlotKind kind : source.results) results.push_back(type_of(kind));
+  return llvm::FunctionType::get(llvm::StructType::get(context_, results), parameters, false);
+}
+
+llvm::Function* ModuleEmitter::function(ir::FunctionId id) {
+  llvm::Function*& declared = functions_[id];
+  if (declared) return declared;
+  const llvm::FunctionType* type = signature_of(plan.function(id));
+  declared = declare(name_of(id), type->getReturnType(), type->params(), llvm::GlobalValue::InternalLinkage);
+  undefined_.push_back(id);
+  return declared;
+}
+
+llvm::Function* ModuleEmitter::entry_point(ir::FunctionId id) {
+  const ir::Function& source = plan.function(id);
+  llvm::Function* entry = declare(name_of(id) + ".entry", entry_point_type->getReturnType(), entry_point_type->params(),
+                                  llvm::GlobalValue::InternalLinkage);
   llvm::IRBuilder<> code(llvm::BasicBlock::Create(context_, "", entry));
   std::vector<llvm::Value*> arguments = {entry->getArg(0)};
   for (std::size_t i = 0; i < source.parameter_count; ++i)
@@ -137,46 +198,19 @@ llvm::Function* ModuleEmitter::entry_point(ir::FunctionId id, Effort effort) {
   return entry;
 }
 
-void ModuleEmitter::emit(Effort effort) {
-  const std::vector<ir::FunctionId> reachable = ir::reachable_from(source_, plan_.entries);
-  std::set<ir::FunctionId> called_from_table(plan_.entries.begin(), plan_.entries.end());
-  // LLVM is freer with a function whose every caller it sees.
-  std::set<ir::FunctionId> called_by_translated;
-  for (const ir::FunctionId id : reachable) {
-    called_from_table.insert(source_.functions[id].rules.begin(), source_.functions[id].rules.end());
-    for (const ir::Block& block : source_.functions[id].blocks) {
-      for (const ir::Instruction& instruction : block.instructions) {
-        if (instruction.op == ir::Op::NewClosure) called_from_table.insert(instruction.index);
-        if (instruction.op == ir::Op::Call && plan_.efforts[id] == Effort::Translate)
-          called_by_translated.insert(instruction.index);
-      }
-    }
+void ModuleEmitter::finish(llvm::ArrayRef<llvm::Constant*> unit_addresses) {
+  while (!undefined_.empty()) {
+    const ir::FunctionId id = undefined_.back();
+    undefined_.pop_back();
+    emit_function(*this, id, functions_.at(id));
   }
-  for (const ir::FunctionId id : reachable) {
-    const ir::Function& source = source_.functions[id];
-    std::vector<llvm::Type*> parameters = {type_of(SlotKind::Ref)};
-    for (std::size_t i = 0; i < source.parameter_count; ++i) parameters.push_back(type_of(source.registers[i].kind));
-    std::vector<llvm::Type*> results = {llvm::Type::getInt1Ty(context_)};
-    for (const SlotKind kind : source.results) results.push_back(type_of(kind));
-    const bool is_internal =
-        effort == Effort::Optimise && plan_.efforts[id] == effort && !called_by_translated.contains(id);
-    // With its id, a script's function can never be taken for one of the C library.
-    functions_[id] =
-        declare(source.name + "." + std::to_string(id), llvm::StructType::get(context_, results), parameters,
-                is_internal ? llvm::GlobalValue::InternalLinkage : llvm::GlobalValue::ExternalLinkage);
-  }
-  for (const auto& [id, target] : functions_)
-    if (plan_.efforts[id] == effort) emit_function(*this, source_.functions[id], target);
-  if (effort == Effort::Translate) {
-    for (const ir::FunctionId id : called_from_table)
-      if (plan_.efforts[id] == effort) entry_point(id, effort);
-    return;
-  }
-
-  std::vector<llvm::Constant*> table(source_.functions.size(), llvm::Constant::getNullValue(type_of(SlotKind::Ref)));
-  for (const ir::FunctionId id : called_from_table) table[id] = entry_point(id, effort);
-  entry_points->setInitializer(
-      llvm::ConstantArray::get(llvm::cast<llvm::ArrayType>(entry_points->getValueType()), table));
+  // Translated code is compiled as it stands, used or not.
+  for (llvm::Function* counting : {retain, release})
+    if (counting->use_empty()) counting->eraseFromParent();
+  auto* type = llvm::ArrayType::get(type_of(SlotKind::Ref), unit_addresses.size());
+  auto* table = llvm::cast<llvm::GlobalVariable>(target_.getOrInsertGlobal(symbol::units, type));
+  table->setConstant(true);
+  table->setInitializer(llvm::ConstantArray::get(type, unit_addresses));
 }
 
 }  // namespace pfl::jit

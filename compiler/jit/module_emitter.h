@@ -1,4 +1,4 @@
-// The LLVM module for a program: its functions, the table of entry points, and the runtime as generated code sees it.
+// The LLVM module for a group of units: their functions and tables, and the runtime as generated code sees it.
 //
 // A function takes the Machine and its slots, and returns a flag for success and its slots.
 #pragma once
@@ -8,7 +8,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/jit/effort.h"
+#include "compiler/jit/backend.h"
 
 namespace pfl::jit {
 
@@ -18,44 +18,58 @@ enum class Memory : std::uint8_t { Count, Size, Content, Depth, Passing, Unchang
 
 class ModuleEmitter {
  public:
-  ModuleEmitter(const EffortPlan& plan, llvm::Module& target);
+  ModuleEmitter(const UnitPlan& unit_plan, const UnitGroup& group, llvm::Module& target);
 
-  /// Defines the functions that get this effort, and declares the others. The table goes with the optimised ones.
-  void emit(Effort effort);
+  /// It is defined by `finish`, with all that it has copies of.
+  llvm::Function* function(ir::FunctionId id);
+  llvm::Function* entry_point(ir::FunctionId id);
+  void finish(llvm::ArrayRef<llvm::Constant*> unit_addresses);
+  const std::vector<Pack::Table>& tables() const { return tables_; }
 
-  bool was_loop(ir::FunctionId id) const { return id >= plan_.first_loop; }
+  /// For dumps. With its id, a script's function can never be taken for one of the C library.
+  std::string name_of(ir::FunctionId id) const { return plan.function(id).name + "." + std::to_string(id); }
   llvm::Type* type_of(SlotKind kind) const;
-  llvm::Function* function(ir::FunctionId id) const { return functions_.at(id); }
   llvm::Value* load(llvm::IRBuilder<>& code, Memory memory, llvm::Type* type, llvm::Value* base,
                     std::size_t offset = 0) const;
   void store(llvm::IRBuilder<>& code, Memory memory, llvm::Value* value, llvm::Value* base,
              std::size_t offset = 0) const;
   llvm::Function* declare(const llvm::Twine& name, llvm::Type* result, llvm::ArrayRef<llvm::Type*> parameters,
                           llvm::GlobalValue::LinkageTypes linkage);
-  /// Builtins and closures take their arguments and give their results as arrays of slots. These give the status.
-  llvm::Value* call_native(llvm::IRBuilder<>& code, llvm::Value* machine, std::uint32_t index, llvm::Value* arguments,
-                           llvm::Value* results) const;
-  llvm::Value* call_closure(llvm::IRBuilder<>& code, llvm::Value* machine, llvm::Value* closure, llvm::Value* arguments,
-                            llvm::Value* results) const;
 
+  // In these, `owner` is the function whose code is being emitted.
+  llvm::Value* linked(llvm::IRBuilder<>& code, ir::FunctionId owner, Link link) const;
+  llvm::Value* constant(llvm::IRBuilder<>& code, ir::FunctionId owner, ir::Reg reg, const ir::Register& declared) const;
+  llvm::Value* global_address(llvm::IRBuilder<>& code, ir::FunctionId owner, llvm::Value* machine,
+                              std::uint32_t slot) const;
+  /// Calls the module's own copy of the function if it has one for this caller, and else the function's unit.
+  llvm::Value* call(llvm::IRBuilder<>& code, ir::FunctionId owner, ir::FunctionId callee,
+                    llvm::ArrayRef<llvm::Value*> arguments);
+  /// Builtins and closures take their arguments and give their results as arrays of slots. These give the status.
+  llvm::Value* call_native(llvm::IRBuilder<>& code, ir::FunctionId owner, llvm::Value* machine, std::uint32_t index,
+                           llvm::Value* arguments, llvm::Value* results) const;
+  llvm::Value* call_closure(llvm::IRBuilder<>& code, ir::FunctionId owner, llvm::Value* machine, llvm::Value* closure,
+                            llvm::Value* arguments, llvm::Value* results) const;
+
+  const UnitPlan& plan;
   llvm::FunctionType* entry_point_type;
   llvm::FunctionType* native_type;
-  llvm::GlobalVariable* entry_points;
   /// Those of support.h, and two that inline the counting of references.
   llvm::Function *raise, *add_to_trace, *destroy, *new_list, *new_closure, *make_writable, *retain, *release;
 
  private:
   void declare_support();
   llvm::Function* define_counting(const char* name, int change);
-  /// Defined only in the part that has the function itself.
-  llvm::Function* entry_point(ir::FunctionId id, Effort effort);
+  llvm::FunctionType* signature_of(const ir::Function& source) const;
   void tag(llvm::Instruction* access, Memory memory) const;
 
-  const EffortPlan& plan_;
-  const ir::Module& source_;
   llvm::Module& target_;
   llvm::LLVMContext& context_;
   std::map<ir::FunctionId, llvm::Function*> functions_;
+  std::vector<ir::FunctionId> undefined_;
+  bool has_copies_;
+  llvm::GlobalVariable* links_;
+  std::map<ir::FunctionId, std::uint32_t> first_slots_;
+  std::vector<Pack::Table> tables_;
   std::vector<llvm::MDNode*> memory_tags_;
 };
 
@@ -70,6 +84,6 @@ constexpr std::size_t captures = sizeof(Closure);
 static_assert(items == capacity + sizeof(Slot) && captures == function + sizeof(Slot));
 }  // namespace layout
 
-void emit_function(ModuleEmitter& module, const ir::Function& source, llvm::Function* target);
+void emit_function(ModuleEmitter& module, ir::FunctionId id, llvm::Function* target);
 
 }  // namespace pfl::jit

@@ -3,10 +3,9 @@
 
 namespace pfl::jit::symbol {
 
-/// An array of `EntryPoint`, by function id.
-constexpr const char* entry_points = "pfl_entry_points";
-/// Likewise of `BatchEntryPoint`, null where a function has no vector form.
-constexpr const char* batch_entry_points = "pfl_batch_entry_points";
+/// In each pack: an array with the address of each unit, and the slots of all its `LinkTable`s.
+constexpr const char* units = "pfl_units";
+constexpr const char* links = "pfl_links";
 
 // The functions of runtime/value/support.h.
 constexpr const char* raise = "pfl_raise";

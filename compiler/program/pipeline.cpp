@@ -4,8 +4,8 @@
 
 #include "compiler/interp/interpreter.h"
 #include "compiler/ir/passes.h"
-#include "compiler/jit/jit.h"
 #include "compiler/program/catalog.h"
+#include "compiler/program/profiled_run.h"
 #include "runtime/base/overloaded.h"
 #include "runtime/base/stack.h"
 #include "runtime/builtins/painting.h"
@@ -81,7 +81,8 @@ bool Pipeline::lower(Diagnostics& diagnostics, std::span<const Routine> more) {
 }
 
 void Pipeline::start_engine() {
-  if (options.engine == EngineKind::Jit) jit = make_jit(lowered.module, entries(), options.cache_folder);
+  if (options.engine == EngineKind::Jit)
+    jit = make_jit(lowered.module, entries(), options.cache_folder, budget, code_counts);
 }
 
 std::vector<ir::FunctionId> Pipeline::entries() const {
@@ -97,21 +98,32 @@ bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& u
   const auto make_catalog = [this] { return program_catalog(checked, *globals, *constants); };
   const UnderstandingTask task{std::max(needs->insight, run_options.insight), run_options.guidance, *options.files,
                                make_catalog};
-  if (!understand(scene, task, understanding, directions, diagnostics)) return false;
-  RunContext context(lowered.tables, constants->global_slots(), *options.files, stack_bytes(scene.budget().limits()),
-                     scene, run_options.seed, run_options.print, std::move(directions), make_catalog);
+  Profile* const profile = run_options.profile;
+  if (profile) profile->code = code_counts;
+  if (!timed(profile, Profile::Phase::Inference,
+             [&] { return understand(scene, task, understanding, directions, diagnostics); }))
+    return false;
+  std::optional<ProfiledRun> profiled;
+  if (profile) profiled.emplace(lowered, ProfileSites(lowered));
+  RunContext context(profiled ? profiled->tables() : lowered.tables, constants->global_slots(), *options.files,
+                     stack_bytes(scene.budget().limits()), scene, run_options.seed, run_options.print,
+                     std::move(directions), make_catalog);
   context.shared.save_file = run_options.save_file;
   context.shared.prompt = run_options.prompt;
+  context.shared.profiler = profiled ? &*profiled : nullptr;
   context.engine = interpreter.get();
   if (!globals->compute_for_run(context, run_options.settings, diagnostics)) return false;
   if (jit) context.engine = jit.get();
+  if (profiled) profiled->wrap_engine(context);
   if (run_options.prompt) run_options.prompt->start(context);
-  bool succeeded = context.engine->call(context, lowered.module.entry, nullptr, nullptr);
+  bool succeeded = timed(profile, Profile::Phase::Script,
+                         [&] { return context.engine->call(context, lowered.module.entry, nullptr, nullptr); });
   if (succeeded) {
     context.director.finish(diagnostics);
     context.finish();
-    succeeded = bake_paint(context, run_options.baking);
+    succeeded = timed(profile, Profile::Phase::Bake, [&] { return bake_paint(context, run_options.baking); });
   }
+  if (profiled) profile->rows = profiled->rows();
   if (succeeded && run_options.prompt) run_options.prompt->finish(context);
   for (const std::string& warning : context.warnings) diagnostics.warning({}, warning);
   if (!succeeded) context.report_failure(diagnostics);

@@ -1,6 +1,7 @@
 // The stages between a source and a run, for the tools that need more than `Program` gives. All of it may throw.
 #pragma once
 
+#include "compiler/jit/jit.h"
 #include "compiler/program/globals.h"
 #include "compiler/program/loader.h"
 #include "compiler/program/needs.h"
@@ -39,6 +40,7 @@ struct Pipeline {
   std::optional<GlobalPlan> globals;
   std::optional<ProgramNeeds> needs;
   std::unique_ptr<Engine> interpreter, jit;
+  CodeCounts code_counts;
   /// Its heap holds the frozen constants, which all runs share.
   std::optional<Context> constants;
 };

@@ -13,6 +13,7 @@
 namespace pfl {
 
 struct Pipeline;
+struct Profile;
 class Prompt;
 class Registry;
 
@@ -58,6 +59,8 @@ struct RunOptions {
   BakeOptions baking;
   /// For an entry of the REPL.
   Prompt* prompt = nullptr;
+  /// Gets the times of the run, even of one that fails.
+  Profile* profile = nullptr;
 };
 
 enum class Stage : std::uint8_t { Ast, Ir, Llvm };

@@ -7,6 +7,7 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/builtins/crew.h"
+#include "runtime/builtins/profiler.h"
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/substances.h"
 #include "runtime/builtins/topics.h"
@@ -99,6 +100,7 @@ void note_layer(RunContext& run, Layer layer, std::span<const ObjectId> objects)
   }
   if (layer.subjects.empty()) return;
   run.budget().charge(1, sizeof(Layer) + layer.subjects.size() * sizeof(Layer::Subject), "the layers of paint");
+  if (run.shared.profiler) layer.time_account = run.shared.profiler->paint_account();
   retain(layer.painter);
   layer.variant = shop_of(run).variants.current();
   shop_of(run).layers.push_back(std::move(layer));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cmath>
 #include <set>
 
@@ -64,14 +65,14 @@ class Brush::Pass {
       if (!within || touches(*within, bounds)) coatings_.push_back(coating);
     }
     read_undercoat();
-    measure();
+    charge([this] { measure(); }, coatings_, true);
     // A painter that draws random numbers gets the same on any thread.
     worker_.start_stream(hash_combine(std::bit_cast<std::uint64_t>(bounds.min.x + bounds.min.y + bounds.min.z),
                                       worker_.scene[subject_.object].identity));
     for (first_ = 0; first_ < spots_.size() && !coatings_.empty(); first_ += batch_size) {
       count_ = std::min(batch_size, spots_.size() - first_);
       for (std::size_t i = 0; i < count_; ++i) describe(i);
-      for (const Canvas::Coating& coating : coatings_) apply(coating);
+      for (const Canvas::Coating& coating : coatings_) charge([&] { apply(coating); }, {&coating, 1}, false);
     }
     return std::move(work_);
   }
@@ -83,6 +84,20 @@ class Brush::Pass {
   template <typename Vector>
   void put(std::size_t slot, std::size_t item, const Vector& value) {
     for (int i = 0; i < Vector::length(); ++i) argument(slot + static_cast<std::size_t>(i), item) = value[i];
+  }
+
+  /// If the run is timed, those coatings share the time of `work`. A survey is charged only to those that read it.
+  void charge(const auto& work, std::span<const Canvas::Coating> coatings, bool is_survey) const {
+    if (coatings.empty() || !brush_.layers_[coatings[0].layer].time_account) return work();
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const std::int64_t ticks = (std::chrono::steady_clock::now() - start).count();
+    const auto pays = [&](const Canvas::Coating& coating) {
+      return !is_survey || brush_.needs_[coating.layer].wanted != 0;
+    };
+    const std::int64_t payers = std::ranges::count_if(coatings, pays);
+    for (const Canvas::Coating& coating : coatings)
+      if (pays(coating)) *brush_.layers_[coating.layer].time_account += ticks / payers;
   }
 
   void read_undercoat() {

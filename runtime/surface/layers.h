@@ -1,6 +1,7 @@
 // Paint that waits to be baked. All the layers of a run are baked together, when the script has ended.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,8 @@ struct Layer {
   std::optional<Bounds> within;
   /// The texels to the metre that it asks for, or 0.
   double density = 0;
+  /// If the run is timed, the bake adds the ticks of the steady clock that it spends on this layer.
+  std::atomic<std::int64_t>* time_account = nullptr;
 };
 
 }  // namespace pfl
