@@ -3,6 +3,7 @@
 #include "compiler/check/check.h"
 #include "compiler/ir/passes.h"
 #include "compiler/lower/batches.h"
+#include "compiler/lower/closure_flow.h"
 #include "compiler/lower/function_lowerer.h"
 #include "compiler/lower/production_effects.h"
 
@@ -86,10 +87,13 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, std::span<const
 }
 
 void ProgramLowerer::mark_batched_closures() {
-  for (const auto& [id, type] : closure_types_)
-    if (batched_types_.contains(type))
-      result_.module.functions[id].batching =
-          called_types_.contains(type) ? ir::Batching::Sometimes : ir::Batching::Always;
+  if (batched_types_.empty()) return;
+  const auto followed = follow_closures(result_.module, batch_calls_);
+  for (const auto& [id, type] : closure_types_) {
+    if (!batched_types_.contains(type)) continue;
+    const ir::Batching guess = called_types_.contains(type) ? ir::Batching::Sometimes : ir::Batching::Always;
+    result_.module.functions[id].batching = followed.contains(id) ? followed.at(id) : guess;
+  }
 }
 
 ir::FunctionId ProgramLowerer::function_id(const Instance& instance) {
@@ -105,6 +109,7 @@ std::uint32_t ProgramLowerer::native_index(const Builtin& builtin, NativeCall ca
   const auto key = std::tuple(&builtin, call.parameters, call.result, call.caller);
   const std::uint32_t index = intern(native_indices_, key, result_.tables.native_calls, std::move(call));
   result_.tables.native_functions.resize(result_.tables.native_calls.size(), builtin.function);
+  if (builtin.takes_batches) batch_calls_.insert(index);
   return index;
 }
 

@@ -32,7 +32,8 @@ class ProgramLowerer {
 
   std::uint32_t add_generator(GeneratorTable table, ir::FunctionId first_rule);
 
-  /// A closure is called in batches if a builtin that `takes_batches` is given any of its type.
+  /// A closure is called in batches if a builtin that `takes_batches` is given it, or, where that is not known,
+  /// any of its type.
   void note_closure(ir::FunctionId id, const Type* type) { closure_types_.emplace(id, type); }
   void note_call_of(const Type* type, bool in_batches) { (in_batches ? batched_types_ : called_types_).insert(type); }
 
@@ -60,6 +61,7 @@ class ProgramLowerer {
   std::map<std::string, std::uint32_t> string_offsets_;
   std::map<ir::FunctionId, const Type*> closure_types_;
   std::set<const Type*> batched_types_, called_types_;
+  std::set<std::uint32_t> batch_calls_;
 };
 
 }  // namespace pfl::lowering
