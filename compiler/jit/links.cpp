@@ -19,19 +19,19 @@ std::uint32_t first_place_in(const ir::Function& function) {
 /// Writes all that the machine code depends on, and gives out slots on the way.
 class CanonicalWriter {
  public:
-  explicit CanonicalWriter(LinkTable& table) : table_(table) {}
+  CanonicalWriter(const ir::Function& function, LinkTable& table) : function_(function), table_(table) {}
 
-  std::string write(const ir::Function& function) {
+  std::string write() {
     slot({Kind::FirstPlace});
-    add(function.registers.size());
-    for (ir::Reg reg = 0; const auto& [kind, constant, is_index] : function.registers) {
-      add(static_cast<std::size_t>(kind) * 4 + (constant ? 2 : 0) + (is_index ? 1 : 0));
-      if (constant) append_bytes(bytes_, is_index ? std::int64_t{slot({Kind::Index, reg})} : *constant);
-      ++reg;
+    std::vector<SlotKind> variables;
+    for (const ir::Register& reg : function_.registers) {
+      ranks_.push_back(variables.size());
+      if (!reg.constant) variables.push_back(reg.kind);
     }
-    add(function.parameter_count);
-    add_all(function.results);
-    for (const ir::Block& block : function.blocks) {
+    add_all(variables);
+    add(function_.parameter_count);
+    add_all(function_.results);
+    for (const ir::Block& block : function_.blocks) {
       add(block.instructions.size());
       for (const ir::Instruction& one : block.instructions) add_instruction(one);
     }
@@ -70,9 +70,28 @@ class CanonicalWriter {
     add(index);
     add(extra);
     if (ir::info(one.op).can_fail) add(one.place - table_.first_place);
-    for (const auto* numbers : {&one.results, &one.operands, &one.targets}) add_all(*numbers);
+    add_registers(one.results);
+    add_registers(one.operands);
+    add_all(one.targets);
   }
 
+  /// Constants go by value, as the number of one's register depends on which others are equal to it, used or not.
+  void add_registers(const std::vector<ir::Reg>& regs) {
+    add(regs.size());
+    for (const ir::Reg reg : regs) {
+      const auto& [kind, constant, is_index] = function_.registers[reg];
+      bytes_ += is_index ? 'x' : constant ? "ifr"[static_cast<std::size_t>(kind)] : 'v';
+      if (constant && !is_index) {
+        append_bytes(bytes_, *constant);
+      } else {
+        add(is_index ? slot({Kind::Index, reg}) : ranks_[reg]);
+      }
+    }
+  }
+
+  const ir::Function& function_;
+  /// By register: how many before it are not constants.
+  std::vector<std::size_t> ranks_;
   LinkTable& table_;
   std::string bytes_;
 };
@@ -81,7 +100,7 @@ class CanonicalWriter {
 
 LinkTable::LinkTable(const ir::Function& function) : first_place(first_place_in(function)) {
   const ir::Provenance& provenance = function.provenance;
-  name = digest(provenance.file + '\0' + provenance.signature + '\0', CanonicalWriter(*this).write(function));
+  name = digest(provenance.file + '\0' + provenance.signature + '\0', CanonicalWriter(function, *this).write());
 }
 
 }  // namespace pfl::jit

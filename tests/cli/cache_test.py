@@ -12,23 +12,24 @@ import std.noise;
 pub class Marker : Prop { weight: float = 2; }
 const KIND = Marker;
 grammar Post() {
-  attr tall = 2.0;
+  attribute tall = 2.0;
   Start -> extrude(tall) Marker(weight = 5);
 }
-const POST = Post();
+lsystem Twig() { axiom F(0.1); }
+const TWIG = Twig();
 fn deep(n: int) -> int { return if n == 0 { 0 } else { 1 + deep(n - 1) }; }
 pub fn pick(i: int) -> string { return ["a", "b"].map(|name| name + "!")[i]; }
 pub filter mark(target: Object, count: int = 2) {
   for i in 0..count { target.add(KIND, box(0.1, 0.1, 0.1), at = vec3(i, 0, 0)).weight += deep(i); }
-  target.spawn(POST, on = rect(0.1, 0.1), at = vec3(0, 0, 3));
-  for marker: Marker in target { print(marker.class_name, marker.weight, pick(count - 2)); }
+  target.spawn(Post(), on = rect(0.1, 0.1), at = vec3(0, 0, len(TWIG.word())));
+  for marker: Marker in target { print("{marker.class_name} {marker.weight} {pick(count - 2)}"); }
   target.paint(|p| Paint(color(1, 0, 0), cover = perlin(p.position * 9)));
 }
 """
 FIRST = 'import "lib.pfl"; mark(scene);'
 OTHER_LIBRARY = """\
 pub class Flag : Prop { height: float = 1; }
-pub grammar Pole() { attr thick = 0.1; Start -> extrude(thick) Flag(height = 3); }
+pub grammar Pole() { attribute thick = 0.1; Start -> extrude(thick) Flag(height = 3); }
 """
 
 
@@ -69,7 +70,7 @@ class Cache(ProgramTest):
         for number, script in enumerate([
             'import "lib.pfl"; for _i in 0..2 { mark(scene.add(Prop), count = 3); }',
             'import "other.pfl"; import std.plants; import "lib.pfl"; class Mine : Chair { age_in_days: int = 3; }'
-            'print("first", [1.5], scene.add(Mine).age_in_days, scene.add(Window));'
+            'print("first {[1.5]} {scene.add(Mine).age_in_days} {scene.add(Window)}");'
             "scene.spawn(Pole(), on = rect(1, 1)); mark(scene.add(Table));",
             'import "lib.pfl"; fn twice(f: fn(SurfacePoint) -> Paint) -> float { return 2 * f(SurfacePoint()).cover; }'
             "print(twice(|p| Paint(p.color))); mark(scene);",
@@ -86,7 +87,7 @@ class Cache(ProgramTest):
         self.assertEqual(self.compiled("run", self.write("script.pfl", script)), (1, 0))
 
     def test_an_edit_compiles_only_what_it_touches(self):
-        script = "filter a(o: Object) {{ print(o, {}); }} filter b(o: Object) {{ print(o, 2); }} a(scene); b(scene);"
+        script = "filter a(o: Object) {{ print(len(o.name) + {}); }} filter b(o: Object) {{ print(o.name); }} a(scene); b(scene);"
         self.assertEqual(self.compiled("run", self.write("script.pfl", script.format(1))), (3, 0))
         self.assertEqual(self.compiled("run", self.write("script.pfl", script.format(7))), (1, 0))
 

@@ -50,7 +50,7 @@ class ProgramTest(unittest.TestCase):
     def pfl(self, *args, status=0, **options):
         options.setdefault("stdout", subprocess.PIPE)
         run = subprocess.run([PFL, *map(str, args)], stderr=subprocess.PIPE, timeout=120, **self.launch, **options)
-        self.assertEqual(run.returncode, status, run.stderr)
+        self.assertEqual(run.returncode, status, run.stderr or run.stdout)
         return run
 
     def printed(self, script, *args):
