@@ -75,6 +75,7 @@ set(PFL_LAYERS
     compiler/lower
     compiler/interp
     compiler/jit
+    compiler/module
     compiler/program
     compiler/assist
     compiler/embed

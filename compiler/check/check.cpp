@@ -11,7 +11,7 @@ using checker::Session;
 using tree::Local;
 
 bool is_reportable(const std::string& name, const Span& span) {
-  return span.file && span.file->kind() == SourceKind::User && !name.starts_with('_');
+  return span.file && span.file->kind() == SourceKind::User && !span.file->package && !name.starts_with('_');
 }
 
 void warn_if_unused(Session& session, const tree::Declared& declared) {
@@ -36,7 +36,7 @@ bool may_serve_tests(const ast::Script& script, const tree::Module::Import& impo
 
 void warn_of_what_is_unused(Session& session) {
   for (const auto& [span, hint] : session.idle_statements)
-    session.diagnostics.warning(span, "this value is not used", hint);
+    if (!span.file->package) session.diagnostics.warning(span, "this value is not used", hint);
   for (const Local& local : session.program.locals) {
     if (local.is_used || local.role == Local::Role::Temporary || local.role == Local::Role::LoopVariable) continue;
     const bool is_parameter = local.role == Local::Role::Parameter || local.role == Local::Role::VarParameter;
@@ -47,7 +47,9 @@ void warn_of_what_is_unused(Session& session) {
   }
   for (const tree::Function& function : session.program.functions)
     if (function.syntax) warn_if_unused(session, function);
-  for (const tree::Global& global : session.program.globals) warn_if_unused(session, global);
+  const Type* module_info = session.symbols.find_library_type("ModuleInfo");
+  for (const tree::Global& global : session.program.globals)
+    if (global.type != module_info) warn_if_unused(session, global);
   for (const tree::NamedType& type : session.symbols.named_types()) {
     const auto& namesakes = type.module->symbols.at(type.name).functions;
     if (std::ranges::none_of(namesakes, &tree::Function::is_used)) warn_if_unused(session, type);

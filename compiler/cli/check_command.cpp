@@ -1,6 +1,6 @@
-// `pfl check` and `pfl doc`, which run none of the user's code.
+// `pfl check`, which runs none of the user's code.
 #include "compiler/cli/scene_job.h"
-#include "compiler/program/reference.h"
+#include "compiler/module/container.h"
 #include "runtime/base/text.h"
 
 namespace pfl::cli {
@@ -11,7 +11,7 @@ class CheckCommand final : public Command {
   CheckCommand() : Command("check", "Report the errors of scripts without running them, or the faults of a layout") {}
 
   void declare(Options& options) override {
-    options.add_list("scripts", "", "The .pfl files", scripts_);
+    options.add_list("scripts", "", "The .pfl or .pflm files", scripts_);
     options.add("--scene", "FILE",
                 "Report what was added and floats or intersects, and doors that cannot be reached: .glb, .gltf or .obj",
                 [this](const Path& path) { job_.input = path; });
@@ -31,10 +31,11 @@ class CheckCommand final : public Command {
     compiler_.options.engine = EngineKind::Interpreter;
     compiler_.options.includes_tests = true;
     for (const std::string& path : scripts_) {
+      const Source source = has_module_extension(path) ? Source(FilterCalls{{}, {path}}) : ScriptSource{path};
       if (compiler_.dump) {
-        compiler_.write_dump(ScriptSource{path}, session);
+        compiler_.write_dump(source, session);
       } else {
-        Program::compile(ScriptSource{path}, compiler_.options, session.budget, session.diagnostics);
+        Program::compile(source, compiler_.options, session.budget, session.diagnostics);
       }
     }
     if (job_.input) check_scene(session);
@@ -56,19 +57,8 @@ class CheckCommand final : public Command {
   std::vector<std::string> scripts_;
 };
 
-class DocCommand final : public Command {
- public:
-  DocCommand() : Command("doc", "Write the library's reference, as Markdown") {}
-
-  void declare(Options&) override {}
-  void perform(const Session& session) override {
-    session.console.print(as_markdown(library_reference(session.diagnostics)));
-  }
-};
-
 }  // namespace
 
 std::unique_ptr<Command> make_check_command() { return std::make_unique<CheckCommand>(); }
-std::unique_ptr<Command> make_doc_command() { return std::make_unique<DocCommand>(); }
 
 }  // namespace pfl::cli

@@ -1,5 +1,6 @@
 // `pfl inspect`.
 #include "compiler/cli/inspection.h"
+#include "compiler/cli/listing.h"
 #include "compiler/cli/scene_job.h"
 #include "runtime/base/text.h"
 #include "runtime/direction/map_writer.h"
@@ -9,12 +10,14 @@ namespace {
 
 class InspectCommand final : public Command {
  public:
-  InspectCommand() : Command("inspect", "Show what the objects of a scene are taken to be, and why") {}
+  InspectCommand()
+      : Command("inspect", "Show what the objects of a scene are taken to be and why, or what a module holds") {}
 
   void declare(Options& options) override {
     job_.declare_input(options);
     job_.declare_understanding(options);
-    job_.declare_uses(options, "A script with more classes and words");
+    job_.declare_uses(options, "A script or module with more classes and words");
+    job_.compiler.declare_modules(options);
     options.add("--depth", "N", "Show only so many levels of the tree", [this](const std::string& text) {
       tree_.depth = static_cast<std::size_t>(whole_number(text, 1, INT32_MAX));
     });
@@ -27,7 +30,15 @@ class InspectCommand final : public Command {
     declare_common(options);
   }
 
+  void validate() override {
+    if (map_path_ && has_module_extension(*job_.input)) fail("--write-map needs a scene, not a module");
+  }
+
   void perform(const Session& session) override {
+    if (has_module_extension(*job_.input) || job_.input->extension() == ".pfl") {
+      show_outline(*job_.input, job_.compiler.options, as_json ? Listing::Json : Listing::Text, session);
+      return;
+    }
     if (map_path_) check_map_may_be_replaced(disk_files(), *map_path_, session.budget);
     job_.compiler.options.engine = EngineKind::Interpreter;
     job_.run.insight = Insight::Classes;

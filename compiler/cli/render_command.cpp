@@ -156,7 +156,8 @@ class RenderCommand final : public Command {
     };
     options.add("-o,--output", "FILE", "Where to save the picture: .png", set_output).is_required = true;
     job_.declare_understanding(options);
-    job_.declare_uses(options, "A script with more classes and words");
+    job_.declare_uses(options, "A script or module with more classes and words");
+    job_.compiler.declare_modules(options);
     add_picture_options(options, job_.picture);
     declare_common(options);
   }

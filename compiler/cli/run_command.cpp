@@ -1,6 +1,7 @@
 // `pfl run` and `pfl apply`, which differ only in where their program comes from.
 #include <algorithm>
 
+#include "compiler/cli/listing.h"
 #include "compiler/cli/scene_job.h"
 #include "runtime/base/text.h"
 
@@ -33,25 +34,34 @@ class ApplyCommand final : public Command {
   ApplyCommand() : Command("apply", "Apply filters to a scene; with none, copy it") {}
 
   void declare(Options& options) override {
-    job_.declare_input(options);
+    job_.declare_input(options).is_required = false;
+    options.add_flag("--list", "List the filters that -f can call, and apply none", lists_);
     options.add_list("-f,--filter", "CALL", "A call without its target, as 'jitter(angle = 8)'; may be repeated",
                      filters_);
     options
         .add("--variant", "NAME=CALL", "A filter that shows only in that variant of the materials; may be repeated",
              [this](const std::string& text) { add_variant(text); })
         .may_repeat = true;
-    job_.declare_uses(options, "A script whose exports -f can call");
+    job_.declare_uses(options, "A script or module whose exports -f can call");
     job_.declare_changes(options);
     declare_common(options);
   }
 
   void validate() override {
     job_.validate();
+    if (lists_ && (job_.has_output() || !filters_.empty() || !variants_.empty()))
+      throw Error("--list applies nothing, so it takes no -f or -o", "run it by itself, or with --use");
+    if (lists_) return;
+    if (!job_.input) throw Error("input is required", "`pfl apply --help` lists what it takes");
     if (!job_.has_output() && !job_.compiler.dump) throw Error("-o is required", "it may name the input");
   }
 
   bool stays() const override { return job_.watches; }
   void perform(const Session& session) override {
+    if (lists_) {
+      show_filters(job_.calls().uses, job_.compiler.options, as_json ? Listing::Json : Listing::Text, session);
+      return;
+    }
     std::vector<std::string> calls = filters_;
     for (const Variant& variant : variants_) {
       calls.push_back(fmt::format(R"(start_variant("{}"))", variant.name));
@@ -79,6 +89,7 @@ class ApplyCommand final : public Command {
   SceneJob job_;
   std::vector<std::string> filters_;
   std::vector<Variant> variants_;
+  bool lists_ = false;
 };
 
 }  // namespace

@@ -57,6 +57,19 @@ void CompilerChoices::declare(Options& declared) {
   declare_engine(declared);
   declared.add("--dump", "ast|ir|llvm", "Write that stage of the compiler, and run nothing",
                [this](Text text) { dump = static_cast<Stage>(one_of(text, {"ast", "ir", "llvm"})); });
+  declare_modules(declared);
+}
+
+void CompilerChoices::declare_modules(Options& declared) {
+  const auto add_paths = [&](Text flag, Text value_name, Text help, std::vector<Path>& paths) {
+    const auto store = [&paths](Text path) {
+      if (path.empty()) fail("a path");
+      paths.emplace_back(path);
+    };
+    declared.add(flag, value_name, help + "; may be repeated", store).may_repeat = true;
+  };
+  add_paths("--module-path", "FOLDER", "Where to look for modules, before $PFL_PATH", options.modules.search_path);
+  add_paths("--allow-read", "PATH", "A file or folder that modules may read", options.modules.readable);
 }
 
 void CompilerChoices::write_dump(const Source& source, const Session& session) const {
@@ -64,8 +77,10 @@ void CompilerChoices::write_dump(const Source& source, const Session& session) c
     session.console.print(Program::dump(*dump, source, options, session.budget, session.diagnostics).value_or(""));
 }
 
-void SceneJob::declare_input(Options& options) {
-  options.add("input", "", "The scene: .glb, .gltf or .obj", [this](Text path) { input = path; }).is_required = true;
+Option& SceneJob::declare_input(Options& options) {
+  Option& option = options.add("input", "", "The scene: .glb, .gltf or .obj", [this](Text path) { input = path; });
+  option.is_required = true;
+  return option;
 }
 
 void SceneJob::declare_understanding(Options& options) {

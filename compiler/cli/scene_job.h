@@ -8,10 +8,12 @@
 
 namespace pfl::cli {
 
-/// `--engine` and `--dump`.
+/// `--engine`, `--dump` and the options for modules.
 struct CompilerChoices {
   void declare(Options& declared);
   void declare_engine(Options& declared);
+  /// Only `--module-path` and `--allow-read`.
+  void declare_modules(Options& declared);
   /// Writes the stage that `--dump` names.
   void write_dump(const Source& source, const Session& session) const;
 
@@ -22,7 +24,7 @@ struct CompilerChoices {
 class SceneJob {
  public:
   /// The scene as the first word after the command.
-  void declare_input(Options& options);
+  Option& declare_input(Options& options);
   /// `--scale` and `--map`.
   void declare_understanding(Options& options);
   /// `--use`.

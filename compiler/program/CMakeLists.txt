@@ -1,4 +1,4 @@
-pfl_layer(program PUBLIC pfl_builtins pfl_direction pfl_io pfl_lower PRIVATE pfl_interp pfl_jit)
+pfl_layer(program PUBLIC pfl_builtins pfl_direction pfl_io pfl_lower pfl_module PRIVATE pfl_interp pfl_jit)
 
 # The standard library is part of the program. Configuring again when it changes needs no tool to embed it.
 set(stdlib ${PROJECT_SOURCE_DIR}/stdlib)

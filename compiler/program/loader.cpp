@@ -19,10 +19,32 @@ ast::NodePtr aim_at_scene(ast::NodePtr written, Diagnostics& diagnostics) {
   return written;
 }
 
+/// Imports within imports, in a module.
+constexpr std::size_t max_import_depth = 200;
+
+bool has_library_extension(const Path& path) { return path.extension() == ".pfl" || has_module_extension(path); }
+
 /// As `--use std.adjectives` does.
-bool names_a_module(const Path& path) { return path.string().starts_with("std.") && path.extension() != ".pfl"; }
+bool names_a_module(const Path& path) { return path.string().starts_with("std.") && !has_library_extension(path); }
 
 Path folder_of(const ast::Import& import) { return import.span.file ? import.span.file->folder() : Path(); }
+
+/// `import town;`, `import "town@1.2";` and `--use town`, unless there is a file of that name.
+bool asks_by_name(const ast::Import& import, const Files& files) {
+  const std::string& target = import.target;
+  if (!import.is_file) return is_module_name(target) && target != "std";
+  const std::size_t at = target.find('@');
+  return is_module_name(target.substr(0, at)) && (at != std::string::npos || !import.span.file) &&
+         !has_library_extension(target) && !files.is_file(folder_of(import) / target);
+}
+
+/// Each before those that it imports. So the order is the same whether a library is source or a module.
+void add_in_order(const ParsedModule* module, std::set<const ParsedModule*>& seen,
+                  std::vector<const ParsedModule*>& all) {
+  if (!module || module->script.file->kind() == SourceKind::Library || !seen.insert(module).second) return;
+  all.push_back(module);
+  for (const ParsedModule* imported : module->imports) add_in_order(imported, seen, all);
+}
 
 /// Whether the text has it only after a dot, and never calls it.
 bool is_only_an_attribute(std::string_view text, std::string_view name) {
@@ -48,7 +70,7 @@ bool needs_export(const ast::Script& script, const LibraryFile& file, std::strin
 
 }  // namespace
 
-const SourceFile& Loader::add_source(std::string name, std::string_view text, SourceKind kind) {
+SourceFile& Loader::add_source(std::string name, std::string_view text, SourceKind kind) {
   return sources_.emplace_back(std::move(name), text, kind);
 }
 
@@ -57,11 +79,15 @@ void Loader::load_script(const Path& path, const std::optional<std::string>& tex
   if (extension == ".glb" || extension == ".gltf" || extension == ".obj")
     throw Error(fmt::format("{} is a scene, not a script", path.string()),
                 "give a scene to `pfl apply`, or to `pfl run SCRIPT -i`");
-  const SourceFile& file = add_source(path.string(), text ? *text : files_.read(path, budget_), SourceKind::User);
+  const std::string bytes = text ? *text : files_.read(path, budget_);
+  if (is_module(path, bytes))
+    throw Error(fmt::format("{} is a module, not a script", path.string()),
+                "import it, or give it to `pfl apply --use`; `pfl doc` lists what it holds");
+  const SourceFile& file = add_source(path.string(), bytes, SourceKind::User);
   open_files_.emplace_back(files_.resolve(path), file.name());
   ast::Script script = parse_script(file, diagnostics);
   if (includes_tests) script.include_tests();
-  main_ = &add_module(std::move(script), diagnostics);
+  load_main(std::move(script), diagnostics);
   load_needed_prelude(diagnostics);
 }
 
@@ -74,12 +100,12 @@ void Loader::load_calls(std::span<const std::string> calls, std::span<const Path
     if (one.node) script.statements.push_back(aim_at_scene(std::move(one.node), diagnostics));
   }
   std::ranges::sort(script.mentioned_names);
-  main_ = &add_module(std::move(script), diagnostics);
+  load_main(std::move(script), diagnostics);
   load_needed_prelude(diagnostics);
 }
 
 void Loader::load_parsed(ast::Script script, const std::set<std::string>& library_modules, Diagnostics& diagnostics) {
-  main_ = &add_module(std::move(script), diagnostics);
+  load_main(std::move(script), diagnostics);
   for (const LibraryFile& file : library_files())
     if (!file.holds_classes() && library_modules.contains(file.source_name())) load_library(file, diagnostics);
   load_needed_prelude(diagnostics);
@@ -97,17 +123,60 @@ void Loader::load_whole_class_module(Diagnostics& diagnostics) {
   load_calls({}, {}, diagnostics);
 }
 
+void Loader::load_main(ast::Script script, Diagnostics& diagnostics) {
+  main_ = &add_module(std::move(script), diagnostics);
+  if (!named_imports_.empty()) load_named_modules(diagnostics);
+}
+
 ParsedModule& Loader::add_module(ast::Script script, Diagnostics& diagnostics) {
   drop_imports_of_tests(script);
   ParsedModule& module = modules_.emplace_back(ParsedModule{std::move(script)});
-  for (const ast::Import& import : module.script.imports)
-    module.imports.push_back(import.is_file ? import_file(folder_of(import) / import.target, import.span, diagnostics)
-                                            : import_library(import, diagnostics));
+  for (std::size_t i = 0; i < module.script.imports.size(); ++i) {
+    const ParsedModule* imported = nullptr;
+    try {
+      imported = follow_import(module, i, diagnostics);
+    } catch (const Error& error) {
+      budget_.poll();
+      const Span& span = module.script.imports[i].span;
+      const bool is_about_the_path = span.file && error.hint().empty();
+      diagnostics.error(
+          span, error.what(),
+          is_about_the_path ? "the path of an import starts from the importing file's folder" : error.hint());
+    }
+    module.imports.push_back(imported);
+  }
   return module;
 }
 
-const ParsedModule* Loader::import_file(const Path& path, const Span& span, Diagnostics& diagnostics) {
-  const Path resolved = files_.resolve(path);
+const ParsedModule* Loader::follow_import(ParsedModule& importer, std::size_t index, Diagnostics& diagnostics) {
+  const ast::Import& import = importer.script.imports[index];
+  const SourceFile* file = import.span.file;
+  const Package* package = file ? file->package : nullptr;
+  if (asks_by_name(import, package ? *package : files_)) {
+    Demand demand{Requirement::parse(import.target), file ? file->name() : "--use", folder_of(import), import.span};
+    if (package)
+      demand = {demand.requirement, built_.at(package).built->title(), built_.at(package).folder, import.span};
+    named_imports_.push_back({&importer, index, demand});
+    return chosen_ ? import_chosen(demand, diagnostics) : nullptr;
+  }
+  if (!import.is_file) return import_library(import, diagnostics);
+  const Path target = import.target;
+  Path path = folder_of(import) / target;
+  if (!package && has_module_extension(target) && !target.has_parent_path() && !files_.is_file(path))
+    path = search_.find_file(target).value_or(path);
+  return import_file(package, path, import.span, diagnostics);
+}
+
+const ParsedModule* Loader::import_file(const Package* package, const Path& path, const Span& span,
+                                        Diagnostics& diagnostics) {
+  const Files& files = package ? *package : files_;
+  budget_.poll();
+  if (package && !package->is_file(path))
+    throw Error(fmt::format("the module {} may not import {}", package->root().string(), path.string()),
+                "a module imports only the files that are packed in it, and other modules by name");
+  if (package && open_files_.size() > max_import_depth)
+    throw Error(fmt::format("imports are nested more than {} deep", max_import_depth), "that is a module's limit");
+  const Path resolved = files.resolve(path);
   const auto open = std::ranges::find(open_files_, resolved, &decltype(open_files_)::value_type::first);
   if (open != open_files_.end()) {
     std::string chain;
@@ -119,16 +188,62 @@ const ParsedModule* Loader::import_file(const Path& path, const Span& span, Diag
   }
   const auto [known, is_new] = by_path_.try_emplace(resolved);
   if (!is_new) return known->second;
-  try {
-    const SourceFile& file = add_source(path.string(), files_.read(path, budget_), SourceKind::User);
-    open_files_.emplace_back(resolved, file.name());
-    known->second = &add_module(parse_script(file, diagnostics), diagnostics);
-    open_files_.pop_back();
-  } catch (const Error& error) {
-    diagnostics.error(span, error.what(),
-                      span.file ? "the path of an import starts from the importing file's folder" : error.hint());
+  std::string bytes = files.read(path, budget_);
+  SharedModule built;
+  if (is_module(path, bytes)) built = std::make_shared<const BuiltModule>(std::move(bytes), files, path, budget_);
+
+  open_files_.emplace_back(resolved, path.string());
+  const auto close = [](auto* list) { list->pop_back(); };
+  const std::unique_ptr<decltype(open_files_), decltype(close)> closer(&open_files_);
+  if (built) {
+    if (!package) fixed_.emplace(built->manifest().name, built);
+    return known->second =
+               import_module({built, package ? built_.at(package).folder : path.parent_path()}, span, diagnostics);
   }
-  return known->second;
+  SourceFile& file = add_source(path.string(), bytes, SourceKind::User);
+  file.package = package;
+  return known->second = &add_module(parse_script(file, diagnostics), diagnostics);
+}
+
+const ParsedModule* Loader::import_module(LoadedModule module, const Span& span, Diagnostics& diagnostics) {
+  // Copies of one module are one module, wherever each lies.
+  const auto same = std::ranges::find_if(built_, [&](const auto& other) {
+    const BuiltModule& known = *other.second.built;
+    return &known == module.built.get() ||
+           (known.checksum() == module.built->checksum() && known.bytes() == module.built->bytes());
+  });
+  const SharedModule built = same == built_.end() ? module.built : same->second.built;
+  built_.try_emplace(&built->package(), std::move(module));
+  return import_file(&built->package(), built->main_path(), span, diagnostics);
+}
+
+const ParsedModule* Loader::import_chosen(const Demand& demand, Diagnostics& diagnostics) {
+  const auto found = chosen_->find(demand.requirement.name);
+  if (found != chosen_->end() && demand.requirement.allows(found->second->manifest().version))
+    return import_module({found->second, found->second->path().parent_path()}, demand.span, diagnostics);
+  diagnostics.error(demand.span, fmt::format("the manifest of {} does not list this import", demand.asker),
+                    "build the module again from its source");
+  return nullptr;
+}
+
+void Loader::load_named_modules(Diagnostics& diagnostics) {
+  const std::deque<NamedImport> waiting = named_imports_;
+  std::vector<Demand> demands;
+  demands.reserve(waiting.size());
+  for (const NamedImport& import : waiting) demands.push_back(import.demand);
+  chosen_ = search_.choose(std::move(demands), fixed_, diagnostics);
+  if (!chosen_) return;
+  for (const auto& [importer, index, demand] : waiting) importer->imports[index] = import_chosen(demand, diagnostics);
+}
+
+const BuiltModule* Loader::module_of(const SourceFile& file) const {
+  return file.package ? built_.at(file.package).built.get() : nullptr;
+}
+
+const Requirement* Loader::requirement_of(const ast::Import& import) const {
+  for (const NamedImport& named : named_imports_)
+    if (&named.importer->script.imports[named.index] == &import) return &named.demand.requirement;
+  return nullptr;
 }
 
 const ParsedModule* Loader::import_library(const ast::Import& import, Diagnostics& diagnostics) {
@@ -187,8 +302,8 @@ CheckInput Loader::check_input() const {
   CheckInput input{.registry = &standard_registry(), .checks_whole_library = has_whole_library_};
   // The library comes first and in a fixed order, so that no overload or class index depends on what loaded it.
   for (const auto& [path, module] : library_) input.modules.push_back(module);
-  for (const ParsedModule& module : modules_)
-    if (&module != main_ && module.script.file->kind() != SourceKind::Library) input.modules.push_back(&module);
+  std::set<const ParsedModule*> seen;
+  for (const ParsedModule* imported : main_->imports) add_in_order(imported, seen, input.modules);
   input.modules.push_back(main_);
   for (const LibraryFile& file : library_files()) {
     if (file.holds_classes()) continue;

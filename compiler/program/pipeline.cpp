@@ -4,6 +4,7 @@
 
 #include "compiler/interp/interpreter.h"
 #include "compiler/ir/passes.h"
+#include "compiler/module/path_flow.h"
 #include "compiler/program/catalog.h"
 #include "compiler/program/profiled_run.h"
 #include "runtime/base/overloaded.h"
@@ -37,7 +38,7 @@ bool attempt(const Budget& budget, Diagnostics& diagnostics, const std::function
 }
 
 Pipeline::Pipeline(CompileOptions chosen, Budget& compile_budget)
-    : options(std::move(chosen)), budget(compile_budget), loader(*options.files, budget) {}
+    : options(std::move(chosen)), budget(compile_budget), loader(*options.files, budget, options.modules) {}
 
 bool Pipeline::advance_to(Stage stage, const Source& source, Diagnostics& diagnostics) {
   if (!load(source, diagnostics)) return false;
@@ -70,8 +71,9 @@ bool Pipeline::lower(Diagnostics& diagnostics, std::span<const Routine> more) {
   if (diagnostics.error_count() > old_errors) return false;
 
   needs.emplace(checked, lowered, registry());
+  sandbox.emplace(*options.files, find_handouts(checked, budget), options.modules.readable);
   interpreter = make_interpreter(lowered.module);
-  constants.emplace(lowered.tables, std::vector<Slot>(lowered.global_slot_count), budget, *options.files,
+  constants.emplace(lowered.tables, std::vector<Slot>(lowered.global_slot_count), budget, *sandbox,
                     stack_bytes(budget.limits()));
   constants->engine = interpreter.get();
   if (!globals->compute_constants(*constants, diagnostics)) return false;
@@ -105,7 +107,8 @@ bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& u
     return false;
   std::optional<ProfiledRun> profiled;
   if (profile) profiled.emplace(lowered, ProfileSites(lowered));
-  RunContext context(profiled ? profiled->tables() : lowered.tables, constants->global_slots(), *options.files,
+  const Sandbox files = sandbox->with_settings(run_options.settings);
+  RunContext context(profiled ? profiled->tables() : lowered.tables, constants->global_slots(), files,
                      stack_bytes(scene.budget().limits()), scene, run_options.seed, run_options.print,
                      std::move(directions), make_catalog);
   context.shared.save_file = run_options.save_file;

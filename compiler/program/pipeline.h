@@ -6,6 +6,7 @@
 #include "compiler/program/loader.h"
 #include "compiler/program/needs.h"
 #include "compiler/program/program.h"
+#include "runtime/builtins/sandbox.h"
 
 namespace pfl {
 
@@ -39,6 +40,7 @@ struct Pipeline {
   std::vector<ir::FunctionId> other_entries;
   std::optional<GlobalPlan> globals;
   std::optional<ProgramNeeds> needs;
+  std::optional<Sandbox> sandbox;
   std::unique_ptr<Engine> interpreter, jit;
   CodeCounts code_counts;
   /// Its heap holds the frozen constants, which all runs share.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <variant>
 
+#include "compiler/module/options.h"
 #include "compiler/program/understanding.h"
 #include "runtime/base/diagnostic.h"
 #include "runtime/scene/scene.h"
@@ -43,6 +44,7 @@ struct CompileOptions {
   std::shared_ptr<const Registry> registry;
   /// Whether the script's `test` blocks are checked too.
   bool includes_tests = false;
+  ModuleOptions modules;
 };
 
 struct RunOptions {

@@ -88,6 +88,22 @@ std::string class_row(const ClassFacts& facts) {
                      spelled(facts.substance), services);
 }
 
+ReferenceEntry class_entry(const ClassFacts& facts) {
+  const std::string name = spelled(facts.saved_name);
+  ReferenceEntry entry{"The standard classes",
+                       {"class " + name + (facts.parent.empty() ? "" : " : " + spelled(facts.parent))}};
+  for (const AttributeFacts& one : facts.attributes)
+    entry.signatures.push_back(fmt::format("var {}.{}: {}", name, one.name, one.type));
+  entry.doc = fmt::format("`print({}.facts());` shows its words, size and relations.", name);
+  return entry;
+}
+
+/// The `age` of `filter age(…)`, and the `size` of `var Object.size: vec3`.
+std::string_view name_in(std::string_view signature) {
+  const std::string_view head = trim(signature.substr(0, signature.find_first_of("(<:={")));
+  return head.substr(head.find_last_of(" .") + 1);
+}
+
 std::string class_table(const Catalog& catalog) {
   std::string text =
       "\n## The standard classes\n\nEach also has its parent's attributes. `print(Chair.facts());` shows a class's "
@@ -100,7 +116,7 @@ std::string class_table(const Catalog& catalog) {
 }  // namespace
 
 std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
-  const Budget budget;
+  Budget budget;
   Loader loader(disk_files(), budget);
   loader.load_whole_library(diagnostics);
   TypeTable types;
@@ -128,6 +144,7 @@ std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
       // The table of classes lists those that need no explaining.
       if (declaration.doc.empty() && std::holds_alternative<ast::Class>(declaration.form)) continue;
       if (!declaration.doc.empty()) entries.push_back(declared_entry(topic, declaration));
+      if (!module->is_prelude) entries.back().module = module->script.file->name();
       entries.back().signatures.push_back(declared_signature(declaration));
     }
   }
@@ -135,6 +152,26 @@ std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
   for (const ReferenceEntry& entry : entries) ranks.emplace(entry.topic, ranks.size());
   std::ranges::stable_sort(entries, {}, [&](const ReferenceEntry& entry) { return ranks[entry.topic]; });
   return entries;
+}
+
+std::vector<ReferenceEntry> look_up(std::string_view name, Diagnostics& diagnostics) {
+  std::vector<ReferenceEntry> found;
+  std::vector<std::string> names;
+  for (ReferenceEntry& entry : library_reference(diagnostics)) {
+    for (const std::string& signature : entry.signatures) names.emplace_back(name_in(signature));
+    if (entry.module == name || std::ranges::count(entry.signatures, name, name_in) > 0)
+      found.push_back(std::move(entry));
+  }
+  const bool may_be_a_class = found.empty() || (name[0] >= 'A' && name[0] <= 'Z');
+  if (may_be_a_class) {
+    const Catalog& catalog = standard_catalog();
+    for (const ClassFacts& facts : catalog.all())
+      if (names.emplace_back(spelled(facts.saved_name)) == name) found.push_back(class_entry(facts));
+  }
+  if (!found.empty()) return found;
+  const std::string hint = suggest(name, names);
+  throw Error(fmt::format("there is no file `{}`, and the library has nothing of that name", name),
+              hint.empty() ? "`pfl doc` writes the whole reference" : hint);
 }
 
 std::vector<ReferenceEntry> host_reference(const Registry& registry) {

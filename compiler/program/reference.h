@@ -17,6 +17,8 @@ struct ReferenceEntry {
   std::string doc;
   /// An expression, or statements, and what that prints.
   std::string example, example_output;
+  /// As `std.noise`, if it needs an import.
+  std::string module;
 };
 
 /// Builtins and stdlib/ together, by topic. Checks all of stdlib/ on the way.
@@ -25,6 +27,8 @@ std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics);
 std::vector<ReferenceEntry> host_reference(const Registry& registry);
 /// A heading and a table for each topic.
 std::string as_tables(const std::vector<ReferenceEntry>& entries);
+/// The entries that declare a name, or the facts of a class of that name. Throws an Error if there is none.
+std::vector<ReferenceEntry> look_up(std::string_view name, Diagnostics& diagnostics);
 std::string as_markdown(const std::vector<ReferenceEntry>& entries);
 
 }  // namespace pfl

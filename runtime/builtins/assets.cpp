@@ -1,8 +1,8 @@
 // Other files as parts of the scene.
 #include "runtime/scene/assets.h"
 
+#include "runtime/builtins/sandbox.h"
 #include "runtime/builtins/scene_marshal.h"
-#include "runtime/builtins/text_input.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/io/scene_file.h"
 #include "runtime/scene/measures.h"
@@ -36,10 +36,10 @@ void add_assets(Registry& registry) {
   registry.add({"load(path)", "A glTF or OBJ file. It is read once, however often it is asked for.",
                 R"(load("stool.obj").size.y)", "0.5"},
                [](RunContext& run, const NativeCall& call, std::string_view name) {
-                 const Path path = locate_data_file(run, call, name);
-                 Asset& asset = run.shared.assets[run.files().resolve(path)];
+                 const auto [files, path] = locate_data_file(run, call, name);
+                 Asset& asset = run.shared.assets[files.resolve(path)];
                  if (!asset)
-                   asset = std::make_shared<const Scene>(load_scene(run.files(), path, run.budget(), {}, run.warnings));
+                   asset = std::make_shared<const Scene>(load_scene(files, path, run.budget(), {}, run.warnings));
                  return asset;
                });
   registry.add({R"(asset(shapes, materials, name = ""))",

@@ -2,7 +2,7 @@
 #include "runtime/base/text.h"
 #include "runtime/builtins/images.h"
 #include "runtime/builtins/run_context.h"
-#include "runtime/builtins/text_input.h"
+#include "runtime/builtins/sandbox.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/image/color_table.h"
 #include "runtime/image/sampling.h"
@@ -22,8 +22,8 @@ using TableValue = std::shared_ptr<const ColorTable>;
 Encoding encoding_of(bool is_srgb) { return is_srgb ? Encoding::Srgb : Encoding::Linear; }
 
 Image16 read_pixels(Context& context, const NativeCall& call, std::string_view name, std::size_t channels) {
-  const Path path = locate_data_file(context, call, name);
-  const std::string bytes = context.files().read(path, context.budget());
+  const auto [files, path] = locate_data_file(context, call, name);
+  const std::string bytes = files.read(path, context.budget());
   const std::optional<ImageSize> size = image_size(bytes);
   if (!size) fail("{} is not a PNG, JPEG or WebP image", path.string());
   checked_picture_size(context, static_cast<Int>(size->width), static_cast<Int>(size->height), channels);
@@ -32,7 +32,8 @@ Image16 read_pixels(Context& context, const NativeCall& call, std::string_view n
   return std::move(*pixels);
 }
 
-void save_png(RunContext& run, std::string_view name, std::string bytes) {
+void save_png(RunContext& run, const NativeCall& call, std::string_view name, std::string bytes) {
+  check_may_write(call, name);
   const Path path(name);
   if (ascii_lower(path.extension().string()) != ".png" || name.find('\0') != std::string_view::npos)
     throw Error(fmt::format("cannot save a picture as \"{}\"", printable(name)), "give a name that ends in .png");
@@ -57,8 +58,8 @@ void add_reading(Registry& registry) {
   registry.add({"read_color_table(path)", "A .cube file, with a 3D table or a curve for each channel.",
                 R"(color("#f00").graded(read_color_table("negative.cube")).hex())", "#00ffff"},
                [](Context& context, const NativeCall& call, std::string_view name) {
-                 const Path path = locate_data_file(context, call, name);
-                 const std::string text = context.files().read(path, context.budget());
+                 const auto [files, path] = locate_data_file(context, call, name);
+                 const std::string text = files.read(path, context.budget());
                  context.budget().check_room(text.size(), sizeof(double), "the rows of a colour table");
                  return as_value(ColorTable(text, path.string()));
                });
@@ -104,12 +105,12 @@ void add_image_files(Registry& registry) {
                 "Writes a PNG file with the run's other outputs, so not if the run fails. The path starts from the "
                 "working folder. A grid is saved in 16 bits of grey.",
                 R"(if false { blank_image(2, 2).save("blank.png"); } print("not yet");)", "not yet"},
-               [](RunContext& run, const ImageValue& image, std::string_view path, bool is_srgb) {
-                 save_png(run, path, encode_png(encoded(*image, encoding_of(is_srgb))));
+               [](RunContext& run, const NativeCall& call, const ImageValue& image, std::string_view path,
+                  bool is_srgb) { save_png(run, call, path, encode_png(encoded(*image, encoding_of(is_srgb)))); });
+  registry.add({"save(grid, path)"},
+               [](RunContext& run, const NativeCall& call, const GridValue& grid, std::string_view path) {
+                 save_png(run, call, path, encode_png(encoded(*grid)));
                });
-  registry.add({"save(grid, path)"}, [](RunContext& run, const GridValue& grid, std::string_view path) {
-    save_png(run, path, encode_png(encoded(*grid)));
-  });
   registry.having(Effects::ChangesScene, {"save"});
   registry.add({"_kept_grid(key)"}, recall<Grid>);
   registry.add({"_kept_image(key)"}, recall<Picture>);

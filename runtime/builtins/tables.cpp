@@ -3,6 +3,7 @@
 
 #include "runtime/base/text.h"
 #include "runtime/builtins/binding.h"
+#include "runtime/builtins/sandbox.h"
 #include "runtime/builtins/text_input.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/io/json.h"
@@ -48,8 +49,9 @@ List* read_csv(Context& context, const NativeCall& call, std::string_view name) 
   if (!row_type->is(TypeKind::Map) && row_type->fields.empty())
     fail("a row of a table is a struct or a map, not `{}`", row_type->spelling());
   check_readable(row_type);
-  const std::string file = locate_data_file(context, call, name).string();
-  const Table table = parse_table(context.files().read(file, context.budget()), file);
+  const auto [files, path] = locate_data_file(context, call, name);
+  const std::string file = path.string();
+  const Table table = parse_table(files.read(path, context.budget()), file);
   const std::vector<const Type*> types = column_types(table, row_type);
   check_columns(context, table, types, row_type, file);
   const NumberParser parse_number = [&](std::string_view cell) { return parse_table_number(cell, table); };
@@ -82,16 +84,17 @@ void add_tables(Registry& registry) {
       .default_type_argument = [](TypeTable& types) {
     return types.map(types.basic(TypeKind::String), types.basic(TypeKind::String));
   };
-  registry.add({"read_json(path)", "A JSON file, as the type that the result is declared to have.",
-                R"(let heights: [string: float] = read_json("heights.json"); print(heights["oak"]);)", "21.5"},
-               [](Context& context, const NativeCall& call, std::string_view path) {
-                 check_readable(call.result);
-                 return Written{
-                     [&context, file = locate_data_file(context, call, path).string()](const Type* type, Slot* result) {
-                       from_datum(context, type, parse_json(context.files().read(file, context.budget()), file), result,
-                                  [&] { return file; });
-                     }};
-               });
+  registry.add(
+      {"read_json(path)", "A JSON file, as the type that the result is declared to have.",
+       R"(let heights: [string: float] = read_json("heights.json"); print(heights["oak"]);)", "21.5"},
+      [](Context& context, const NativeCall& call, std::string_view path) {
+        check_readable(call.result);
+        return Written{[&context, found = locate_data_file(context, call, path)](const Type* type, Slot* result) {
+          const std::string file = found.path.string();
+          from_datum(context, type, parse_json(found.files.read(file, context.budget()), file), result,
+                     [&] { return file; });
+        }};
+      });
 }
 
 }  // namespace pfl

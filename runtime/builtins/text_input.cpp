@@ -1,7 +1,5 @@
 #include "runtime/builtins/text_input.h"
 
-#include <algorithm>
-
 #include "runtime/base/text.h"
 #include "runtime/io/json.h"
 
@@ -66,13 +64,6 @@ Datum datum_from_text(const Type* type, std::string_view text, const NumberParse
   if (const auto real = parse_number(core); real && type->is_number()) return {*real};
   if (core.starts_with('{')) return parse_json(core, "the value");
   return {std::string(core)};
-}
-
-Path locate_data_file(const Context& context, const NativeCall& call, std::string_view name) {
-  std::string portable(name);
-  std::ranges::replace(portable, '\\', '/');
-  const Path beside = call.caller->folder() / portable;
-  return context.files().is_file(beside) || !context.files().is_file(portable) ? beside : Path(portable);
 }
 
 }  // namespace pfl

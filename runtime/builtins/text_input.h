@@ -14,7 +14,4 @@ using NumberParser = std::function<std::optional<double>(std::string_view)>;
 /// JSON. What does not fit stays text, for `from_datum` to refuse.
 Datum datum_from_text(const Type* type, std::string_view text, const NumberParser& parse_number);
 
-/// A file that a script names: beside that script, or else in the working folder.
-Path locate_data_file(const Context& context, const NativeCall& call, std::string_view name);
-
 }  // namespace pfl
