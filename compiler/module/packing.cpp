@@ -206,7 +206,7 @@ void Packer::check_computed(const FileUse& use, const PathShape& shape) {
 
 void Packer::add_needs_of(std::span<const FileUse> uses) {
   const auto is_constant = [](const PathShape& shape) { return std::ranges::all_of(shape, is_written); };
-  const auto is_users = [](const PathPart& part) { return part.kind == Kind::Argument || part.kind == Kind::Setting; };
+  const auto is_users = [](const PathPart& part) { return part.kind == Kind::Argument || part.kind == Kind::Param; };
   std::vector<std::pair<const FileUse*, const PathShape*>> computed;
   for (const FileUse& use : uses) {
     if (use.kind == FileUse::Kind::Save && !use.span.file->package)

@@ -160,7 +160,7 @@ class Search {
   }
   void trace(const Expr&, const tree::GlobalRead& read, const Route& route) {
     const tree::Global& global = *read.global;
-    if (flow_.settable.contains(&global)) add({{Kind::Setting, global.name, nullptr, global.type}});
+    if (flow_.settable.contains(&global)) add({{Kind::Param, global.name, nullptr, global.type}});
     const std::optional<Datum> value = flow_.options.value_of ? flow_.options.value_of(global) : std::nullopt;
     value ? add_stored(*value, global.type, route, global.span) : void(follow(global.initializer->body.get(), route));
   }
@@ -268,7 +268,7 @@ std::set<const tree::Global*> settable_params(const tree::Program& program) {
 bool is_handed(const PathShape& shape, const Package* reader) {
   const auto package_of = [](const PathPart& part) { return part.author ? part.author->package : nullptr; };
   return !shape.empty() && std::ranges::all_of(shape, [&](const PathPart& part) {
-    const bool has_author = part.kind == Kind::Setting || (part.author && part.author->kind() != SourceKind::Library);
+    const bool has_author = part.kind == Kind::Param || (part.author && part.author->kind() != SourceKind::Library);
     return has_author && package_of(part) != reader && package_of(part) == package_of(shape.front());
   });
 }

@@ -57,7 +57,7 @@ bool Sandbox::fits(std::span<const PathPart> shape, std::string_view name) const
   for (const PathPart& part : shape) {
     std::vector<std::string> texts;
     if (part.kind == PathPart::Kind::Written) texts.push_back(part.text);
-    if (const auto set = settings_.find(part.text); part.kind == PathPart::Kind::Setting && set != settings_.end())
+    if (const auto set = settings_.find(part.text); part.kind == PathPart::Kind::Param && set != settings_.end())
       collect_strings(datum_from_text(part.type, set->second, parse_float), texts);
     for (std::size_t at : std::exchange(ends, {})) {
       for (const std::string& text : texts)

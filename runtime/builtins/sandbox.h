@@ -12,7 +12,7 @@ struct PathPart {
     /// The digits of an `int`.
     Number,
     /// What `--set` gives to the param whose name is `text`.
-    Setting,
+    Param,
     /// What a caller from outside the library passes.
     Argument,
     Unknown,
@@ -22,7 +22,7 @@ struct PathPart {
   std::string text;
   /// The file that it stands in. Null if it stands in none.
   const SourceFile* author = nullptr;
-  /// Of a setting.
+  /// Of a param.
   const Type* type = nullptr;
 };
 using PathShape = std::vector<PathPart>;
