@@ -58,8 +58,8 @@ class DocCommand final : public Command {
  private:
   bool names_a_file() const {
     const Path path = subject_;
-    return path.has_parent_path() ||
-           (path.has_extension() && (!subject_.starts_with("std.") || disk_files().is_file(path)));
+    return disk_files().is_file(path) || path.has_parent_path() ||
+           (path.has_extension() && !subject_.starts_with("std."));
   }
 
   CompilerChoices compiler_;

@@ -137,8 +137,8 @@ void ModuleSearch::report_failure(Diagnostics& diagnostics) {
   } else {
     message = fmt::format("{}, but no {}module of that name was found", need(demand),
                           offer.refusals.empty() ? "" : "usable ");
-    if (files_.is_file(demand.folder / (name + ".pfl")))
-      hint = fmt::format("a file is imported by its path in quotes, as in `import \"{}.pfl\";`", name);
+    if (demand.requirement.text == name && demand.span.file && demand.asker == demand.span.file->name())
+      hint = fmt::format("a file is imported by its path in quotes, as in `import \"{}.pfl\";`. {}", name, hint);
   }
   Diagnostic& error = diagnostics.error(demand.span, message, hint);
   for (const SharedModule& module : offer.modules) error.add_note("found " + with_path(*module), {});

@@ -74,11 +74,15 @@ SourceFile& Loader::add_source(std::string name, std::string_view text, SourceKi
   return sources_.emplace_back(std::move(name), text, kind);
 }
 
-void Loader::load_script(const Path& path, const std::optional<std::string>& text, Diagnostics& diagnostics) {
+void check_is_no_scene(const Path& path) {
   const std::string extension = ascii_lower(path.extension().string());
   if (extension == ".glb" || extension == ".gltf" || extension == ".obj")
     throw Error(fmt::format("{} is a scene, not a script", path.string()),
                 "give a scene to `pfl apply`, or to `pfl run SCRIPT -i`");
+}
+
+void Loader::load_script(const Path& path, const std::optional<std::string>& text, Diagnostics& diagnostics) {
+  check_is_no_scene(path);
   const std::string bytes = text ? *text : files_.read(path, budget_);
   if (is_module(path, bytes))
     throw Error(fmt::format("{} is a module, not a script", path.string()),
@@ -176,6 +180,7 @@ const ParsedModule* Loader::import_file(const Package* package, const Path& path
                 "a module imports only the files that are packed in it, and other modules by name");
   if (package && open_files_.size() > max_import_depth)
     throw Error(fmt::format("imports are nested more than {} deep", max_import_depth), "that is a module's limit");
+  check_is_no_scene(path);
   const Path resolved = files.resolve(path);
   const auto open = std::ranges::find(open_files_, resolved, &decltype(open_files_)::value_type::first);
   if (open != open_files_.end()) {

@@ -11,6 +11,9 @@
 
 namespace pfl {
 
+/// Throws an Error if it has the name of one.
+void check_is_no_scene(const Path& path);
+
 /// Owns the text and the ASTs, which the checked program and its messages point into.
 class Loader {
  public:

@@ -17,7 +17,8 @@ std::string_view line_at(const SourceFile& file, std::size_t number) {
 }
 
 std::string_view comment_text(std::string_view line) {
-  return trim(line.substr(std::min(line.find_first_not_of('#'), line.size())));
+  line.remove_prefix(std::min(line.find_first_not_of('#'), line.size()));
+  return line.substr(line.starts_with(' ') ? 1 : 0);
 }
 
 /// Without comments, and with one space for each run of spaces outside strings.
@@ -195,6 +196,7 @@ std::optional<Outline> outline_of(const Path& path, const CompileOptions& option
   Outline outline{path.stem().string()};
   const bool succeeded = attempt(budget, diagnostics, [&] {
     const std::size_t old_errors = diagnostics.error_count();
+    check_is_no_scene(path);
     std::string text = options.files->read(path, budget);
     if (is_module(path, text)) {
       outline.module = std::make_shared<const BuiltModule>(std::exchange(text, {}), *options.files, path, budget);

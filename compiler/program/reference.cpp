@@ -98,9 +98,10 @@ ReferenceEntry class_entry(const ClassFacts& facts) {
   return entry;
 }
 
-/// The `age` of `filter age(…)`, and the `size` of `var Object.size: vec3`.
+/// The `age` of `filter age(…)`, the `size` of `Object.size: vec3`, and the `*` of `mat4 * vec3 -> vec3`.
 std::string_view name_in(std::string_view signature) {
   const std::string_view head = trim(signature.substr(0, signature.find_first_of("(<:={")));
+  if (head.find(" -> ") != std::string_view::npos) return head.substr(head.find(' ') + 1, 1);
   return head.substr(head.find_last_of(" .") + 1);
 }
 

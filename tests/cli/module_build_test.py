@@ -7,6 +7,7 @@ import struct
 
 from harness import ROOT, gltf_with
 from modules import BLUE, GREEN, RED, ModuleTest, handmade, manifest_of, sealed
+from pictures import png
 
 
 def gltf_with_side_files(image):
@@ -54,7 +55,7 @@ TOWN = {
     "author/town/models/textures/face.png": GREEN,
     "author/town/unused.png": RED,
     "author/shared_textures/brick.png": BLUE,
-    "author/shared_textures/glow.png": GREEN,
+    "author/shared_textures/glow.png": png([[(9, 9, 9, 255)]]),
 }
 
 
@@ -181,7 +182,7 @@ class Format(ModuleTest):
     def test_format_1_stays_readable(self):
         # Never build this file again: it stands for the modules that people have.
         shutil.copy(ROOT / "tests/cli/data/format1.pflm", self.folder)
-        script = 'import "format1.pflm" as old; old.tint(scene); print(old.describe(), len(scene.children));'
+        script = 'import "format1.pflm" as old; old.tint(scene); print("{old.describe()} {len(scene.children)}");'
         self.assertEqual(self.interpreted(script), ["#0000ff oak 1"])
 
     def test_what_is_written_is_the_documented_format(self):

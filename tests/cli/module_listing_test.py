@@ -18,7 +18,7 @@ pub filter posters(
   ## For each wall.
   count: int = 3 in 0..=10,  # seldom more
   tint: color = color("#f80"),
-) { print(target, count, tint); }
+) { print("{target} {count} {tint}"); }
 
 pub adjective old = age(years = 50);
 pub class Kiosk : Prop { open: bool = true; }
@@ -65,6 +65,7 @@ class Listing(ModuleTest):
 
     def test_a_script_shows_its_params(self):
         self.assertIn("param n: int = 2", self.pfl("doc", self.write("s.pfl", "param n = 2; print(n);")).stdout)
+        self.assertIn("is a scene", self.pfl("doc", self.write("a.obj", "v 0 0 0"), status=1).stderr)
         self.assertIn("s.pfl:1:", self.pfl("doc", self.write("s.pfl", "pub fn ("), status=1).stderr)
 
     def test_apply_lists_what_f_can_call(self):
@@ -81,4 +82,4 @@ class Listing(ModuleTest):
         self.assertRegex(self.pfl("doc", "moss").stdout, r"^filter moss\(target: Object, amount")
         self.assertRegex(self.pfl("doc", "Desk").stdout, r"^class Desk : Table\n")
         self.assertEqual(self.report("doc", "remembered_texture")["entries"][0]["import"], "std.textures")
-        self.assertIn("did you mean `moss`?", self.pfl("doc", "mosss", status=1).stderr)
+        self.assertIn("did you mean `jitter`?", self.pfl("doc", "jiter", status=1).stderr)

@@ -26,7 +26,7 @@ pub fn asked(ask: fn() -> string) -> string { return hue(ask()); }
 pub fn inside(folder: string) -> string { return hue(folder + "/1.png"); }
 pub fn suggestion() -> string { return "private.png"; }
 pub fn nosy(_label: string) -> string { return hue(pick(["private.png"])); }
-pub filter show(_target: Object, path: string = picture) { print(hue(path), hues(pictures)); }
+pub filter show(_target: Object, path: string = picture) { print("{hue(path)} {hues(pictures)}"); }
 """
 
 
