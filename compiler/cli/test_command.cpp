@@ -70,6 +70,7 @@ class TestCommand final : public Command {
     job_.declare_draws(options);
     job_.declare_understanding(options);
     job_.compiler.declare_engine(options);
+    job_.compiler.declare_modules(options);
     declare_common(options);
   }
 
