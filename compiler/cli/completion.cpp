@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/cli/arguments.h"
+#include "compiler/module/container.h"
 #include "compiler/program/library.h"
 #include "compiler/program/pipeline.h"
 #include "compiler/syntax/parse.h"
@@ -62,12 +63,17 @@ std::string first_sentence(std::string doc) {
 
 /// Calls `visit` for each declaration of a file or a module. One that cannot be read has none.
 void for_each_declaration(const std::string& name, const std::function<void(const ast::Declaration&)>& visit) {
-  const Budget budget;
+  Budget budget;
   Diagnostics ignored;
   attempt(budget, ignored, [&] {
     const auto module = std::ranges::find(library_files(), name, &LibraryFile::source_name);
     std::optional<SourceFile> file;
-    if (module == library_files().end()) file.emplace(name, disk_files().read(name, budget));
+    if (has_module_extension(name)) {
+      const SharedModule built = open_module(disk_files(), name, budget);
+      file.emplace(name, built->package().read(built->main_path(), budget));
+    } else if (module == library_files().end()) {
+      file.emplace(name, disk_files().read(name, budget));
+    }
     const ast::Script script = file ? parse_script(*file, ignored) : module->parsed(ignored);
     std::ranges::for_each(script.declared(), visit);
     return true;

@@ -43,7 +43,7 @@ class DocCommand final : public Command {
 
   void perform(const Session& session) override {
     if (names_a_file()) {
-      show_outline(subject_, compiler_.options, as_json ? Listing::Json : Listing::Markdown, session);
+      show_synopsis(subject_, compiler_.options, as_json ? Listing::Json : Listing::Markdown, session);
       return;
     }
     const std::vector<ReferenceEntry> entries =

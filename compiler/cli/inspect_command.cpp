@@ -14,7 +14,7 @@ class InspectCommand final : public Command {
       : Command("inspect", "Show what the objects of a scene are taken to be and why, or what a module holds") {}
 
   void declare(Options& options) override {
-    job_.declare_input(options);
+    job_.declare_input(options).help = "The scene or the module: .glb, .gltf, .obj or .pflm";
     job_.declare_understanding(options);
     job_.declare_uses(options, "A script or module with more classes and words");
     job_.compiler.declare_modules(options);
@@ -36,7 +36,7 @@ class InspectCommand final : public Command {
 
   void perform(const Session& session) override {
     if (has_module_extension(*job_.input) || job_.input->extension() == ".pfl") {
-      show_outline(*job_.input, job_.compiler.options, as_json ? Listing::Json : Listing::Text, session);
+      show_synopsis(*job_.input, job_.compiler.options, as_json ? Listing::Json : Listing::Text, session);
       return;
     }
     if (map_path_) check_map_may_be_replaced(disk_files(), *map_path_, session.budget);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/program/outline.h"
+#include "compiler/program/synopsis.h"
 #include "runtime/base/text.h"
 #include "runtime/io/json_tree.h"
 
@@ -37,7 +37,7 @@ std::string one_line(std::string text) {
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-Json json_of(const OutlinePart& part) {
+Json json_of(const SynopsisPart& part) {
   return Json::Object{{"name", part.name},
                       {"type", or_null(part.type)},
                       {"default", or_null(part.default_value)},
@@ -45,24 +45,24 @@ Json json_of(const OutlinePart& part) {
                       {"doc", part.doc}};
 }
 
-std::string json_of(std::span<const OutlineEntry> entries) {
+std::string json_of(std::span<const SynopsisEntry> entries) {
   Json::Array all;
-  for (const OutlineEntry& entry : entries) {
+  for (const SynopsisEntry& entry : entries) {
     Json& json = all.emplace_back(json_of(entry.heading));
     json.set("kind", entry.kind);
     json.set("signature", entry.signature);
     json.set("origin", printable(entry.origin));
     Json::Array parts;
-    for (const OutlinePart& part : entry.parts) parts.push_back(json_of(part));
+    for (const SynopsisPart& part : entry.parts) parts.push_back(json_of(part));
     json.set("parameters", std::move(parts));
   }
   return Json(std::move(all)).to_text();
 }
 
-std::string text_of(const OutlineEntry& entry) {
+std::string text_of(const SynopsisEntry& entry) {
   std::string text = lines_of(entry.signature, "  ") + lines_of(entry.heading.doc, "      ");
   const bool names_its_parts = entry.signature.find('(') != std::string::npos;
-  for (const OutlinePart& part : entry.parts) {
+  for (const SynopsisPart& part : entry.parts) {
     if (names_its_parts && part.doc.empty()) continue;
     text +=
         lines_of((names_its_parts ? part.name : part.spelling()) + (part.doc.empty() ? "" : " - " + one_line(part.doc)),
@@ -78,11 +78,11 @@ std::string table_cell(const std::string& text, bool is_code) {
   return cell.find('`') == std::string::npos ? '`' + cell + '`' : "`` " + cell + " ``";
 }
 
-std::string markdown_of(const OutlineEntry& entry) {
+std::string markdown_of(const SynopsisEntry& entry) {
   std::string text = fmt::format("\n### {}\n\n{}", printable(entry.heading.name), lines_of(entry.signature, "    "));
   if (!entry.heading.doc.empty()) text += '\n' + lines_of(entry.heading.doc);
   if (!entry.parts.empty()) text += "\n| Name | Type | Default | Bounds | What it is |\n|---|---|---|---|---|\n";
-  for (const OutlinePart& part : entry.parts)
+  for (const SynopsisPart& part : entry.parts)
     text +=
         fmt::format("| {} | {} | {} | {} | {} |\n", table_cell(part.name, true), table_cell(part.type, true),
                     table_cell(part.default_value, true), table_cell(part.bounds, true), table_cell(part.doc, false));
@@ -124,40 +124,40 @@ void show_manifest(const BuiltModule& module, Listing listing, Console& console)
   console.report("module", json.to_text());
 }
 
-void show_outline(const Path& path, const CompileOptions& options, Listing listing, const Session& session) {
-  const std::optional<Outline> outline = outline_of(path, options, session.budget, session.diagnostics);
-  if (!outline) return;
+void show_synopsis(const Path& path, const CompileOptions& options, Listing listing, const Session& session) {
+  const std::optional<Synopsis> synopsis = synopsis_of(path, options, session.budget, session.diagnostics);
+  if (!synopsis) return;
   Console& console = session.console;
-  const std::string version = outline->version ? outline->version->text() : "";
+  const std::string version = synopsis->version ? synopsis->version->text() : "";
   const bool is_markdown = listing == Listing::Markdown;
-  if (outline->module && !is_markdown) show_manifest(*outline->module, listing, console);
+  if (synopsis->module && !is_markdown) show_manifest(*synopsis->module, listing, console);
   if (listing == Listing::Json) {
     const Json json =
-        Json::Object{{"name", printable(outline->name)}, {"version", or_null(version)}, {"doc", outline->doc}};
+        Json::Object{{"name", printable(synopsis->name)}, {"version", or_null(version)}, {"doc", synopsis->doc}};
     console.report("library", json.to_text());
-    console.report("declarations", json_of(outline->entries));
+    console.report("declarations", json_of(synopsis->entries));
     return;
   }
-  if (is_markdown || !outline->module)
-    console.print(lines_of(trim(outline->name + ' ' + version), is_markdown ? "# " : ""));
-  if (!outline->doc.empty()) console.print('\n' + lines_of(outline->doc));
-  if (is_markdown && outline->module && !needs_of(*outline->module).empty())
-    console.print('\n' + needs_of(*outline->module));
+  if (is_markdown || !synopsis->module)
+    console.print(lines_of(trim(synopsis->name + ' ' + version), is_markdown ? "# " : ""));
+  if (!synopsis->doc.empty()) console.print('\n' + lines_of(synopsis->doc));
+  if (is_markdown && synopsis->module && !needs_of(*synopsis->module).empty())
+    console.print('\n' + needs_of(*synopsis->module));
   for (const auto& [kind, title] : sections) {
     std::string text;
-    for (const OutlineEntry& entry : outline->entries)
+    for (const SynopsisEntry& entry : synopsis->entries)
       if (entry.kind == kind) text += is_markdown ? markdown_of(entry) : text_of(entry);
     if (!text.empty()) console.print(fmt::format("\n{}{}\n{}", is_markdown ? "## " : "", title, text));
   }
 }
 
 void show_filters(std::span<const Path> uses, const CompileOptions& options, Listing listing, const Session& session) {
-  std::vector<OutlineEntry> filters = callable_filters(uses, options, session.budget, session.diagnostics);
+  std::vector<SynopsisEntry> filters = callable_filters(uses, options, session.budget, session.diagnostics);
   if (listing == Listing::Json) {
     session.console.report("filters", json_of(filters));
     return;
   }
-  for (std::string origin; OutlineEntry & filter : filters) {
+  for (std::string origin; SynopsisEntry & filter : filters) {
     if (origin != filter.origin)
       session.console.print(
           fmt::format("{}{}\n", origin.empty() ? "" : "\n",
@@ -165,7 +165,7 @@ void show_filters(std::span<const Path> uses, const CompileOptions& options, Lis
     origin = filter.origin;
     // As -f takes it, without its target.
     std::vector<std::string> parameters;
-    for (const OutlinePart& part : std::span(filter.parts).subspan(1)) parameters.push_back(part.spelling());
+    for (const SynopsisPart& part : std::span(filter.parts).subspan(1)) parameters.push_back(part.spelling());
     filter.signature = fmt::format("{}({})", filter.heading.name, fmt::join(parameters, ", "));
     // The example of a standard filter is a script.
     if (const std::size_t example = filter.heading.doc.find("` gives `"); example != std::string::npos)

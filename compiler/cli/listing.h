@@ -10,7 +10,7 @@ namespace pfl::cli {
 enum class Listing : std::uint8_t { Text, Markdown, Json };
 
 /// Of a `.pfl` or `.pflm` file.
-void show_outline(const Path& path, const CompileOptions& options, Listing listing, const Session& session);
+void show_synopsis(const Path& path, const CompileOptions& options, Listing listing, const Session& session);
 /// These two have no Markdown form.
 void show_filters(std::span<const Path> uses, const CompileOptions& options, Listing listing, const Session& session);
 void show_manifest(const BuiltModule& module, Listing listing, Console& console);

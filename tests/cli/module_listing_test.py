@@ -70,7 +70,7 @@ class Listing(ModuleTest):
 
     def test_apply_lists_what_f_can_call(self):
         text = self.pfl("apply", "--list", "--use", "town.pflm").stdout
-        self.assertRegex(text, r"(?s)^From town.pflm.*\n  posters\(count: int = 3.*Standard filters\n.*\n  moss\(amount")
+        self.assertRegex(text, r"(?s)^From town.pflm.*\n  posters\(count: int = 3.*Standard filters\n.*\n  moss\(am")
         names = [one["name"] for one in self.report("apply", "--list")["filters"]]
         self.assertLessEqual({"age", "moss", "rust", "vandalize", "winter", "ruin", "jitter", "furnish"}, set(names))
         self.assertNotIn("old", names)

@@ -1,4 +1,4 @@
-#include "compiler/program/outline.h"
+#include "compiler/program/synopsis.h"
 
 #include <algorithm>
 
@@ -75,7 +75,7 @@ std::string opening_comment(const ast::Script& script) {
   return std::string(trim(doc));
 }
 
-void describe(const ast::Function& function, OutlineEntry& entry) {
+void describe(const ast::Function& function, SynopsisEntry& entry) {
   entry.kind = function.is_filter               ? "filter"
                : !function.generator            ? "fn"
                : function.generator->is_grammar ? "grammar"
@@ -94,7 +94,7 @@ void describe(const ast::Function& function, OutlineEntry& entry) {
                                 fmt::join(parameters, ", "), function.result ? " -> " + entry.heading.type : "");
 }
 
-void describe_type(std::string kind, std::span<const ast::Field> fields, OutlineEntry& entry) {
+void describe_type(std::string kind, std::span<const ast::Field> fields, SynopsisEntry& entry) {
   entry.kind = std::move(kind);
   entry.signature =
       entry.kind + ' ' + entry.heading.name + (entry.heading.type.empty() ? "" : " : " + entry.heading.type);
@@ -102,9 +102,9 @@ void describe_type(std::string kind, std::span<const ast::Field> fields, Outline
     entry.parts.push_back({one.name.text, written(one.type), written(one.default_value), {}, doc_above(one.name)});
 }
 
-OutlineEntry entry_of(const ast::Declaration& declaration, const std::string& inferred_type = {}) {
-  OutlineEntry entry{.heading = {.name = declaration.name.text, .doc = declaration.doc},
-                     .origin = declaration.name.span.file->name()};
+SynopsisEntry entry_of(const ast::Declaration& declaration, const std::string& inferred_type = {}) {
+  SynopsisEntry entry{.heading = {.name = declaration.name.text, .doc = declaration.doc},
+                      .origin = declaration.name.span.file->name()};
   std::visit(Overloaded{[&](const ast::Function& function) { describe(function, entry); },
                         [&](const ast::Global& global) {
                           entry.kind = global.is_param ? "param" : "const";
@@ -155,16 +155,16 @@ std::map<std::string, std::string> inferred_types(const Path& path, bool is_pack
   return types;
 }
 
-void fill_outline(Outline& outline, const ast::Script& script, const std::map<std::string, std::string>& types) {
-  outline.doc = opening_comment(script);
+void fill_synopsis(Synopsis& synopsis, const ast::Script& script, const std::map<std::string, std::string>& types) {
+  synopsis.doc = opening_comment(script);
   const bool has_exports = std::ranges::any_of(script.declarations, [](const auto& one) { return one->is_public; });
-  const bool is_script = !outline.module && (!script.statements.empty() || !has_exports);
+  const bool is_script = !synopsis.module && (!script.statements.empty() || !has_exports);
   for (const ast::Declaration& declaration : script.declared()) {
     const auto type = types.find(declaration.name.text);
     if (is_module_info(script, declaration)) {
-      if (outline.doc.empty()) outline.doc = declaration.doc;
+      if (synopsis.doc.empty()) synopsis.doc = declaration.doc;
     } else if (is_listed(declaration, is_script, has_exports)) {
-      outline.entries.push_back(entry_of(declaration, type == types.end() ? "" : type->second));
+      synopsis.entries.push_back(entry_of(declaration, type == types.end() ? "" : type->second));
     }
   }
 }
@@ -177,58 +177,58 @@ bool has_untyped_global(const ast::Script& script) {
 }
 
 /// As the checker tells overloads apart.
-bool hides(const OutlineEntry& used, const OutlineEntry& standard) {
+bool hides(const SynopsisEntry& used, const SynopsisEntry& standard) {
   return used.heading.name == standard.heading.name && used.parts.size() == standard.parts.size() &&
          used.parts[0].type == standard.parts[0].type;
 }
 
 }  // namespace
 
-std::string OutlinePart::spelling() const {
+std::string SynopsisPart::spelling() const {
   const auto after = [](std::string_view lead, const std::string& text) {
     return text.empty() ? text : std::string(lead) + text;
   };
   return name + after(": ", type) + after(" = ", default_value) + after(" in ", bounds);
 }
 
-std::optional<Outline> outline_of(const Path& path, const CompileOptions& options, Budget& budget,
-                                  Diagnostics& diagnostics) {
-  Outline outline{path.stem().string()};
+std::optional<Synopsis> synopsis_of(const Path& path, const CompileOptions& options, Budget& budget,
+                                    Diagnostics& diagnostics) {
+  Synopsis synopsis{path.stem().string()};
   const bool succeeded = attempt(budget, diagnostics, [&] {
     const std::size_t old_errors = diagnostics.error_count();
     check_is_no_scene(path);
     std::string text = options.files->read(path, budget);
     if (is_module(path, text)) {
-      outline.module = std::make_shared<const BuiltModule>(std::exchange(text, {}), *options.files, path, budget);
-      text = outline.module->package().read(outline.module->main_path(), budget);
+      synopsis.module = std::make_shared<const BuiltModule>(std::exchange(text, {}), *options.files, path, budget);
+      text = synopsis.module->package().read(synopsis.module->main_path(), budget);
     }
-    const SourceFile file((outline.module ? outline.module->main_path() : path).string(), text);
+    const SourceFile file((synopsis.module ? synopsis.module->main_path() : path).string(), text);
     const ast::Script script = parse_script(file, diagnostics);
-    if (outline.module) {
-      const Manifest& manifest = outline.module->manifest();
-      outline.name = manifest.name;
-      outline.version = manifest.version;
+    if (synopsis.module) {
+      const Manifest& manifest = synopsis.module->manifest();
+      synopsis.name = manifest.name;
+      synopsis.version = manifest.version;
     } else if (const auto info = read_module_info(script, diagnostics)) {
-      outline.name = info->name;
-      outline.version = info->version;
+      synopsis.name = info->name;
+      synopsis.version = info->version;
     }
     if (diagnostics.error_count() > old_errors) return false;
-    fill_outline(outline, script,
-                 has_untyped_global(script) ? inferred_types(path, outline.module != nullptr, options, budget)
-                                            : std::map<std::string, std::string>());
+    fill_synopsis(synopsis, script,
+                  has_untyped_global(script) ? inferred_types(path, synopsis.module != nullptr, options, budget)
+                                             : std::map<std::string, std::string>());
     return true;
   });
-  return succeeded ? std::optional(std::move(outline)) : std::nullopt;
+  return succeeded ? std::optional(std::move(synopsis)) : std::nullopt;
 }
 
-std::vector<OutlineEntry> callable_filters(std::span<const Path> uses, const CompileOptions& options, Budget& budget,
-                                           Diagnostics& diagnostics) {
-  const auto add_filters = [](const ast::Script& script, std::vector<OutlineEntry>& entries) {
+std::vector<SynopsisEntry> callable_filters(std::span<const Path> uses, const CompileOptions& options, Budget& budget,
+                                            Diagnostics& diagnostics) {
+  const auto add_filters = [](const ast::Script& script, std::vector<SynopsisEntry>& entries) {
     for (const ast::Declaration& declaration : script.declared())
       if (declaration.is_public && is_filter(declaration)) entries.push_back(entry_of(declaration));
   };
-  std::vector<OutlineEntry> used;
-  std::vector<OutlineEntry> standard;
+  std::vector<SynopsisEntry> used;
+  std::vector<SynopsisEntry> standard;
   attempt(budget, diagnostics, [&] {
     Pipeline pipeline(options, budget);
     if (!pipeline.load(FilterCalls{{}, {uses.begin(), uses.end()}}, diagnostics) ||
@@ -243,11 +243,11 @@ std::vector<OutlineEntry> callable_filters(std::span<const Path> uses, const Com
         add_filters(file.parsed(diagnostics), standard);
     return true;
   });
-  std::erase_if(standard, [&](const OutlineEntry& one) {
-    return std::ranges::any_of(used, [&](const OutlineEntry& other) { return hides(other, one); });
+  std::erase_if(standard, [&](const SynopsisEntry& one) {
+    return std::ranges::any_of(used, [&](const SynopsisEntry& other) { return hides(other, one); });
   });
-  std::ranges::stable_sort(standard, {}, [](const OutlineEntry& one) { return one.heading.name; });
-  for (OutlineEntry& entry : standard) used.emplace_back(std::move(entry)).origin = "std";
+  std::ranges::stable_sort(standard, {}, [](const SynopsisEntry& one) { return one.heading.name; });
+  for (SynopsisEntry& entry : standard) used.emplace_back(std::move(entry)).origin = "std";
   return used;
 }
 

@@ -7,41 +7,41 @@
 namespace pfl {
 
 /// A parameter, a field, an attribute or a case. What it does not have is empty.
-struct OutlinePart {
+struct SynopsisPart {
   /// As it would be declared.
   std::string spelling() const;
 
   std::string name, type, default_value, bounds, doc;
 };
 
-struct OutlineEntry {
+struct SynopsisEntry {
   /// The keyword that declares it.
   std::string kind;
   /// Its `type` is a function's result or a class's parent.
-  OutlinePart heading;
+  SynopsisPart heading;
   std::string signature;
-  std::vector<OutlinePart> parts;
+  std::vector<SynopsisPart> parts;
   /// The file, or the part of the standard library.
   std::string origin;
 };
 
-struct Outline {
+struct Synopsis {
   std::string name;
   std::optional<Version> version;
   /// The comment that opens the file.
   std::string doc;
-  std::vector<OutlineEntry> entries;
+  std::vector<SynopsisEntry> entries;
   /// Null for source.
   SharedModule module;
 };
 
 /// The exports of a `.pfl` or `.pflm` file. Of a script, also its params and, if it exports nothing, its filters and
 /// generators. Nothing after an error. The budget must outlive the result.
-std::optional<Outline> outline_of(const Path& path, const CompileOptions& options, Budget& budget,
-                                  Diagnostics& diagnostics);
+std::optional<Synopsis> synopsis_of(const Path& path, const CompileOptions& options, Budget& budget,
+                                    Diagnostics& diagnostics);
 
 /// The filters of each of `uses`, and then the standard ones that those do not hide, by name.
-std::vector<OutlineEntry> callable_filters(std::span<const Path> uses, const CompileOptions& options, Budget& budget,
-                                           Diagnostics& diagnostics);
+std::vector<SynopsisEntry> callable_filters(std::span<const Path> uses, const CompileOptions& options, Budget& budget,
+                                            Diagnostics& diagnostics);
 
 }  // namespace pfl
