@@ -18,13 +18,13 @@ class BuildCommand final : public Command {
                   if (!has_module_extension(path)) fail("a name that ends in .pflm");
                   output_ = path;
                 });
-    compiler_.declare_modules(options);
+    declare_modules(options, compiling_.modules);
     declare_common(options);
   }
 
   void perform(const Session& session) override {
     const Path output = output_.value_or(Path(library_).replace_extension(".pflm"));
-    const SharedModule module = build_module(library_, output, compiler_.options, session.budget, session.diagnostics);
+    const SharedModule module = build_module(library_, output, compiling_, session.budget, session.diagnostics);
     if (!module) return;
     show_manifest(*module, as_json ? Listing::Json : Listing::Text, session.console);
     // Whatever can still fail must do so before the file is replaced.
@@ -35,7 +35,7 @@ class BuildCommand final : public Command {
   }
 
  private:
-  CompilerChoices compiler_;
+  CompileOptions compiling_;
   Path library_;
   std::optional<Path> output_;
 };

@@ -37,13 +37,13 @@ class DocCommand final : public Command {
   void declare(Options& options) override {
     options.add("subject", "", "A .pfl or .pflm file, or a name such as `moss` or `std.noise`",
                 [this](const std::string& text) { subject_ = text; });
-    compiler_.declare_modules(options);
+    declare_modules(options, compiling_.modules);
     declare_common(options);
   }
 
   void perform(const Session& session) override {
     if (names_a_file()) {
-      show_synopsis(subject_, compiler_.options, as_json ? Listing::Json : Listing::Markdown, session);
+      show_synopsis(subject_, compiling_, as_json ? Listing::Json : Listing::Markdown, session);
       return;
     }
     const std::vector<ReferenceEntry> entries =
@@ -62,7 +62,7 @@ class DocCommand final : public Command {
            (path.has_extension() && !subject_.starts_with("std."));
   }
 
-  CompilerChoices compiler_;
+  CompileOptions compiling_;
   std::string subject_;
 };
 

@@ -17,7 +17,7 @@ class InspectCommand final : public Command {
     job_.declare_input(options).help = "The scene or the module: .glb, .gltf, .obj or .pflm";
     job_.declare_understanding(options);
     job_.declare_uses(options, "A script or module with more classes and words");
-    job_.compiler.declare_modules(options);
+    declare_modules(options, job_.compiler.options.modules);
     options.add("--depth", "N", "Show only so many levels of the tree", [this](const std::string& text) {
       tree_.depth = static_cast<std::size_t>(whole_number(text, 1, INT32_MAX));
     });

@@ -157,7 +157,7 @@ class RenderCommand final : public Command {
     options.add("-o,--output", "FILE", "Where to save the picture: .png", set_output).is_required = true;
     job_.declare_understanding(options);
     job_.declare_uses(options, "A script or module with more classes and words");
-    job_.compiler.declare_modules(options);
+    declare_modules(options, job_.compiler.options.modules);
     add_picture_options(options, job_.picture);
     declare_common(options);
   }

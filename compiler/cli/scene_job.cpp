@@ -57,10 +57,10 @@ void CompilerChoices::declare(Options& declared) {
   declare_engine(declared);
   declared.add("--dump", "ast|ir|llvm", "Write that stage of the compiler, and run nothing",
                [this](Text text) { dump = static_cast<Stage>(one_of(text, {"ast", "ir", "llvm"})); });
-  declare_modules(declared);
+  declare_modules(declared, options.modules);
 }
 
-void CompilerChoices::declare_modules(Options& declared) {
+void declare_modules(Options& declared, ModuleOptions& modules) {
   const auto add_paths = [&](Text flag, Text value_name, Text help, std::vector<Path>& paths) {
     const auto store = [&paths](Text path) {
       if (path.empty()) fail("a path");
@@ -68,8 +68,8 @@ void CompilerChoices::declare_modules(Options& declared) {
     };
     declared.add(flag, value_name, help + "; may be repeated", store).may_repeat = true;
   };
-  add_paths("--module-path", "FOLDER", "Where to look for modules, before $PFL_PATH", options.modules.search_path);
-  add_paths("--allow-read", "PATH", "A file or folder that modules may read", options.modules.readable);
+  add_paths("--module-path", "FOLDER", "Where to look for modules, before $PFL_PATH", modules.search_path);
+  add_paths("--allow-read", "PATH", "A file or folder that modules may read", modules.readable);
 }
 
 void CompilerChoices::write_dump(const Source& source, const Session& session) const {

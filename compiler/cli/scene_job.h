@@ -8,12 +8,13 @@
 
 namespace pfl::cli {
 
+/// `--module-path` and `--allow-read`.
+void declare_modules(Options& declared, ModuleOptions& modules);
+
 /// `--engine`, `--dump` and the options for modules.
 struct CompilerChoices {
   void declare(Options& declared);
   void declare_engine(Options& declared);
-  /// Only `--module-path` and `--allow-read`.
-  void declare_modules(Options& declared);
   /// Writes the stage that `--dump` names.
   void write_dump(const Source& source, const Session& session) const;
 

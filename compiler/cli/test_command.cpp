@@ -70,7 +70,7 @@ class TestCommand final : public Command {
     job_.declare_draws(options);
     job_.declare_understanding(options);
     job_.compiler.declare_engine(options);
-    job_.compiler.declare_modules(options);
+    declare_modules(options, job_.compiler.options.modules);
     declare_common(options);
   }
 

@@ -153,20 +153,25 @@ std::vector<Path> Packer::folders_for(const FileUse& use, const PathShape& shape
   return folder == source_folders_.end() ? std::vector<Path>() : std::vector{folder->second, Path()};
 }
 
+bool Packer::add_if_present(const FileUse& use, const PathShape& shape) {
+  const Path name = pattern_of(shape);
+  const std::vector<Path> folders = folders_for(use, shape);
+  const auto folder =
+      std::ranges::find_if(folders, [&](const Path& one) { return files_.is_file(folder_ / one / name); });
+  if (name.is_absolute() || folder == folders.end()) return false;
+  const Span& span = use.span;
+  report_fault(diagnostics_, span, [&] { add_asset(*folder / name, use.kind == FileUse::Kind::Model, span); });
+  return true;
+}
+
 void Packer::add_written(const FileUse& use, const PathShape& shape) {
-  std::string name;
-  for (const PathPart& part : shape) name += portable_path(part.text);
-  const Span span = use.span.file->package ? Span() : use.span;
-  const bool is_absolute = Path(name).is_absolute();
-  for (const Path& folder : folders_for(use, shape)) {
-    if (is_absolute || !files_.is_file(folder_ / folder / name)) continue;
-    report_fault(diagnostics_, span, [&] { add_asset(folder / name, use.kind == FileUse::Kind::Model, span); });
-    return;
-  }
+  if (add_if_present(use, shape)) return;
+  const std::string name = pattern_of(shape);
+  const Span& span = use.span;
   // Among several texts, some are only keys or stand for no file.
   const bool is_certain = use.shapes.size() == 1;
   if (!is_certain && !Path(name).has_extension()) return;
-  if (is_absolute) {
+  if (Path(name).is_absolute()) {
     diagnostics_.error(span, absolute_path_error(name));
     return;
   }
@@ -181,7 +186,7 @@ void Packer::check_computed(const FileUse& use, const PathShape& shape) {
   const std::set<std::string> extensions = extensions_for(use.kind);
   const bool has_listed =
       std::ranges::any_of(extensions, [&](const std::string& one) { return listed_extensions_.contains(one); });
-  const Span span = use.span.file->package ? Span() : use.span;
+  const Span& span = use.span;
   std::vector<Path> matches;
   for (const Path& folder : folders_for(use, shape))
     if (matches.empty() && pattern != "*" && Path(pattern).is_relative())
@@ -204,7 +209,7 @@ void Packer::check_computed(const FileUse& use, const PathShape& shape) {
   }
 }
 
-void Packer::add_needs_of(std::span<const FileUse> uses) {
+void Packer::add_needs_of(std::span<const FileUse> uses, std::span<const PathShape> exported) {
   const auto is_constant = [](const PathShape& shape) { return std::ranges::all_of(shape, is_written); };
   const auto is_users = [](const PathPart& part) { return part.kind == Kind::Argument || part.kind == Kind::Param; };
   std::vector<std::pair<const FileUse*, const PathShape*>> computed;
@@ -217,6 +222,13 @@ void Packer::add_needs_of(std::span<const FileUse> uses) {
         continue;
       is_constant(shape) ? add_written(use, shape) : void(computed.emplace_back(&use, &shape));
     }
+  }
+  for (const FileUse& use : uses) {
+    const auto is_passed = [&](const PathShape& shape) { return shape.size() == 1 && shape[0].kind == Kind::Argument; };
+    if (use.kind == FileUse::Kind::Save || std::ranges::none_of(use.shapes, is_passed)) continue;
+    for (const PathShape& shape : exported)
+      if (is_constant(shape) && extensions_for(use.kind).contains(extension_of(pattern_of(shape))))
+        add_if_present(use, shape);
   }
   for (const auto& [use, shape] : computed) check_computed(*use, *shape);
 }

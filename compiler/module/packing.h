@@ -20,7 +20,8 @@ class Packer {
   void add_module(const Path& path, const BuiltModule& module, const Span& import);
   /// A pattern from the `ModuleInfo` of a source.
   void add_listed(const ast::Name& pattern);
-  void add_needs_of(std::span<const FileUse> uses);
+  /// See `find_exported_text`.
+  void add_needs_of(std::span<const FileUse> uses, std::span<const PathShape> exported);
 
   /// In the order of their paths. They point into this.
   std::vector<PackedFile> files() const;
@@ -34,6 +35,8 @@ class Packer {
 
   void add(const Path& path, const Path& resolved, const std::function<std::string()>& read);
   void add_asset(const Path& path, bool is_model, const Span& span);
+  /// Whether there is such a file.
+  bool add_if_present(const FileUse& use, const PathShape& shape);
   void add_written(const FileUse& use, const PathShape& shape);
   void check_computed(const FileUse& use, const PathShape& shape);
   /// Where a file that this shape names is looked for, or nowhere if that is no concern of this library.

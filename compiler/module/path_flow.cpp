@@ -59,6 +59,7 @@ struct Flow {
   std::set<const Expr*> open_joins;
   std::size_t steps = 0, step_limit = 0;
 
+  void allow_one_path() { step_limit = std::min(steps + most_steps_for_one_path, most_steps); }
   bool spend(std::size_t count) {
     budget.poll();
     return (steps += count) <= step_limit;
@@ -70,8 +71,8 @@ class Search {
  public:
   explicit Search(Flow& flow) : flow_(flow) {}
 
-  std::vector<PathShape> run(const Expr& start) {
-    follow(&start, {});
+  std::vector<PathShape> run(const Expr& start, const Route& route = {}) {
+    follow(&start, route);
     for (; !waiting_.empty(); waiting_.pop_front()) {
       if (!flow_.spend(1)) break;
       const Expr& expr = *waiting_.front().first;
@@ -249,6 +250,17 @@ class Search {
   bool is_open_ended_ = false;
 };
 
+/// `outer` leads from a value to this type, the outermost field first.
+void add_routes(const Type* type, Route outer, std::vector<Route>& routes, Flow& flow) {
+  if (!flow.spend(1)) return;
+  if (type->is(TypeKind::String)) routes.emplace_back(outer.rbegin(), outer.rend());
+  for (const Type* part : type->parts) add_routes(part, outer, routes, flow);
+  if (outer.size() == most_nested_fields || std::ranges::count(outer, type, &FieldStep::first) > 0) return;
+  outer.emplace_back(type, 0);
+  for (std::size_t& field = outer.back().second; field < type->fields.size(); ++field)
+    add_routes(type->fields[field].type, outer, routes, flow);
+}
+
 /// As `--set` finds them: the script's own params, and the exported ones that those do not hide.
 std::set<const tree::Global*> settable_params(const tree::Program& program) {
   std::set<const tree::Global*> params;
@@ -289,10 +301,30 @@ std::vector<FileUse> find_file_uses(const tree::Program& program, const FlowOpti
     if (!kind) continue;
     const std::size_t parameter = kind == FileUse::Kind::Save ? 1 : 0;
     const Expr& path = *std::ranges::find(call->arguments, parameter, &tree::Call::Argument::parameter)->value;
-    flow.step_limit = std::min(flow.steps + most_steps_for_one_path, most_steps);
+    flow.allow_one_path();
     uses.push_back({*kind, path.span, Search(flow).run(path)});
   }
   return uses;
+}
+
+std::vector<PathShape> find_exported_text(const tree::Program& program, const FlowOptions& options,
+                                          const Budget& budget) {
+  Flow flow{program, options, budget};
+  std::vector<PathShape> shapes;
+  const auto add_text_in = [&](const Expr& value) {
+    flow.allow_one_path();
+    std::vector<Route> routes;
+    add_routes(value.type, {}, routes, flow);
+    for (const Route& route : routes) std::ranges::move(Search(flow).run(value, route), std::back_inserter(shapes));
+  };
+  for (const tree::Global& global : program.globals)
+    if (is_users_code(*global.initializer) &&
+        (global.kind == tree::Global::Kind::Default || (global.is_public && global.span.file == options.library)))
+      add_text_in({global.type, global.span, tree::GlobalRead{&global}});
+  for (const tree::Function& function : program.functions)
+    if (function.syntax && function.is_public && function.span.file == options.library)
+      for (const Expr* value : std::vector(flow.sources.returned[&function])) add_text_in(*value);
+  return shapes;
 }
 
 std::vector<Handout> find_handouts(const tree::Program& program, const Budget& budget) {

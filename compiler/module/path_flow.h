@@ -27,6 +27,10 @@ struct FlowOptions {
 };
 
 std::vector<FileUse> find_file_uses(const tree::Program& program, const FlowOptions& options, const Budget& budget);
+/// The text that the library gives to its users, who may pass it back as a path: in its exported constants and params,
+/// the results of its exported functions, and the defaults of fields.
+std::vector<PathShape> find_exported_text(const tree::Program& program, const FlowOptions& options,
+                                          const Budget& budget);
 std::vector<Handout> find_handouts(const tree::Program& program, const Budget& budget);
 
 }  // namespace pfl

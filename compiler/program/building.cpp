@@ -36,7 +36,8 @@ class Builder {
     add_source(main, library_.filename(), {});
     for (const ast::Name& pattern : patterns_) packer_.add_listed(pattern);
     const FlowOptions options{main.script.file, [this](const tree::Global& global) { return value_of(global); }};
-    packer_.add_needs_of(find_file_uses(pipeline_.checked, options, pipeline_.budget));
+    packer_.add_needs_of(find_file_uses(pipeline_.checked, options, pipeline_.budget),
+                         find_exported_text(pipeline_.checked, options, pipeline_.budget));
 
     const auto& declarations = main.script.declarations;
     if (std::ranges::none_of(declarations, [](const auto& one) { return one->is_public; }))

@@ -117,6 +117,22 @@ class Building(ModuleTest):
         self.assertEqual(run.stderr, "")
         self.assertEqual(self.packed(), sorted(["lib.pfl", "util.pfl", "rows.csv", *(f"t/{one}.png" for one in names)]))
 
+    def test_a_path_that_its_user_passes_back_is_packed(self):
+        self.write_all({f"src/{name}.png": RED for name in ["field", "nested", "constant", "result", "private"]})
+        run = self.build("""
+            pub struct Look { file: string = "field.png"; }
+            pub struct Theme { looks: [Look]; }
+            pub const THEME = Theme([Look("nested.png")]);
+            pub const BRICK = "CONSTANT".lower() + ".png";
+            pub const NOTE = "See v1.png";
+            pub fn usual() -> Look { print("private.png"); return Look("result.png"); }
+            pub fn wide(look: Look) -> int { return read_image(look.file).width; }""")
+        self.assertEqual(run.stderr, "")
+        self.assertEqual(self.packed(), ["constant.png", "field.png", "lib.pfl", "nested.png", "result.png"])
+        shutil.rmtree(self.folder / "src")
+        script = 'import "lib.pflm"; print([Look(), THEME.looks[0], Look(BRICK), usual()].map(wide));'
+        self.assertEqual(self.interpreted(script)[-1], "[2, 2, 2, 2]")
+
     def test_computed_paths_must_be_listed(self):
         self.write_all({"src/signs/1.png": RED, "src/signs/2.png": GREEN, "src/signs/.3.png": RED,
                         "src/signs/old.pflm": "", "src/signs/deep/4.png": BLUE})

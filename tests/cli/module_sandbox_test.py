@@ -138,6 +138,12 @@ class Handing(ModuleTest):
         self.assertEqual(shown("-f", "show", "--set", "picture=mine.png", "--set", "pictures=private.png,mine.png"),
                          '#00ff00 ["#ff0000", "#00ff00"]\n')
 
+    def test_at_the_prompt(self):
+        entries = 'import "m.pflm"\nhue("mine.png")\ninside("frames")\nnosy("")\n'
+        run = self.pfl("repl", "--allow-read", "frames", input=entries, status=1)
+        self.assertEqual(run.stdout.split(), ['"#00ff00"'] * 2)
+        self.assertIn(REFUSAL, run.stderr)
+
     def test_other_text_is_not_handed(self):
         for statements in [
             'm.hue(m.suggestion());',

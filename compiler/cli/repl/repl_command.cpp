@@ -69,6 +69,7 @@ class ReplCommand final : public Command {
     options.add("--engine", "jit|interp", "Machine code (default), or the interpreter", [this](Text text) {
       settings_.compiling.engine = static_cast<EngineKind>(one_of(text, {"jit", "interp"}));
     });
+    declare_modules(options, settings_.compiling.modules);
     declare_common(options);
   }
 
