@@ -21,7 +21,8 @@ class Docs(ProgramTest):
             self.assertIn(words, [line.split() for line in printed.splitlines()])
 
     def test_each_script_runs_and_prints_what_its_arrows_say(self):
-        pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+        # The tutorial's scripts build on each other, and have a test of their own.
+        pages = [ROOT / "README.md", *(page for page in (ROOT / "docs").glob("*.md") if page.stem != "tutorial")]
         scripts = [script for page in pages
                    for script in re.findall(r"^```pfl\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)]
         self.assertGreater(len(scripts), 10)
