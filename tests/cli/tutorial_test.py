@@ -16,7 +16,8 @@ class TutorialTest(ProgramTest):
         run = subprocess.run(["sh", "-ec", "".join(commands)], cwd=self.folder, env=environment, encoding="utf-8",
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=600)
         expected = re.sub(r"^\$ .*\n", "", block, flags=re.M)
-        self.assertEqual((run.stdout, run.returncode), (expected, int("error:" in expected)))
+        self.assertRegex(run.stdout, r"(?s)\A" + ".*".join(map(re.escape, expected.split("…"))) + r"\Z")
+        self.assertEqual(run.returncode, int("error:" in expected))
 
     def test_each_step_works_as_it_is_shown(self):
         for appends, name, language, block in BLOCK.findall((ROOT / "docs/tutorial.md").read_text(encoding="utf-8")):
