@@ -69,6 +69,21 @@ std::vector<Vec3> rim_of(std::span<const Vec3> points) {
   return rim;
 }
 
+/// What is flat may be strewn, as confetti is, and then a gap within its outline would leave some of it in the air.
+std::vector<Vec3> flakes_of(std::span<const Corners> triangles, double height) {
+  constexpr double flattest = 0.02;
+  constexpr double spacing = 0.012;
+  constexpr std::size_t most_triangles = 500;
+  std::vector<Vec3> flakes;
+  if (height > flattest || triangles.size() > most_triangles) return flakes;
+  for (const Corners& t : triangles) {
+    const Vec3 middle = (t[0] + t[1] + t[2]) * Vec3(1.0 / 3, 0, 1.0 / 3);
+    if (std::ranges::none_of(flakes, [&](const Vec3& other) { return glm::distance(middle, other) < spacing; }))
+      flakes.push_back(middle);
+  }
+  return flakes;
+}
+
 std::vector<Vec3> extremes_of(std::span<const Vec3> points) {
   std::vector<Vec3> extremes;
   for (int i = 0; i < 27; ++i) {
@@ -116,6 +131,7 @@ Bulk::Bulk(std::span<const Corners> triangles, bool is_toppled) {
     for (Vec3& corner : triangle) points.push_back(corner = transform_point(turn, corner) - base);
   slabs = slabs_of(own, box.max.y);
   outline = rim_of(points);
+  std::ranges::copy(flakes_of(own, box.max.y), std::back_inserter(outline));
   extremes = extremes_of(points);
   std::erase_if(points, [](const Vec3& point) { return point.y > sole; });
   feet = rim_of(points);
