@@ -26,6 +26,8 @@ bl_info = {
 }
 
 VIEW_EVENTS = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
+# Lights, cameras and the rest would come back from glTF changed, or not at all.
+EXPORTED_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "EMPTY", "ARMATURE"}
 IMPORTED_KINDS = ("objects", "collections", "meshes", "materials", "images", "node_groups", "actions", "armatures",
                   "cameras", "lights")
 
@@ -43,7 +45,7 @@ def with_descendants(selected: Iterable[Object]) -> list[Object]:
             if other and other not in seen and other.visible_get():
                 seen.add(other)
                 found.append(other)
-    return found
+    return [one for one in found if one.type in EXPORTED_TYPES]
 
 
 def select_only(context: Context, objects: Iterable[Object], active: Object) -> None:
@@ -103,6 +105,8 @@ class Run:
     def __init__(self, context: Context) -> None:
         self.selected, self.active = list(context.selected_objects), context.view_layer.objects.active
         self.originals = with_descendants(self.selected)
+        if not self.originals:
+            raise Failure("the selection has no mesh, curve, text or empty")
         self.scratch = tempfile.TemporaryDirectory(prefix="pfl-")
         self.source, self.result, self.log = (Path(self.scratch.name, name)
                                               for name in ("selection.glb", "result.glb", "log.txt"))
@@ -121,8 +125,7 @@ class Run:
         try:
             select_only(context, self.originals, self.active)
             bpy.ops.export_scene.gltf(filepath=str(self.source), export_format="GLB", use_selection=True,
-                                      use_active_scene=True, export_apply=True, export_extras=True,
-                                      export_cameras=True, export_lights=True)
+                                      use_active_scene=True, export_apply=True, export_extras=True)
         finally:
             select_only(context, self.selected, self.active)
 
@@ -284,7 +287,7 @@ def draw_messages(column: UILayout, context: Context) -> None:
     width = max(int(context.region.width / (7.5 * context.preferences.system.ui_scale)) - 6, 12)
     # Carets point at nothing in a proportional font.
     lines = [line for line in context.window_manager.pfl_messages.splitlines() if line.strip(" |^")]
-    for line in lines[-20:]:
+    for line in lines[:20]:
         for piece in textwrap.wrap(line.strip(), width):
             column.label(text=piece, translate=False)
 

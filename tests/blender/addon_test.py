@@ -104,6 +104,14 @@ class AddOn(unittest.TestCase):
         self.assertEqual((tuple(cup.matrix_world.translation), cup.dimensions.x), ((2, 0, 2), 3))
         self.assertTrue(bpy.data.objects["cup"].visible_get())
 
+    def test_lights_are_left_alone(self):
+        bpy.ops.object.light_add(type="AREA")
+        light = bpy.context.object
+        self.assert_fails("the selection has no mesh", "lift")
+        select("table", light.name)
+        self.assertEqual(set(self.apply("lift")), {"table", "cup"})
+        self.assertTrue(light.visible_get() and not light.hide_render)
+
     def test_one_undo_takes_it_back(self):
         bpy.ops.ed.undo_push()
         before = state()

@@ -315,7 +315,7 @@ struct Convert<std::vector<T>> {
     for (Value& item : std::get<std::vector<Value>>(value.data)) items.push_back(Convert<T>::from(item));
     return items;
   }
-  static Value to(std::vector<T> items) {
+  static Value to(std::vector<T> items) {  // NOLINT(performance-unnecessary-value-param): meshes are moved out.
     std::vector<Value> values;
     values.reserve(items.size());
     for (auto&& item : items) values.push_back(Convert<T>::to(std::move(item)));
