@@ -14,6 +14,7 @@ Program compile(const Source& source, const CompileOptions& options, const Job& 
   auto state = std::make_shared<Access::ProgramState>();
   pfl::CompileOptions chosen{.engine = options.engine == Engine::Jit ? EngineKind::Jit : EngineKind::Interpreter,
                              .cache_folder = options.cache_folder};
+  chosen.modules = {options.module_path, options.allow_read};
   if (const auto& blocks = Access::state(options.blocks)) {
     chosen.registry = {blocks, &blocks->registry};
     state->turn = blocks->turn;

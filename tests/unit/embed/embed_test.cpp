@@ -8,6 +8,7 @@
 #include <catch2/catch.hpp>
 
 #include "compiler/embed/include/pfl/pfl.h"
+#include "compiler/program/building.h"
 #include "tests/unit/scratch_folder.h"
 
 namespace pfl::api {
@@ -308,6 +309,33 @@ TEST_CASE("a block hides its like in the library from scripts, but not from the 
   blocks.add_pure("sqrt(x)", "Wrong.", [](double) { return -1.0; });
   blocks.add_pure("smoothstep(low, high, x)", "Wrong.", [](double, double, double) { return -2.0; });
   CHECK(printed("print([sqrt(4.0), smoothstep(0.0, 1.0, 0.5), length(vec2(3, 4))]);", blocks) == "[-1, -2, 5]\n");
+}
+
+TEST_CASE("a module is found on the module path, reads only what it is allowed, and sees no block") {
+  const ScratchFolder folder;
+  const Path table = folder.write("private/numbers.json", "[9]");
+  const Path library = folder.write("roots.pfl", R"(pub filter root(_target: Object, names: [string]) {
+    let numbers: [float] = read_json(join(names.reversed(), "/"));
+    print(sqrt(numbers[0]));
+  })");
+  Budget budget;
+  Diagnostics diagnostics;
+  const SharedModule built = build_module(library, "roots.pflm", {}, budget, diagnostics);
+  REQUIRE(built);
+  folder.write("modules/roots.pflm", built->bytes());
+
+  CompileOptions options{.engine = Engine::Interpreter};
+  options.blocks.add_pure("sqrt(x)", "Wrong.", [](double) { return -1.0; });
+  const auto outcome = [&] {
+    Scene scene;
+    const std::string call = R"(root(["numbers.json", ")" + table.parent_path().string() + "\"])";
+    return printed(Program::from_filters({call}, {"roots"}, options), scene);
+  };
+  CHECK_THROWS_WITH(outcome(), Contains("roots.pflm"));
+  options.module_path = {folder / "modules"};
+  CHECK_THROWS_WITH(outcome(), Contains("--allow-read"));
+  options.allow_read = {table};
+  CHECK(outcome() == "3\n");
 }
 
 TEST_CASE("blocks take turns among runs, productions and painters") {

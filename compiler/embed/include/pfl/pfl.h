@@ -386,6 +386,8 @@ struct CompileOptions {
   Engine engine = Engine::Jit;
   /// Where machine code is kept between processes. If empty, it is not.
   std::filesystem::path cache_folder{};
+  /// As the flags `--module-path` and `--allow-read`.
+  std::vector<std::filesystem::path> module_path{}, allow_read{};
 };
 
 struct ApplyOptions {
