@@ -191,7 +191,9 @@ llvm::Function* ModuleEmitter::entry_point(ir::FunctionId id) {
   for (std::size_t i = 0; i < source.parameter_count; ++i)
     arguments.push_back(
         load(code, Memory::Passing, type_of(source.registers[i].kind), entry->getArg(1), i * sizeof(Slot)));
-  llvm::Value* returned = code.CreateCall(function(id), arguments);
+  llvm::CallInst* returned = code.CreateCall(function(id), arguments);
+  // Otherwise it would be optimised twice: before it is inlined, and after.
+  returned->addFnAttr(llvm::Attribute::AlwaysInline);
   for (unsigned i = 0; i < source.results.size(); ++i)
     store(code, Memory::Passing, code.CreateExtractValue(returned, i + 1), entry->getArg(2), i * sizeof(Slot));
   code.CreateRet(code.CreateZExt(code.CreateExtractValue(returned, 0), code.getInt8Ty()));

@@ -63,9 +63,8 @@ void UnitPlan::name_functions(const std::vector<ir::FunctionId>& reachable) {
 
 bool UnitPlan::copies(ir::FunctionId caller, ir::FunctionId callee) const {
   const ir::Function& called = function(callee);
-  if (sizes_[callee] > largest_small_function || called.is_recipe ||
-      called.provenance.role == ir::Provenance::Role::Filter)
-    return false;
+  const bool is_filter_or_generator = called.provenance.role == ir::Provenance::Role::Filter || !called.rules.empty();
+  if (sizes_[callee] > largest_small_function || called.is_recipe || is_filter_or_generator) return false;
   return function(caller).provenance.is_imported || !called.provenance.is_imported || is_trifle(callee);
 }
 

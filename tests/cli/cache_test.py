@@ -78,6 +78,8 @@ class Cache(ProgramTest):
             name = self.write(f"script{number}.pfl", script)
             self.assertEqual(self.compiled("run", name)[1], 0, script)
             self.assert_agrees_with_interpreter(name)
+        poles = 'import "other.pfl"; for i in 0..2 { scene.spawn(Pole(), on = rect(1, 1 + i)); }'
+        self.assertEqual(self.compiled("run", self.write("poles.pfl", poles)), (1, 0))
         self.assert_agrees_with_interpreter(self.write("fault.pfl", 'import "lib.pfl";\n\nmark(scene, 9);'), status=1)
 
     def test_nor_of_a_standard_filter(self):
