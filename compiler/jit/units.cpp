@@ -20,32 +20,73 @@ UnitPlan::UnitPlan(const ir::Module& module, const std::vector<ir::FunctionId>& 
     : module_(module),
       lanes_(module, entries),
       outlined_{std::vector<ir::Function>(module.functions.size())},
-      efforts_(plan_effort(module, entries, lanes_)),
       originals_(module.functions.size()) {
   std::iota(originals_.begin(), originals_.end(), 0);
   std::ranges::transform(module.functions, std::back_inserter(sizes_), size_of);
   name_functions(ir::reachable_from(module, entries));
 
-  std::set<std::pair<ir::FunctionId, Use>> asked;
-  std::vector<std::pair<ir::FunctionId, Use>> pending;
-  const auto ask_for = [&](ir::FunctionId id, Use use) {
-    if (asked.emplace(id, use).second) pending.emplace_back(id, use);
-  };
-  for (const ir::FunctionId id : entries) ask_for(id, Use::Entry);
-  for (const auto& [id, table] : tables_) {
-    for (const ir::FunctionId rule : function(id).rules) ask_for(rule, Use::Entry);
-    for (const auto& [link, slot] : table.slots)
-      if (link.kind == Link::Kind::Closure) ask_for(link.number, Use::Entry);
-  }
-  for (const ir::FunctionId id : lanes_.closures()) ask_for(id, Use::Batch);
+  std::vector<Request> pending;
+  pending.reserve(entries.size() + lanes_.closures().size());
+  for (const ir::FunctionId id : entries)
+    pending.push_back(id == module.entry ? Request{Demand::Rare, id, Use::Entry} : request_closure(id, Demand::Rare));
+  for (const ir::FunctionId id : lanes_.closures()) pending.push_back({Demand::Frequent, id, Use::Batch});
+  Choices choices = choose_units(pending, is_cached);
+  // This leaves out what only a replaced choice has asked for, and keeps callees close to their callers.
   while (!pending.empty()) {
-    const auto [id, use] = pending.back();
+    auto chosen = choices.extract({pending.back().function, pending.back().use});
     pending.pop_back();
-    const Unit& unit = units_.emplace_back(choose_unit(id, use, is_cached));
-    for (const ir::FunctionId member : unit.members)
-      for (const ir::FunctionId callee : links(member).callees)
-        if (!is_member(unit, member, callee)) ask_for(callee, Use::Direct);
+    if (!chosen) continue;
+    units_.push_back(std::move(chosen.mapped().unit));
+    std::ranges::copy(chosen.mapped().requests, std::back_inserter(pending));
   }
+}
+
+UnitPlan::Choices UnitPlan::choose_units(const std::vector<Request>& roots, const CacheTest& is_cached) {
+  Choices choices;
+  for (std::set<Request> pending(roots.begin(), roots.end()); !pending.empty();) {
+    const Request request = pending.extract(pending.begin()).value();
+    const auto [entry, is_new] = choices.try_emplace({request.function, request.use});
+    Choice& choice = entry->second;
+    if (!is_new && choice.demand <= request.demand) continue;
+    if (Unit unit = choose_unit(request, is_cached); is_new || unit.effort < choice.unit.effort) {
+      if (unit.effort == Effort::OptimiseLoops) unit.members = {move_loops_out(unit.function)};
+      choice.unit = std::move(unit);
+    }
+    choice.demand = request.demand;
+    choice.requests = requests_of(choice.unit, choice.demand);
+    pending.insert(choice.requests.begin(), choice.requests.end());
+  }
+  return choices;
+}
+
+UnitPlan::Request UnitPlan::request_closure(ir::FunctionId id, Demand of_maker) const {
+  const ir::Function& closure = function(id);
+  const bool has_only_batches = closure.batching == ir::Batching::Always && lanes_.runs_in_lanes(id);
+  const bool is_idle = of_maker == Demand::Idle || closure.is_recipe || has_only_batches;
+  return {is_idle ? Demand::Idle : Demand::Frequent, id, Use::Entry};
+}
+
+std::vector<UnitPlan::Request> UnitPlan::requests_of(const Unit& unit, Demand demand) const {
+  std::vector<Request> requests;
+  for (const ir::FunctionId id : unit.members) {
+    const ir::Function& member = function(id);
+    const Demand own = id == unit.members[0] ? demand : Demand::Frequent;
+    const std::vector<ir::FunctionId> in_loops =
+        own == Demand::Rare ? called_in_loops(member) : std::vector<ir::FunctionId>();
+    for (const ir::FunctionId callee : links(id).callees) {
+      if (is_member(unit, id, callee)) continue;
+      const bool repeats = own == Demand::Rare && (std::ranges::binary_search(in_loops, callee) ||
+                                                   std::ranges::count(reached_by_calls(callee), callee) > 0);
+      requests.push_back({was_loop(callee) ? Demand::Frequent : demand_of_call(member, own, function(callee), repeats),
+                          callee, Use::Direct});
+    }
+    // A vector form leaves out the code that makes closures.
+    if (unit.use == Use::Batch) continue;
+    for (const ir::FunctionId rule : member.rules) requests.push_back(request_closure(rule, own));
+    for (const auto& [link, slot] : links(id).slots)
+      if (link.kind == Link::Kind::Closure) requests.push_back(request_closure(link.number, own));
+  }
+  return requests;
 }
 
 const ir::Function& UnitPlan::function(ir::FunctionId id) const {
@@ -68,14 +109,22 @@ bool UnitPlan::copies(ir::FunctionId caller, ir::FunctionId callee) const {
   return function(caller).provenance.is_imported || !called.provenance.is_imported || is_trifle(callee);
 }
 
-bool UnitPlan::is_trifle(ir::FunctionId id) const {
-  std::vector reached{id};
+std::vector<ir::FunctionId> UnitPlan::reached_by_calls(ir::FunctionId id, std::size_t enough) const {
+  std::set<ir::FunctionId> reached;
   std::size_t size = 0;
-  for (std::size_t next = 0; next < reached.size() && size <= largest_trifle; ++next) {
-    size += sizes_[reached[next]];
-    for (const ir::FunctionId callee : links(reached[next]).callees)
-      if (std::ranges::count(reached, callee) == 0) reached.push_back(callee);
+  for (std::vector pending = links(id).callees; !pending.empty() && size <= enough;) {
+    const ir::FunctionId next = pending.back();
+    pending.pop_back();
+    if (!reached.insert(next).second) continue;
+    size += sizes_[next];
+    std::ranges::copy(links(next).callees, std::back_inserter(pending));
   }
+  return {reached.begin(), reached.end()};
+}
+
+bool UnitPlan::is_trifle(ir::FunctionId id) const {
+  std::size_t size = sizes_[id];
+  for (const ir::FunctionId callee : reached_by_calls(id, largest_trifle)) size += sizes_[callee];
   return size <= largest_trifle;
 }
 
@@ -103,15 +152,14 @@ Unit UnitPlan::make_unit(ir::FunctionId id, Use use, Effort effort) const {
   return unit;
 }
 
-Unit UnitPlan::choose_unit(ir::FunctionId id, Use use, const CacheTest& is_cached) {
-  if (use == Use::Batch) return make_unit(id, use, Effort::Optimise);
-  Unit unit;
-  for (const Effort effort : {Effort::Optimise, Effort::OptimiseLoops, Effort::Translate}) {
-    unit = make_unit(id, use, effort);
-    if (effort == efforts_[id] || is_cached(unit, function(id).provenance)) break;
+Unit UnitPlan::choose_unit(const Request& request, const CacheTest& is_cached) const {
+  const auto [demand, id, use] = request;
+  const Effort least = use == Use::Batch || was_loop(id) ? Effort::Optimise : effort_for(function(id), demand);
+  for (const Effort effort : {Effort::Optimise, Effort::OptimiseLoops}) {
+    if (effort >= least) break;
+    if (Unit unit = make_unit(id, use, effort); is_cached(unit, function(id).provenance)) return unit;
   }
-  if (unit.effort == Effort::OptimiseLoops) unit.members = {move_loops_out(id)};
-  return unit;
+  return make_unit(id, use, least);
 }
 
 ir::FunctionId UnitPlan::move_loops_out(ir::FunctionId id) {
@@ -121,7 +169,6 @@ ir::FunctionId UnitPlan::move_loops_out(ir::FunctionId id) {
   const LinkTable& whole = links(id);
   for (ir::FunctionId made = rest; made < function_count(); ++made) {
     outlined_.functions[made].provenance = function(id).provenance;
-    efforts_.push_back(Effort::Optimise);
     originals_.push_back(id);
     sizes_.push_back(size_of(function(made)));
     // The whole determines its parts, whose calls of each other have no place to count from.

@@ -6,6 +6,7 @@
 
 #include <functional>
 
+#include "compiler/ir/lanes.h"
 #include "compiler/jit/effort.h"
 #include "compiler/jit/links.h"
 
@@ -49,11 +50,30 @@ class UnitPlan {
   bool copies(ir::FunctionId caller, ir::FunctionId callee) const;
 
  private:
+  struct Request {
+    Demand demand;
+    ir::FunctionId function;
+    Unit::Use use;
+
+    auto operator<=>(const Request&) const = default;
+  };
+  struct Choice {
+    Unit unit;
+    Demand demand;
+    std::vector<Request> requests;
+  };
+  using Choices = std::map<std::pair<ir::FunctionId, Unit::Use>, Choice>;
+
+  Choices choose_units(const std::vector<Request>& roots, const CacheTest& is_cached);
+  Request request_closure(ir::FunctionId id, Demand of_maker) const;
+  std::vector<Request> requests_of(const Unit& unit, Demand demand) const;
+  /// Itself is among them only if it is recursive. The search stops once it has found more instructions than `enough`.
+  std::vector<ir::FunctionId> reached_by_calls(ir::FunctionId id, std::size_t enough = SIZE_MAX) const;
   void name_functions(const std::vector<ir::FunctionId>& reachable);
   bool is_trifle(ir::FunctionId id) const;
   bool is_member(const Unit& unit, ir::FunctionId caller, ir::FunctionId callee) const;
   Unit make_unit(ir::FunctionId id, Unit::Use use, Effort effort) const;
-  Unit choose_unit(ir::FunctionId id, Unit::Use use, const CacheTest& is_cached);
+  Unit choose_unit(const Request& request, const CacheTest& is_cached) const;
   ir::FunctionId move_loops_out(ir::FunctionId id);
 
   const ir::Module& module_;
@@ -61,7 +81,6 @@ class UnitPlan {
   /// Its functions are empty as far as the module has them.
   ir::Module outlined_;
   /// By function.
-  std::vector<Effort> efforts_;
   std::vector<ir::FunctionId> originals_;
   std::vector<std::size_t> sizes_;
   std::map<ir::FunctionId, LinkTable> tables_;

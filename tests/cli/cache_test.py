@@ -88,6 +88,15 @@ class Cache(ProgramTest):
         script = "let bed = scene.add(Bed, box(0.1, 0.1, 0.1)); for i in 0..2 { jitter(bed, angle = i); } fade(bed, 0.2);"
         self.assertEqual(self.compiled("run", self.write("script.pfl", script)), (1, 0))
 
+    def test_nor_of_two_filters_that_were_first_used_apart(self):
+        self.write("lib.pfl", """
+            fn shared(x: int) -> int { return x * x + 1; }
+            pub filter often(o: Object) { for i in 0..3 { print(shared(i + len(o.name))); } }
+            pub filter once(o: Object) { print(shared(len(o.name))); }""")
+        imported = [self.compiled("run", self.write("script.pfl", f'import "lib.pfl"; {calls}'))[1]
+                    for calls in ("once(scene);", "often(scene);", "once(scene); often(scene);")]
+        self.assertEqual(imported, [2, 2, 0])
+
     def test_an_edit_compiles_only_what_it_touches(self):
         script = "filter a(o: Object) {{ print(len(o.name) + {}); }} filter b(o: Object) {{ print(o.name); }} a(scene); b(scene);"
         self.assertEqual(self.compiled("run", self.write("script.pfl", script.format(1))), (3, 0))
