@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/ir/loops.h"
+#include "compiler/jit/recursion.h"
 
 namespace pfl::jit {
 namespace {
@@ -24,6 +25,7 @@ UnitPlan::UnitPlan(const ir::Module& module, const std::vector<ir::FunctionId>& 
   std::iota(originals_.begin(), originals_.end(), 0);
   std::ranges::transform(module.functions, std::back_inserter(sizes_), size_of);
   name_functions(ir::reachable_from(module, entries));
+  recursive_ = find_recursive(tables_);
 
   std::vector<Request> pending;
   pending.reserve(entries.size() + lanes_.closures().size());
@@ -75,8 +77,7 @@ std::vector<UnitPlan::Request> UnitPlan::requests_of(const Unit& unit, Demand de
         own == Demand::Rare ? called_in_loops(member) : std::vector<ir::FunctionId>();
     for (const ir::FunctionId callee : links(id).callees) {
       if (is_member(unit, id, callee)) continue;
-      const bool repeats = own == Demand::Rare && (std::ranges::binary_search(in_loops, callee) ||
-                                                   std::ranges::count(reached_by_calls(callee), callee) > 0);
+      const bool repeats = std::ranges::binary_search(in_loops, callee) || recursive_.contains(callee);
       requests.push_back({was_loop(callee) ? Demand::Frequent : demand_of_call(member, own, function(callee), repeats),
                           callee, Use::Direct});
     }
@@ -109,22 +110,14 @@ bool UnitPlan::copies(ir::FunctionId caller, ir::FunctionId callee) const {
   return function(caller).provenance.is_imported || !called.provenance.is_imported || is_trifle(callee);
 }
 
-std::vector<ir::FunctionId> UnitPlan::reached_by_calls(ir::FunctionId id, std::size_t enough) const {
-  std::set<ir::FunctionId> reached;
-  std::size_t size = 0;
-  for (std::vector pending = links(id).callees; !pending.empty() && size <= enough;) {
-    const ir::FunctionId next = pending.back();
-    pending.pop_back();
-    if (!reached.insert(next).second) continue;
-    size += sizes_[next];
-    std::ranges::copy(links(next).callees, std::back_inserter(pending));
-  }
-  return {reached.begin(), reached.end()};
-}
-
 bool UnitPlan::is_trifle(ir::FunctionId id) const {
-  std::size_t size = sizes_[id];
-  for (const ir::FunctionId callee : reached_by_calls(id, largest_trifle)) size += sizes_[callee];
+  std::vector reached{id};
+  std::size_t size = 0;
+  for (std::size_t next = 0; next < reached.size() && size <= largest_trifle; ++next) {
+    size += sizes_[reached[next]];
+    for (const ir::FunctionId callee : links(reached[next]).callees)
+      if (std::ranges::count(reached, callee) == 0) reached.push_back(callee);
+  }
   return size <= largest_trifle;
 }
 
@@ -156,7 +149,7 @@ Unit UnitPlan::choose_unit(const Request& request, const CacheTest& is_cached) c
   const auto [demand, id, use] = request;
   const Effort least = use == Use::Batch || was_loop(id) ? Effort::Optimise : effort_for(function(id), demand);
   for (const Effort effort : {Effort::Optimise, Effort::OptimiseLoops}) {
-    if (effort >= least) break;
+    if (effort >= least || !function(id).provenance.is_imported) break;
     if (Unit unit = make_unit(id, use, effort); is_cached(unit, function(id).provenance)) return unit;
   }
   return make_unit(id, use, least);

@@ -28,7 +28,7 @@ class UnitPlan {
  public:
   using CacheTest = std::function<bool(const Unit& unit, const ir::Provenance& provenance)>;
 
-  /// A function gets more effort than it needs if that is in the cache.
+  /// An imported function gets more effort than it needs if that is in the cache.
   UnitPlan(const ir::Module& module, const std::vector<ir::FunctionId>& entries, const CacheTest& is_cached);
 
   const std::vector<Unit>& units() const { return units_; }
@@ -67,8 +67,6 @@ class UnitPlan {
   Choices choose_units(const std::vector<Request>& roots, const CacheTest& is_cached);
   Request request_closure(ir::FunctionId id, Demand of_maker) const;
   std::vector<Request> requests_of(const Unit& unit, Demand demand) const;
-  /// Itself is among them only if it is recursive. The search stops once it has found more instructions than `enough`.
-  std::vector<ir::FunctionId> reached_by_calls(ir::FunctionId id, std::size_t enough = SIZE_MAX) const;
   void name_functions(const std::vector<ir::FunctionId>& reachable);
   bool is_trifle(ir::FunctionId id) const;
   bool is_member(const Unit& unit, ir::FunctionId caller, ir::FunctionId callee) const;
@@ -84,6 +82,7 @@ class UnitPlan {
   std::vector<ir::FunctionId> originals_;
   std::vector<std::size_t> sizes_;
   std::map<ir::FunctionId, LinkTable> tables_;
+  std::set<ir::FunctionId> recursive_;
   std::vector<Unit> units_;
 };
 
