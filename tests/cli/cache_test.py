@@ -82,10 +82,17 @@ class Cache(ProgramTest):
         self.assertEqual(self.compiled("run", self.write("poles.pfl", poles)), (1, 0))
         self.assert_agrees_with_interpreter(self.write("fault.pfl", 'import "lib.pfl";\n\nmark(scene, 9);'), status=1)
 
+    def test_nor_of_a_module_under_another_name(self):
+        self.pfl("build", self.write("lib.pfl", LIBRARY), "-o", "lib.pflm")
+        self.write("far/copy.pflm", self.read("lib.pflm"))
+        self.assertGreater(self.compiled("run", self.write("first.pfl", 'import "lib.pflm"; mark(scene);'))[1], 10)
+        script = self.write("far/second.pfl", 'import "copy.pflm"; class Mine : Bed {} mark(scene.add(Mine));')
+        self.assertEqual(self.compiled("run", script), (1, 0))
+
     def test_nor_of_a_standard_filter(self):
         self.write("in.gltf", gltf_with([("chair", 0)]))
         self.assertGreater(self.compiled("apply", "in.gltf", "-f", "jitter", "-f", "fade", "-o", "out.glb")[1], 10)
-        script = "let bed = scene.add(Bed, box(0.1, 0.1, 0.1)); for i in 0..2 { jitter(bed, angle = i); } fade(bed, 0.2);"
+        script = "let bed = scene.add(Bed, box(0.1, 0.1, 0.1)); for i in 0..2 { jitter(bed, angle = i); } fade(bed);"
         self.assertEqual(self.compiled("run", self.write("script.pfl", script)), (1, 0))
 
     def test_nor_of_two_filters_that_were_first_used_apart(self):
@@ -98,7 +105,8 @@ class Cache(ProgramTest):
         self.assertEqual(imported, [2, 2, 0])
 
     def test_an_edit_compiles_only_what_it_touches(self):
-        script = "filter a(o: Object) {{ print(len(o.name) + {}); }} filter b(o: Object) {{ print(o.name); }} a(scene); b(scene);"
+        script = ("filter a(o: Object) {{ print(len(o.name) + {}); }}"
+                  "filter b(o: Object) {{ print(o.name); }} a(scene); b(scene);")
         self.assertEqual(self.compiled("run", self.write("script.pfl", script.format(1))), (3, 0))
         self.assertEqual(self.compiled("run", self.write("script.pfl", script.format(7))), (1, 0))
 

@@ -60,7 +60,7 @@ class Profile(ProgramTest):
         plain = self.pfl("run", "script.pfl", "-o", "plain.glb")
         timed = self.pfl("run", "script.pfl", "-o", "timed.glb", "--profile")
         self.assertEqual((timed.stdout, self.read("timed.glb")), (plain.stdout, self.read("plain.glb")))
-        self.assertRegex(timed.stderr, r"\ncompile +[\d.]+  0 functions of the script and 0 imported compiled, \d+ from")
+        self.assertRegex(timed.stderr, r"\ncompile +[\d.]+  0 functions of the script and 0 imported compiled, [1-9]")
         self.assertRegex(timed.stderr, r"\n +4095 +[\d.]+ +[\d.]+ +rule Twigs.A +script.pfl:11\n")
 
     def test_a_failed_run_shows_how_far_it_came(self):
@@ -74,4 +74,5 @@ class Profile(ProgramTest):
         run = self.pfl("apply", "in.gltf", "-f", "jitter", "-o", "out.glb", "--profile", "--json")
         profile = json.loads(run.stdout)["profile"]
         self.assertEqual([name for name, seconds in profile["phases"].items() if seconds == 0], ["render"])
-        self.assertIn(("jitter", "std.filters", 1), [(row["name"], row["file"], row["calls"]) for row in profile["rows"]])
+        rows = [(row["name"], row["file"], row["calls"]) for row in profile["rows"]]
+        self.assertIn(("jitter", "std.filters", 1), rows)
