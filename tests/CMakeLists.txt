@@ -40,3 +40,6 @@ endforeach()
 add_test(NAME embed/package_test.py COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/embed/package_test.py)
 set_tests_properties(embed/package_test.py PROPERTIES ENVIRONMENT
                      "CMAKE=${CMAKE_COMMAND};CXX=${CMAKE_CXX_COMPILER};PFL_BUILD=${PROJECT_BINARY_DIR}")
+
+add_executable(bench_embedding EXCLUDE_FROM_ALL bench/embedding.cpp)
+target_link_libraries(bench_embedding PRIVATE pfl::pfl pfl_options)
