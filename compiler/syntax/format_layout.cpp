@@ -252,23 +252,37 @@ class Layout {
     return std::nullopt;
   }
 
-  /// The first block that has statements or is cut by the margin, or a list that is cut and ends in a comma.
+  /// With the other branches of its `if`.
+  void unfold_branches(std::size_t opener) {
+    unfold(opener);
+    while (tokens_[skip(opener)].text == "else") {
+      for (opener = skip(opener); !opens_block(opener);) opener = skip(opener);
+      if (tokens_[opener].partner > opener + 1) unfold(opener);
+    }
+  }
+
+  /// The first bracket of a long line that reads better with lines of its own than broken within.
   bool unfold_a_bracket(std::size_t first, std::size_t overflow) {
+    int depth = 0;
     for (std::size_t i = first; i <= overflow; ++i) {
-      if (!tokens_[i].opens || starts_line(i + 1) || tokens_[i].partner == i + 1) continue;
-      if (!opens_block(i)) {
-        if (tokens_[i].partner < overflow || tokens_[tokens_[i].partner - 1].text != ",") continue;
-        break_before(i + 1);
-        break_before(tokens_[i].partner);
+      const FormatToken& token = tokens_[i];
+      if (token.closes()) --depth;
+      if (!token.opens) continue;
+      const bool is_outermost = depth++ <= 0;
+      if (starts_line(i + 1) || token.partner == i + 1) continue;
+      const bool is_cut = token.partner >= overflow;
+      const std::string_view last = tokens_[token.partner - 1].text;
+      if (opens_block(i)) {
+        const bool is_choice = tokens_[token.head].text == "if" || tokens_[token.head].text == "else";
+        if (last != ";" && (!is_cut || (is_choice && !is_outermost))) continue;
+        unfold_branches(i);
         return true;
       }
-      if (tokens_[i].partner < overflow && tokens_[tokens_[i].partner - 1].text != ";") continue;
-      unfold(i);
-      while (tokens_[skip(i)].text == "else") {
-        for (i = skip(i); !opens_block(i);) i = skip(i);
-        if (tokens_[i].partner > i + 1) unfold(i);
+      if (is_cut && (last == "," || (token.bracket == Bracket::Parts && token.head < i))) {
+        break_before(i + 1);
+        break_before(token.partner);
+        return true;
       }
-      return true;
     }
     return false;
   }
