@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "compiler/cli/arguments.h"
 #include "compiler/module/container.h"

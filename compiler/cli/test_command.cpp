@@ -166,7 +166,7 @@ class TestCommand final : public Command {
     result.push_back({"ok", {has_passed}});
     if (as_json) {
       result.push_back({"output", {has_passed ? "" : output.text()}});
-      result.push_back({"messages", messages_as_data(has_passed ? Diagnostics() : messages)});
+      result.emplace_back("messages", messages_as_data(has_passed ? Diagnostics() : messages));
       return;
     }
     session.console.print(fmt::format("  {:<4}  {}\n", has_passed ? "ok" : "FAIL", printable(test.name)));

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -45,7 +46,7 @@ Stamp stamp_of(const Path& path) {
 
 /// From a run to its watcher. The path follows it.
 struct Notice {
-  enum class Kind : std::uint64_t { Reads, Writes, HasWritten };
+  enum class Kind : std::uint8_t { Reads, Writes, HasWritten };
 
   Kind kind;
   Stamp stamp;

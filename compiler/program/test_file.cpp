@@ -67,6 +67,7 @@ bool TestFile::compile(std::span<const std::size_t> chosen, Budget& budget, Diag
       return false;
     // All are lowered, so that what is inferred about a scene does not depend on which are chosen.
     std::vector<Routine> tests;
+    tests.reserve(pipeline.checked.tests.size());
     for (const tree::Function* test : pipeline.checked.tests) tests.push_back({test});
     // The top-level statements take no part.
     tree::Expr& top_level = *pipeline.checked.entry->body;

@@ -4,6 +4,7 @@
 #include <climits>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "runtime/base/text.h"
 
@@ -211,7 +212,8 @@ class Layout {
       const std::size_t first = level.opener + 1;
       return first < i && !starts_line(first) && is_above(first) ? std::optional(first) : std::nullopt;
     }
-    for (std::size_t other = i; other-- > level.item && i - other < farthest_guide;) {
+    const std::size_t earliest = std::max(level.item, i - std::min(i, farthest_guide));
+    for (std::size_t other = i; other-- > earliest;) {
       if (places_[other].level != level.opener || !is_above(other)) continue;
       const std::string_view text = tokens_[other].text;
       if (token.text == "else" && (text == "if" || text == "else")) return other;
@@ -263,12 +265,12 @@ class Layout {
 
   /// The first bracket of a long line that reads better with lines of its own than broken within.
   bool unfold_a_bracket(std::size_t first, std::size_t overflow) {
-    int depth = 0;
+    int depth = is_in(Bracket::List) ? 1 : 0;
     for (std::size_t i = first; i <= overflow; ++i) {
       const FormatToken& token = tokens_[i];
       if (token.closes()) --depth;
       if (!token.opens) continue;
-      const bool is_outermost = depth++ <= 0;
+      const bool is_outermost = depth++ <= 0 || token.head == first;
       if (starts_line(i + 1) || token.partner == i + 1) continue;
       const bool is_cut = token.partner >= overflow;
       const std::string_view last = tokens_[token.partner - 1].text;

@@ -1,6 +1,7 @@
 #include "compiler/syntax/format_tokens.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <PflParser.h>
 

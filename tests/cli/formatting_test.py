@@ -189,6 +189,20 @@ class Layout(ProgramTest):
             print(x);
             """)  # noqa: E501
 
+    def test_where_a_long_line_is_broken(self):
+        a, b, c = "a" * 50, "b" * 50, "c" * 50
+        for messy, tidy in {
+            f"let x={a}*{b}+{c};": f"let x = {a} * {b}\n  + {c};",
+            f"f({a},g({b},{c}));": f"f({a},\n  g({b}, {c}));",
+            f"if {a}{{{b};}}else{{{c};}}": f"if {a} {{\n  {b};\n}} else {{\n  {c};\n}}",
+            f"f({a},if x{{{b}}}else{{{c[:30]}}});": f"f({a},\n  if x {{ {b} }} else {{ {c[:30]} }});",
+            f"grammar G(){{A->split(x){{1:{a}|1:{b}|1:{c}}};}}":
+                f"grammar G() {{\n  A -> split(x) {{\n    1: {a} | 1: {b}\n    | 1: {c}\n  }};\n}}",
+            f"lsystem L(){{axiom {a}+{b}+{c};}}": f"lsystem L() {{\n  axiom {a}+{b}+{c};\n}}",
+        }.items():
+            with self.subTest(messy):
+                self.assert_becomes(messy, tidy + "\n")
+
     def test_files_without_code(self):
         for messy, tidy in {"": "", " \n\n": "", "\n  # a  ": "# a\n", "#\n\n\n##": "#\n\n##\n"}.items():
             self.assertEqual(self.formatted(messy), tidy)
