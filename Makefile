@@ -50,6 +50,7 @@ lint:
 format:
 	@.ci/install_packages format
 	git ls-files -z --cached --others --exclude-standard '*.cpp' '*.h' | xargs -0r clang-format-19 -i
+	if [ -x build/pfl ]; then build/pfl fmt stdlib examples; fi
 
 clean:
 	rm -rf build
