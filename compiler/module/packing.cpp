@@ -25,6 +25,14 @@ std::set<std::string> extensions_for(FileUse::Kind kind) {
 
 bool is_written(const PathPart& part) { return part.kind == Kind::Written && !part.author->package; }
 
+bool is_constant(const PathShape& shape) { return std::ranges::all_of(shape, is_written); }
+
+/// Whether the library's user gives all of it.
+bool is_users(const PathShape& shape) {
+  return std::ranges::all_of(shape,
+                             [](const PathPart& one) { return one.kind == Kind::Argument || one.kind == Kind::Param; });
+}
+
 std::string pattern_of(const PathShape& shape) {
   std::string pattern;
   for (const PathPart& part : shape) pattern += is_written(part) ? part.text : pattern.ends_with('*') ? "" : "*";
@@ -164,25 +172,26 @@ bool Packer::add_if_present(const FileUse& use, const PathShape& shape) {
   return true;
 }
 
-void Packer::add_written(const FileUse& use, const PathShape& shape) {
-  if (add_if_present(use, shape)) return;
-  const std::string name = pattern_of(shape);
-  const Span& span = use.span;
-  // Among several texts, some are only keys or stand for no file.
+void Packer::add_written(const FileUse& use) {
   const bool is_certain = use.shapes.size() == 1;
-  if (!is_certain && !Path(name).has_extension()) return;
-  if (Path(name).is_absolute()) {
-    diagnostics_.error(span, absolute_path_error(name));
-    return;
+  std::set<Path> missing;
+  for (const PathShape& shape : use.shapes) {
+    if (!is_constant(shape) || folders_for(use, shape).empty() || add_if_present(use, shape)) continue;
+    const Path name = pattern_of(shape);
+    // Among several texts, some are only keys or stand for no file.
+    if (!is_certain && !name.has_extension()) continue;
+    name.is_absolute() ? void(diagnostics_.error(use.span, absolute_path_error(name))) : void(missing.insert(name));
   }
-  const std::string message = fmt::format("\"{}\" cannot be packed, as there is no such file", name);
-  const std::string hint =
-      "a module takes its files from beside the file that reads them, or from beside its main file";
-  is_certain ? diagnostics_.error(span, message, hint) : diagnostics_.warning(span, message, hint);
+  if (missing.empty()) return;
+  const std::string message =
+      fmt::format("cannot pack {}: there is no such file", some_of({missing.begin(), missing.end()}));
+  const std::string hint = "a module takes its files from beside the file that reads them, or beside its main file";
+  is_certain ? diagnostics_.error(use.span, message, hint) : diagnostics_.warning(use.span, message, hint);
 }
 
 void Packer::check_computed(const FileUse& use, const PathShape& shape) {
   const std::string pattern = pattern_of(shape);
+  budget_.poll();
   const std::set<std::string> extensions = extensions_for(use.kind);
   const bool has_listed =
       std::ranges::any_of(extensions, [&](const std::string& one) { return listed_extensions_.contains(one); });
@@ -204,33 +213,33 @@ void Packer::check_computed(const FileUse& use, const PathShape& shape) {
     is_surely_lost ? diagnostics_.error(span, message, hint) : diagnostics_.warning(span, message, hint);
   } else if (packed_count == 0 && (pattern != "*" || !has_listed)) {
     diagnostics_.warning(
-        span, fmt::format("no file is packed for the computed path \"{}\"", pattern),
+        span, "no file is packed for the computed path" + (pattern == "*" ? "" : ' ' + pattern),
         R"(list the library's own, as in `const ABOUT = ModuleInfo("NAME", assets = ["textures"]);`; a user's needs --allow-read)");
   }
 }
 
 void Packer::add_needs_of(std::span<const FileUse> uses, std::span<const PathShape> exported) {
-  const auto is_constant = [](const PathShape& shape) { return std::ranges::all_of(shape, is_written); };
-  const auto is_users = [](const PathPart& part) { return part.kind == Kind::Argument || part.kind == Kind::Param; };
-  std::vector<std::pair<const FileUse*, const PathShape*>> computed;
   for (const FileUse& use : uses) {
-    if (use.kind == FileUse::Kind::Save && !use.span.file->package)
-      diagnostics_.warning(use.span, "this `save` will fail, as a module writes no file",
-                           "return the picture, for the user's script to save");
-    for (const PathShape& shape : use.shapes) {
-      if (use.kind == FileUse::Kind::Save || folders_for(use, shape).empty() || std::ranges::all_of(shape, is_users))
-        continue;
-      is_constant(shape) ? add_written(use, shape) : void(computed.emplace_back(&use, &shape));
+    if (use.kind == FileUse::Kind::Save) {
+      if (!use.span.file->package)
+        diagnostics_.warning(use.span, "this `save` will fail, as a module writes no file",
+                             "return the picture, for the user's script to save");
+      continue;
     }
-  }
-  for (const FileUse& use : uses) {
-    const auto is_passed = [&](const PathShape& shape) { return shape.size() == 1 && shape[0].kind == Kind::Argument; };
-    if (use.kind == FileUse::Kind::Save || std::ranges::none_of(use.shapes, is_passed)) continue;
+    add_written(use);
+    if (std::ranges::none_of(use.shapes, is_users)) continue;
     for (const PathShape& shape : exported)
       if (is_constant(shape) && extensions_for(use.kind).contains(extension_of(pattern_of(shape))))
         add_if_present(use, shape);
   }
-  for (const auto& [use, shape] : computed) check_computed(*use, *shape);
+  // Only now is it known what is packed.
+  for (const FileUse& use : uses) {
+    std::set<std::string> checked;
+    for (const PathShape& shape : use.shapes)
+      if (use.kind != FileUse::Kind::Save && !is_constant(shape) && !is_users(shape) &&
+          !folders_for(use, shape).empty() && checked.insert(pattern_of(shape)).second)
+        check_computed(use, shape);
+  }
 }
 
 std::vector<PackedFile> Packer::files() const {

@@ -37,7 +37,7 @@ class Packer {
   void add_asset(const Path& path, bool is_model, const Span& span);
   /// Whether there is such a file.
   bool add_if_present(const FileUse& use, const PathShape& shape);
-  void add_written(const FileUse& use, const PathShape& shape);
+  void add_written(const FileUse& use);
   void check_computed(const FileUse& use, const PathShape& shape);
   /// Where a file that this shape names is looked for, or nowhere if that is no concern of this library.
   std::vector<Path> folders_for(const FileUse& use, const PathShape& shape) const;
