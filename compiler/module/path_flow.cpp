@@ -33,6 +33,14 @@ bool can_hold(const Type* type, const Route& route) {
   return std::ranges::any_of(type->parts, [&](const Type* part) { return can_hold(part, route); });
 }
 
+/// Whether a value of the first type can give what stands for a type parameter in the second.
+bool supplies(const Type* given, const Type* wanted) {
+  if (given->is(TypeKind::Function)) return supplies(given->item(), wanted);
+  if (!given->is(TypeKind::Parameter))
+    return std::ranges::any_of(given->parts, [&](const Type* part) { return supplies(part, wanted); });
+  return given == wanted || std::ranges::any_of(wanted->parts, [&](const Type* part) { return supplies(given, part); });
+}
+
 Route shortened(Route route, std::size_t count = 1) {
   route.resize(route.size() - count);
   return route;
@@ -236,8 +244,7 @@ class Search {
       if (is_explained) follow_results(callee, route);
       // A `T` comes from the arguments. The body would mix up those of all its callers.
       for (const tree::Call::Argument& argument : call.arguments)
-        if (callee.result->mentions(TypeKind::Parameter) &&
-            callee.parameters[argument.parameter].local->type->mentions(TypeKind::Parameter))
+        if (supplies(callee.parameters[argument.parameter].local->type, callee.result))
           is_explained |= follow(argument.value.get(), route);
       is_open_ended_ |= !is_explained;
     }

@@ -18,7 +18,8 @@ class Indexer {
   template <typename... More>
   void visit(const ExprPtr& first, const ExprPtr& second, const More&... more) {
     visit(first);
-    visit(second, more...);
+    visit(second);
+    (visit(more), ...);
   }
   void visit_all(const std::vector<ExprPtr>& all) {
     for (const ExprPtr& one : all) visit(one);

@@ -195,7 +195,8 @@ const ParsedModule* Loader::import_file(const Package* package, const Path& path
   if (!is_new) return known->second;
   std::string bytes = files.read(path, budget_);
   SharedModule built;
-  if (is_module(path, bytes)) built = std::make_shared<const BuiltModule>(std::move(bytes), files, path, budget_);
+  if (is_module(path, bytes))
+    built = std::make_shared<const BuiltModule>(std::exchange(bytes, {}), files, path, budget_);
 
   open_files_.emplace_back(resolved, path.string());
   const auto close = [](auto* list) { list->pop_back(); };

@@ -57,7 +57,7 @@ std::string doc_above(const ast::Name& name) {
   std::size_t line = file.line_of(name.span.begin);
   if (line_at(file, line).data() != name.span.text().data()) return {};
   std::string doc;
-  while (--line > 0 && line_at(file, line).starts_with("##"))
+  for (--line; line > 0 && line_at(file, line).starts_with("##"); --line)
     doc.insert(0, fmt::format("{}{}", comment_text(line_at(file, line)), doc.empty() ? "" : "\n"));
   return doc;
 }
@@ -82,6 +82,7 @@ void describe(const ast::Function& function, SynopsisEntry& entry) {
                                                 : "lsystem";
   entry.heading.type = written(function.result);
   std::vector<std::string> names;
+  names.reserve(function.type_parameters.size());
   for (const ast::Name& name : function.type_parameters) names.push_back(name.text);
   std::vector<std::string> parameters;
   for (const ast::Parameter& one : function.parameters) {

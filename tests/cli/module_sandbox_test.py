@@ -148,6 +148,7 @@ class Handing(ModuleTest):
         for statements in [
             'm.hue(m.suggestion());',
             'm.inside("frames");',
+            'm.hues(["private.png"].map(|_| m.suggestion()));',
             'read_image(pick(["private.png"])); m.nosy("private.png");',
             'm.styled(m.Style("private.png", m.suggestion()));',
             'm.hue(read_csv("files.csv")[0]["file"]);',
