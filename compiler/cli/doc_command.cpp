@@ -1,4 +1,6 @@
 // `pfl doc`, which runs none of the user's code.
+#include <fmt/format.h>
+
 #include "compiler/cli/listing.h"
 #include "compiler/cli/scene_job.h"
 #include "compiler/program/reference.h"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "compiler/program/synopsis.h"
 #include "runtime/base/text.h"
 #include "runtime/io/json_tree.h"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "compiler/module/module_info.h"
 #include "compiler/program/pipeline.h"
 #include "compiler/syntax/parse.h"
