@@ -39,9 +39,7 @@ EntryProgram::EntryProgram(const Entry& entry, const Definitions& definitions, c
     : entry_(entry) {
   const auto statements = std::make_shared<Statements>(Statements{entry.file, {entry.file.get()}});
   statements->requirements.names = names_in_statements(entry.script);
-  // Those in declarations too, so that the checker can say why a function does not see them.
-  for (const std::string& name : names_in(entry.file->text()))
-    if (const auto found = variables.find(name); found != variables.end()) recall(name, found->second, *statements);
+  for (const auto& [name, variable] : variables) recall(name, variable, *statements);
   add_statements(*statements);
 
   requirements_.add(statements->requirements);
@@ -53,15 +51,34 @@ EntryProgram::EntryProgram(const Entry& entry, const Definitions& definitions, c
   compose(definitions);
 }
 
+Variables EntryProgram::used_of(const Variables& variables, const Entry& entry, const Definitions& definitions,
+                                const CompileOptions& options, Budget& budget) {
+  Variables named;
+  // None is a `var` here, so that assigning to one counts as a use.
+  for (const std::string& name : names_in(entry.file->text()))
+    if (const auto found = variables.find(name); found != variables.end()) named[name] = {false, found->second.value};
+  if (named.empty()) return named;
+  EntryProgram trial(entry, definitions, named);
+  Diagnostics ignored;
+  trial.check(options, budget, ignored);
+  const tree::Function* checked = trial.pipeline_->checked.entry;
+  for (std::size_t index = 0; auto& [name, variable] : named) {
+    const bool is_used =
+        !checked || checked->body->as<tree::Block>()->statements[index++]->as<tree::Let>()->local->is_used;
+    variable = is_used ? variables.find(name)->second : Variable();
+  }
+  return named;
+}
+
 void EntryProgram::recall(const std::string& name, const Variable& variable, Statements& statements) {
-  const Parcel& parcel = *variable.value;
   const Span span = first_mention(*entry_.file, name);
-  const auto binds_it = [&](const auto& statement) {
-    const auto* binding = statement->template as<ast::Let>();
-    return binding && binding->name.span.begin == span.begin && !names_in(binding->value->span.text()).contains(name);
-  };
-  // The old value may no longer unpack, and giving it a new one must still work.
-  if (std::ranges::any_of(entry_.script.statements, binds_it)) return;
+  recalled_.push_back(variable.value);
+  if (!variable.value) {
+    ast::NodePtr nothing = ast::make_node(span, ast::Literal{false});
+    statements.script.statements.push_back(ast::make_node(span, ast::Let{{name, span}, false, {}, std::move(nothing)}));
+    return;
+  }
+  const Parcel& parcel = *variable.value;
   ast::NodePtr value = ast::make_node(span, call_for("$recall", name, span));
   statements.script.statements.push_back(
       ast::make_node(span, ast::Let{{name, span}, variable.is_var, placed(parcel.type, span), std::move(value)}));
@@ -70,7 +87,6 @@ void EntryProgram::recall(const std::string& name, const Variable& variable, Sta
   for (const Code& code : parcel.codes)
     for (const ast::Type& argument : code.type_arguments) input_.asked_types.push_back(&argument);
   origin_.earlier_programs.insert(origin_.earlier_programs.end(), parcel.programs.begin(), parcel.programs.end());
-  recalled_.push_back(variable.value);
   if (variable.is_var) kept_[name] = true;
 }
 
@@ -125,7 +141,7 @@ bool EntryProgram::check(const CompileOptions& options, Budget& budget, Diagnost
 bool EntryProgram::compile(Diagnostics& diagnostics) {
   std::vector<Routine> makers;
   for (const auto& parcel : recalled_)
-    std::ranges::move(makers_of_closures(*parcel, pipeline_->checked), std::back_inserter(makers));
+    if (parcel) std::ranges::move(makers_of_closures(*parcel, pipeline_->checked), std::back_inserter(makers));
   if (!pipeline_->lower(diagnostics, makers)) return false;
   if (ir::reachable_from(pipeline_->lowered.module, pipeline_->entries()).size() < fewest_functions_to_cache)
     pipeline_->options.cache_folder.clear();

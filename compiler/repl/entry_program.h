@@ -24,8 +24,14 @@ struct Entry {
 /// Use it within `attempt`. The entry must outlive it.
 class EntryProgram {
  public:
-  /// The definitions include the entry's own. Those named in `also` are checked, even if the entry does not reach them.
+  /// The definitions include the entry's own, and the variables are from `used_of`. Definitions named in `also` are
+  /// checked, even if the entry does not reach them.
   EntryProgram(const Entry& entry, const Definitions& definitions, const Variables& variables, const Names& also = {});
+
+  /// Those that the entry names. One has no value if its name only stands for something else there, such as a
+  /// parameter. That takes a check of its own, but spares unpacking it, which may be slow or fail.
+  static Variables used_of(const Variables& variables, const Entry& entry, const Definitions& definitions,
+                           const CompileOptions& options, Budget& budget);
 
   /// Each is false after an error.
   bool check(const CompileOptions& options, Budget& budget, Diagnostics& diagnostics);
@@ -47,6 +53,7 @@ class EntryProgram {
 
   const Entry& entry_;
   Requirements requirements_;
+  /// In step with the first statements. Null for a variable without a value.
   std::vector<std::shared_ptr<const Parcel>> recalled_;
   std::map<std::string, bool, std::less<>> kept_;
   /// The text of the main module, which only tells the loader what it may need of the library.

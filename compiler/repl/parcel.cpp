@@ -141,7 +141,10 @@ class Packer {
   }
 
   void add_fields(const Type* type, const Slot* value) {
-    if (is_plain(type)) return add_slots(value, type->width());
+    if (is_plain(type)) {
+      add_slots(value, type->width());
+      return;
+    }
     for (const Field& field : type->fields) {
       // Such as the material that a `Material` has its textures from.
       parcel_.is_tied_to_scene |= field.is_hidden() && value->integer != 0;
@@ -151,7 +154,10 @@ class Packer {
 
   void add_list(pfl::List* list, const Type* item) {
     parcel_.numbers.push_back(list->length);
-    if (is_plain(item)) return add_slots(list->item(0), static_cast<std::size_t>(list->length) * item->width());
+    if (is_plain(item)) {
+      add_slots(list->item(0), static_cast<std::size_t>(list->length) * item->width());
+      return;
+    }
     for (std::int64_t i = 0; i < list->length; ++i) add(item, list->item(i));
   }
 
@@ -289,7 +295,10 @@ class Unpacker {
   }
 
   void take_fields(const Type* type, Slot* value) {
-    if (is_plain(type)) return take_slots(value, type->width());
+    if (is_plain(type)) {
+      take_slots(value, type->width());
+      return;
+    }
     for (const Field& field : type->fields) take(field.type, std::exchange(value, value + field.type->width()));
   }
 

@@ -8,6 +8,7 @@
 #include "runtime/base/text.h"
 #include "runtime/builtins/layout.h"
 #include "runtime/builtins/prompt.h"
+#include "runtime/value/formatting.h"
 
 namespace pfl::repl {
 namespace {
@@ -37,7 +38,7 @@ void write_files(const std::map<Path, std::string>& saved) {
 }
 
 std::string shell_word(const Path& path) {
-  const std::string text = printable(path.string());
+  std::string text = printable(path.string());
   if (text.find_first_of(" '\"$&;|<>()*?`\\") == std::string::npos) return text;
   std::string quoted = "'";
   for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string{c};
@@ -147,6 +148,11 @@ bool Workspace::enter(std::string_view text, Diagnostics& diagnostics) {
 
 bool Workspace::load(const Path& script, Diagnostics& diagnostics) {
   return transact(diagnostics, [&] {
+    const std::string extension = ascii_lower(script.extension().string());
+    if (extension == ".pflm")
+      throw Error("`:load` takes a script", fmt::format("a module is imported: `import {};`", quote(script.string())));
+    if (extension == ".glb" || extension == ".gltf" || extension == ".obj")
+      throw Error("`:load` takes a script", "`:open` opens a scene");
     const auto entry = parse(script.string(), settings_.compiling.files->read(script, budget_), false, diagnostics);
     return entry && perform(*entry, ":load " + script.string(), Insight::None, diagnostics);
   });
@@ -165,7 +171,9 @@ std::optional<std::string> Workspace::type_of(std::string_view expression, Diagn
     if (entry->script.statements.size() != 1 || !entry->script.declarations.empty() || !entry->script.imports.empty())
       throw Error("`:type` takes one expression", "as in `:type 1 / 2`");
     entry->is_open_ended = true;
-    EntryProgram program(*entry, state_.definitions, state_.variables);
+    EntryProgram program(
+        *entry, state_.definitions,
+        EntryProgram::used_of(state_.variables, *entry, state_.definitions, settings_.compiling, budget_));
     if (!program.check(settings_.compiling, budget_, diagnostics)) return false;
     spelling = program.shown_type(0) ? program.shown_type(0)->spelling() : "";
     return true;
@@ -178,7 +186,8 @@ bool Workspace::perform(const Entry& entry, std::string cause, Insight insight, 
   const Names replaced = next.definitions.add(entry.file, entry.script);
   for (const ast::Declaration& declaration : entry.script.declared())
     if (!std::holds_alternative<ast::Function>(declaration.form)) next.variables.erase(declaration.name.text);
-  EntryProgram program(entry, next.definitions, next.variables);
+  const Variables used = EntryProgram::used_of(next.variables, entry, next.definitions, settings_.compiling, budget_);
+  EntryProgram program(entry, next.definitions, used);
   {
     const Progress progress(budget_, "compiling");
     if (!program.check(settings_.compiling, budget_, diagnostics) || !program.compile(diagnostics)) return false;
@@ -199,11 +208,8 @@ bool Workspace::perform(const Entry& entry, std::string cause, Insight insight, 
   warn_of_broken_users(replaced, next.definitions, diagnostics);
 
   if (!entry.script.statements.empty()) {
-    const auto is_tied = [&](const std::string& name) {
-      const auto found = state_.variables.find(name);
-      return found != state_.variables.end() && found->second.value->is_tied_to_scene;
-    };
-    const bool needs_stage = uses_scene || std::ranges::any_of(entry.script.mentioned_names, is_tied);
+    const auto is_tied = [](const auto& named) { return named.second.value && named.second.value->is_tied_to_scene; };
+    const bool needs_stage = uses_scene || std::ranges::any_of(used, is_tied);
     records_.push_back({step_of(entry, program), needs_stage ? std::optional(next.stage->number) : std::nullopt});
     ++next.record_count;
   }

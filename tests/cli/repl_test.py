@@ -149,8 +149,9 @@ class EntriesTest(ReplTest):
             let p = Point(1)
             struct Point { y: string; }
             p
-            let p = Point("a")
             fn x_of(p: Point) -> string { return p.y; }
+            [1].map(|p| p + 1)  # → [2]
+            let p = Point("a")
             x_of(p)  # → "a"
         ''', status=1)
         self.assertRegex(messages, r"entry 2:1:\d+: warning: this no longer compiles")
@@ -158,6 +159,29 @@ class EntriesTest(ReplTest):
 
     def test_declarations_do_not_see_variables(self):
         self.assertIn("is a top-level variable", self.session("let x = 1\nfn f() { print(x); }", status=1).stderr)
+
+    def test_what_a_module_makes_lasts(self):
+        self.write("lib.pfl", """
+            struct Secret { n: int; }
+            pub class Postbox : Prop { letters: int = 2; }
+            pub fn secret() -> Secret { return Secret(4); }
+            pub fn times(k: int) -> fn(int) -> int { return |x| x * k; }
+        """)
+        self.pfl("build", "lib.pfl", "-o", "lib.pflm")
+        (self.folder / "lib.pfl").unlink()
+        self.assert_answers('''
+            import "lib.pflm" as lib
+            let s = lib.secret(); let triple = lib.times(3); let b = scene.add(lib.Postbox);
+            triple(s.n) + b.letters  # → 14
+        ''')
+
+    def test_an_edit_of_an_imported_file_shows_at_once(self):
+        self.write("lib.pfl", "pub const N = 1;")
+        with subprocess.Popen([PFL, "repl"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **self.launch) as repl:
+            print('import "lib.pfl"; N', file=repl.stdin, flush=True)
+            self.assertEqual(repl.stdout.readline(), "1\n")
+            self.write("lib.pfl", "pub const N = 2;")
+            self.assertEqual(repl.communicate("N", timeout=60)[0], "2\n")
 
     def test_models_of_classes_last(self):
         self.write("mine.gltf", gltf_with([("mine", 0)]))
@@ -297,7 +321,7 @@ class CommandsTest(ReplTest):
                     ":render --size 0": "--size takes", ":render --sise 4x4": "`--sise`", ":seed x": "whole number",
                     ":lod x": "did you mean `:load`?", ":s": ":save or :seed",
                     ":export scene.glb": ".pfl", ":type let x = 1; x": "one expression", "return": "in a function",
-                    'test "t" {}': "pfl test"}
+                    'test "t" {}': "pfl test", ":load a.glb": ":open", ":load a.pflm": "import"}
         for entry, message in mistakes.items():
             run = self.session(f"scene.add(Prop);\n{entry}\n{COUNT}", status=1)
             self.assertEqual(run.stdout, "1\n")

@@ -112,7 +112,10 @@ void render(std::string_view argument, Desk& desk) {
 }
 
 void export_script(std::string_view argument, Desk& desk) {
-  if (argument.empty()) return desk.session.console.print(desk.workspace.as_script("script.pfl"));
+  if (argument.empty()) {
+    desk.session.console.print(desk.workspace.as_script("script.pfl"));
+    return;
+  }
   const Path path = path_in(words_in(argument));
   if (ascii_lower(path.extension().string()) != ".pfl")
     throw Error("the name of a script must end in .pfl", "`:save` saves the scene");
@@ -151,8 +154,10 @@ void time(std::string_view argument, Desk& desk) {
 }
 
 void seed(std::string_view argument, Desk& desk) {
-  if (argument.empty())
-    return desk.session.console.print(fmt::format("{}\n", static_cast<std::int64_t>(desk.workspace.seed())));
+  if (argument.empty()) {
+    desk.session.console.print(fmt::format("{}\n", static_cast<std::int64_t>(desk.workspace.seed())));
+    return;
+  }
   const std::optional<std::int64_t> number = parse_int(argument);
   if (!number) fail("`:seed` takes a whole number, not `{}`", printable(argument));
   desk.workspace.reseed(static_cast<std::uint64_t>(*number));
@@ -249,7 +254,10 @@ std::string_view code_in(std::string_view entry) {
 
 void carry_out(std::string_view entry, Desk& desk) {
   const auto [name, rest] = split_order(entry);
-  if (const Order* order = find_order(name)) return order->perform(trim(rest), desk);
+  if (const Order* order = find_order(name)) {
+    order->perform(trim(rest), desk);
+    return;
+  }
   const std::vector<std::string> meant = names_starting(name);
   const std::string hint = meant.empty() || name.empty() ? suggest(fmt::format(":{}", name), names_starting(""))
                                                          : fmt::format("did you mean {}?", list_in_words(meant, "or"));

@@ -30,7 +30,9 @@ Bracketed take_apart(std::string_view value) {
     if (c == '"') is_in_string = !is_in_string;
     if (is_in_string) continue;
     if ((c == '(' || c == '[') && depth++ == 0) parts.head = value.substr(0, start = at + 1);
-    const bool ends = (c == ')' || c == ']') && depth > 0 && --depth == 0;
+    const bool closes = (c == ')' || c == ']') && depth > 0;
+    if (closes) --depth;
+    const bool ends = closes && depth == 0;
     if (ends || (c == ',' && depth == 1)) parts.items.push_back(trim(value.substr(start, at - start)));
     if (c == ',' && depth == 1) start = at + 1;
     if (!ends) continue;
@@ -48,7 +50,10 @@ class Layout {
   void add(std::string_view value, std::size_t indent) {
     const Bracketed parts =
         indent + count_characters(value) < width_ || 2 * indent > width_ ? Bracketed() : take_apart(value);
-    if (parts.items.empty()) return add_whole(value);
+    if (parts.items.empty()) {
+      add_whole(value);
+      return;
+    }
     text += parts.head;
     const bool are_short = std::ranges::all_of(parts.items, [&](auto item) { return 3 * item.size() < width_; }) &&
                            parts.head.ends_with('[');

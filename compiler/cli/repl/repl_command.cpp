@@ -122,7 +122,7 @@ class ReplCommand final : public Command {
   bool perform_job(repl::Workspace& workspace, Budget& budget, const std::function<void(Desk&)>& job,
                    bool is_start = false) {
     budget.request_stop(StopReason::None);
-    console_.emplace(as_json && !(is_start && !input_ && !script_));
+    console_.emplace(as_json && (!is_start || input_ || script_));
     Diagnostics diagnostics;
     Desk desk{workspace, {budget, *console_, diagnostics}, is_terminal_};
     try {
@@ -138,7 +138,10 @@ class ReplCommand final : public Command {
   }
 
   void show(const std::string& value, const std::string& type) {
-    if (!is_terminal_) return console_->print(value + "\n");
+    if (!is_terminal_) {
+      console_->print(value + "\n");
+      return;
+    }
     const char* no_color = std::getenv("NO_COLOR");
     const bool is_plain = no_color && *no_color;
     console_->print(fmt::format("{}  {}: {}{}\n", laid_out(value, terminal_width()), is_plain ? "" : "\x1b[2m", type,
