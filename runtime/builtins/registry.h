@@ -80,7 +80,7 @@ class Registry {
   Registry() = default;
   /// For a host to add to.
   Registry(const Registry& other);
-  Registry(Registry&&) = default;
+  Registry(Registry&&) noexcept = default;
   Registry& operator=(const Registry&) = delete;
   ~Registry() = default;
 
