@@ -83,7 +83,7 @@ std::vector<T> take_list(std::string_view& bytes) {
   std::memcpy(&count, bytes.data(), sizeof count);
   bytes.remove_prefix(sizeof count);
   std::vector<T> items(std::min(count, bytes.size() / sizeof(T)));
-  std::copy_n(bytes.data(), items.size() * sizeof(T), reinterpret_cast<char*>(items.data()));
+  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
   bytes.remove_prefix(items.size() * sizeof(T));
   return items;
 }

@@ -25,8 +25,11 @@ class PackGatherer {
   bool is_cached(const Unit& unit, const ir::Provenance& provenance) {
     if (units_.contains(unit.key)) return true;
     std::shared_ptr<const Pack> pack = jit::recall_pack(unit.key);
-    if (!pack && (pack = disk_.load(provenance.file, unit.key))) jit::remember_pack(pack);
-    if (!pack) return false;
+    if (!pack) {
+      pack = disk_.load(provenance.file, unit.key);
+      if (!pack) return false;
+      jit::remember_pack(pack);
+    }
     units_.insert(pack->units.begin(), pack->units.end());
     packs.push_back(std::move(pack));
     return true;
