@@ -79,32 +79,16 @@ class FunctionEmitter {
 
   // ---- Failure
 
-  /// The one block that calls `report`. It starts with a phi for the place, counted from the first, and for each
-  /// detail.
-  llvm::BasicBlock* block_that_calls(llvm::Function* report) {
-    llvm::BasicBlock*& block = reports_[report];
-    if (block) return block;
-    llvm::IRBuilder<> code(block = new_block("report"));
-    std::vector<Value*> arguments = {machine_};
-    for (llvm::Type* type : report->getFunctionType()->params().drop_front())
-      arguments.push_back(code.CreatePHI(type, 0));
-    Value* first_place = module_.linked(code, id_, {Link::Kind::FirstPlace});
-    arguments[1] = code.CreateAdd(arguments[1], code.CreateTrunc(first_place, code.getInt32Ty()));
-    code.CreateCall(report, arguments);
-    code.CreateBr(failed_);
-    return block;
-  }
-
   void fail_if(Value* condition, llvm::Function* report, std::vector<Value*> details) {
     llvm::BasicBlock* failure = new_block();
     llvm::BasicBlock* success = new_block();
     code_.CreateCondBr(condition, failure, success,
                        llvm::MDBuilder(target_->getContext()).createUnlikelyBranchWeights());
     code_.SetInsertPoint(failure);
-    details.insert(details.begin(), code_.getInt32(instruction_->place - module_.plan.links(id_).first_place));
-    llvm::BasicBlock* next = report ? block_that_calls(report) : failed_;
-    for (std::size_t i = 0; llvm::PHINode & phi : next->phis()) phi.addIncoming(details[i++], failure);
-    code_.CreateBr(next);
+    details.insert(details.begin(), {machine_, module_.slot_of(code_, id_, {Link::Kind::FirstPlace}),
+                                     code_.getInt32(instruction_->place - module_.plan.links(id_).first_place)});
+    if (report) code_.CreateCall(report, details);
+    code_.CreateBr(failed_);
     code_.SetInsertPoint(success);
   }
   void raise_if(Value* condition, Fault fault, Value* first = nullptr, Value* second = nullptr) {
@@ -292,7 +276,6 @@ class FunctionEmitter {
   std::vector<Value*> variables_, values_;
   std::vector<llvm::BasicBlock*> blocks_;
   llvm::BasicBlock* failed_ = nullptr;
-  std::map<llvm::Function*, llvm::BasicBlock*> reports_;
   Value* passing_ = nullptr;
   /// The one being emitted, and its operands' values.
   const ir::Instruction* instruction_ = nullptr;

@@ -19,6 +19,17 @@ using EntryPoint = bool (*)(Machine* machine, const Slot* arguments, Slot* resul
 using BatchEntryPoint = bool (*)(Machine* machine, Closure* closure, std::size_t count, const Slot* arguments,
                                  Slot* results);
 
+// A place comes as the slot of its function's first, and the count from there. Adding them here keeps the code for
+// each of the many checks short.
+void raise_at(Machine* machine, const std::uint64_t* first_place, std::uint32_t offset, support::Fault fault,
+              std::int64_t first, std::int64_t second) noexcept {
+  support::raise(machine, static_cast<std::uint32_t>(*first_place) + offset, fault, first, second);
+}
+
+void add_to_trace_at(Machine* machine, const std::uint64_t* first_place, std::uint32_t offset) noexcept {
+  support::add_to_trace(machine, static_cast<std::uint32_t>(*first_place) + offset);
+}
+
 /// Generated code can call these and the builtins, and nothing else in the process.
 orc::SymbolMap runtime_symbols(orc::ExecutionSession& session) {
   orc::SymbolMap symbols;
@@ -26,8 +37,8 @@ orc::SymbolMap runtime_symbols(orc::ExecutionSession& session) {
     symbols[session.intern(name)] = {orc::ExecutorAddr::fromPtr(function),
                                      llvm::JITSymbolFlags::Exported | llvm::JITSymbolFlags::Callable};
   };
-  bind(symbol::raise, &support::raise);
-  bind(symbol::add_to_trace, &support::add_to_trace);
+  bind(symbol::raise, &raise_at);
+  bind(symbol::add_to_trace, &add_to_trace_at);
   bind(symbol::destroy, &support::destroy);
   bind(symbol::new_list, &support::new_list);
   bind(symbol::new_closure, &support::new_closure);

@@ -60,11 +60,15 @@ void ModuleEmitter::store(llvm::IRBuilder<>& code, Memory memory, llvm::Value* v
   tag(code.CreateStore(value, code.CreateConstInBoundsGEP1_64(code.getInt8Ty(), base, offset)), memory);
 }
 
+llvm::Value* ModuleEmitter::slot_of(llvm::IRBuilder<>& code, ir::FunctionId owner, Link link) const {
+  return code.CreateConstInBoundsGEP1_64(code.getInt64Ty(), links_,
+                                         first_slots_.at(owner) + plan.links(owner).slots.at(link));
+}
+
 llvm::Value* ModuleEmitter::linked(llvm::IRBuilder<>& code, ir::FunctionId owner, Link link) const {
   const bool is_address = link.kind == Link::Kind::Callee || link.kind == Link::Kind::EntryPoints;
-  const std::size_t slot = first_slots_.at(owner) + plan.links(owner).slots.at(link);
-  return load(code, Memory::Unchanging, type_of(is_address ? SlotKind::Ref : SlotKind::Int), links_,
-              slot * sizeof(Slot));
+  return load(code, Memory::Unchanging, type_of(is_address ? SlotKind::Ref : SlotKind::Int),
+              slot_of(code, owner, link));
 }
 
 llvm::Value* ModuleEmitter::constant(llvm::IRBuilder<>& code, ir::FunctionId owner, ir::Reg reg,
@@ -127,8 +131,8 @@ void ModuleEmitter::declare_support() {
   native_type = llvm::FunctionType::get(status, {pointer, narrow, pointer, pointer}, false);
 
   constexpr auto external = llvm::GlobalValue::ExternalLinkage;
-  raise = declare(symbol::raise, nothing, {pointer, narrow, narrow, wide, wide}, external);
-  add_to_trace = declare(symbol::add_to_trace, nothing, {pointer, narrow}, external);
+  raise = declare(symbol::raise, nothing, {pointer, pointer, narrow, narrow, wide, wide}, external);
+  add_to_trace = declare(symbol::add_to_trace, nothing, {pointer, pointer, narrow}, external);
   destroy = declare(symbol::destroy, nothing, {pointer, pointer}, external);
   new_list = declare(symbol::new_list, pointer, {pointer, narrow, wide}, external);
   new_closure = declare(symbol::new_closure, pointer, {pointer, narrow, wide}, external);

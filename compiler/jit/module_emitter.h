@@ -37,6 +37,7 @@ class ModuleEmitter {
                           llvm::GlobalValue::LinkageTypes linkage);
 
   // In these, `owner` is the function whose code is being emitted.
+  llvm::Value* slot_of(llvm::IRBuilder<>& code, ir::FunctionId owner, Link link) const;
   llvm::Value* linked(llvm::IRBuilder<>& code, ir::FunctionId owner, Link link) const;
   llvm::Value* constant(llvm::IRBuilder<>& code, ir::FunctionId owner, ir::Reg reg, const ir::Register& declared) const;
   llvm::Value* global_address(llvm::IRBuilder<>& code, ir::FunctionId owner, llvm::Value* machine,

@@ -7,7 +7,7 @@ namespace pfl::jit::symbol {
 constexpr const char* units = "pfl_units";
 constexpr const char* links = "pfl_links";
 
-// The functions of runtime/value/support.h.
+// The functions of runtime/value/support.h. The first two take their place in two parts: see linker.cpp.
 constexpr const char* raise = "pfl_raise";
 constexpr const char* add_to_trace = "pfl_add_to_trace";
 constexpr const char* destroy = "pfl_destroy";
