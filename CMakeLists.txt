@@ -80,6 +80,7 @@ set(PFL_LAYERS
     compiler/assist
     compiler/embed
     compiler/repl
+    compiler/lsp
     compiler/cli
 )
 foreach(layer IN LISTS PFL_LAYERS)

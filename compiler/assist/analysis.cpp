@@ -26,6 +26,10 @@ bool leads_to(const ParsedModule& module, std::string_view file, std::set<const 
          std::ranges::any_of(module.imports, [&](const ParsedModule* next) { return leads_to(*next, file, seen); });
 }
 
+bool touches(const Span& part, const Diagnostic& error) {
+  return error.place && part.begin <= error.place->end && error.place->begin <= part.end;
+}
+
 /// The top-level declarations and statements.
 std::vector<Span> parts_of(const ast::Script& script) {
   std::vector<Span> parts;
@@ -70,12 +74,19 @@ Analysis::Analysis(const Draft& draft, std::optional<std::uint32_t> cursor, Libr
 }
 
 ast::Script Analysis::parse(std::optional<std::uint32_t> cursor, Diagnostics& syntax_errors) {
+  ast::Script script;
   if (!cursor) {
-    ast::Script script = parse_script(source_, syntax_errors);
+    script = parse_script(source_, syntax_errors);
     has_syntax_errors_ = syntax_errors.error_count() > 0;
     if (!has_syntax_errors_) return script;
   }
-  unfinished_ = parse_unfinished(source_, cursor);
+  for (const Diagnostic& error : syntax_errors.in_reading_order()) {
+    const auto is_spoilt = [&](const auto& part) { return touches(part->span, error); };
+    std::erase_if(script.declarations, is_spoilt);
+    std::erase_if(script.statements, is_spoilt);
+    std::erase_if(script.tests, is_spoilt);
+  }
+  unfinished_ = parse_unfinished(source_, cursor, script);
   return unfinished_.script;
 }
 
@@ -110,9 +121,7 @@ void Analysis::collect_problems(const Diagnostics& syntax_errors, const Diagnost
   const std::vector<Span> parts = has_syntax_errors_ ? parts_of(script()) : std::vector<Span>();
   for (const Diagnostic& error : problems_) {
     const std::size_t before = guessed.size();
-    std::ranges::copy_if(parts, std::back_inserter(guessed), [&](const Span& part) {
-      return error.place && part.begin <= error.place->end && error.place->begin <= part.end;
-    });
+    std::ranges::copy_if(parts, std::back_inserter(guessed), [&](const Span& part) { return touches(part, error); });
     is_all_in_doubt |= guessed.size() == before || error.place->marked == "{";
   }
   std::set<std::uint32_t> blamed_imports;

@@ -61,6 +61,9 @@ Symbols::Symbols(const CheckInput& input, tree::Program& program, TypeTable& typ
   for (Module& module : modules_)
     for (std::size_t i = 0; i < module.parsed->imports.size(); ++i)
       module.imports.push_back({&module.parsed->script.imports[i], by_source.at(module.parsed->imports[i])});
+  for (Module& module : modules_)
+    for (const auto& declaration : module.parsed->script.declarations)
+      if (module.parsed->is_prelude) prelude_[declaration->name.text].push_back(&module);
 }
 
 template <typename Visit>
@@ -78,8 +81,8 @@ void Symbols::for_each_symbol(const Lookup& lookup, std::string_view name, const
     if (!import.syntax->alias && !import.module->is_library()) look_in(*import.module, 1);
   for (const Module::Import& import : lookup.from->imports)
     if (!import.syntax->alias) look_in(*import.module, library_distance);
-  for (Module& module : modules_)
-    if (module.parsed->is_prelude) look_in(module, library_distance);
+  if (const auto declaring = prelude_.find(name); declaring != prelude_.end())
+    for (Module* module : declaring->second) look_in(*module, library_distance);
 }
 
 template <typename T>

@@ -1,6 +1,8 @@
 // What the names at the top level of each module stand for.
 #pragma once
 
+#include <unordered_map>
+
 #include "compiler/check/check.h"
 
 namespace pfl {
@@ -95,6 +97,8 @@ class Symbols {
   TypeTable& types_;
   Diagnostics& diagnostics_;
   std::deque<tree::Module> modules_;
+  /// The files of the prelude that declare each name.
+  std::unordered_map<std::string_view, std::vector<tree::Module*>> prelude_;
   std::deque<tree::NamedType> named_types_;
   std::map<std::string, std::vector<tree::Function*>, std::less<>> builtins_;
 };

@@ -88,6 +88,7 @@ std::unique_ptr<Command> make_repl_command();
 std::unique_ptr<Command> make_doc_command();
 std::unique_ptr<Command> make_fmt_command();
 std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_lsp_command();
 std::unique_ptr<Command> make_completion_command();
 std::unique_ptr<Command> make_build_command();
 

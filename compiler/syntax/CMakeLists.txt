@@ -8,7 +8,7 @@ set(generated ${PROJECT_BINARY_DIR}/generated/antlr)
 add_custom_command(
   OUTPUT ${generated}/PflLexer.cpp ${generated}/PflLexer.h ${generated}/PflParser.cpp ${generated}/PflParser.h
   COMMAND ${PFL_ANTLR} -Dlanguage=Cpp -encoding UTF-8 -no-listener -Werror -package pfl_grammar -Xexact-output-dir
-          -o ${generated} ${grammar}
+          -DcontextSuperClass=pfl::syntax::RuleNode -o ${generated} ${grammar}
   DEPENDS ${grammar}
   COMMENT "Generating the parser")
 
@@ -16,6 +16,8 @@ add_library(pfl_grammar STATIC ${generated}/PflLexer.cpp ${generated}/PflParser.
 target_include_directories(pfl_grammar SYSTEM PUBLIC ${generated} ${PFL_ANTLR_INCLUDE})
 # ANTLR before 4.10 writes u8 literals where it means char.
 target_compile_options(pfl_grammar PUBLIC -fno-char8_t PRIVATE -w)
+set_source_files_properties(${generated}/PflParser.cpp PROPERTIES
+                            COMPILE_OPTIONS "-include;${CMAKE_CURRENT_SOURCE_DIR}/rule_context.h")
 target_link_libraries(pfl_grammar PUBLIC ${PFL_ANTLR_RUNTIME})
 
 pfl_layer(syntax PUBLIC pfl_base PRIVATE pfl_grammar)

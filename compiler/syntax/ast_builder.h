@@ -1,27 +1,20 @@
 // The adapter from ANTLR's parse tree to the AST.
 #pragma once
 
-#include <set>
 #include <span>
-
-#include <PflParser.h>
+#include <unordered_set>
 
 #include "compiler/syntax/ast.h"
 #include "compiler/syntax/lexemes.h"
 #include "compiler/syntax/parse.h"
+#include "compiler/syntax/quick_parser.h"
 
 namespace pfl::syntax {
-
-/// Thrown when the tree passes `max_tree_depth`.
-struct TooDeep : std::exception {
-  explicit TooDeep(const Span& where) : span(where) {}
-  Span span;
-};
 
 /// What the parses of one file share: that of its text, and those of the holes in its strings.
 struct FileParse {
   Diagnostics& diagnostics;
-  std::set<std::string_view> names, names_in_tests;
+  std::unordered_set<std::string_view> names, names_in_tests;
   std::size_t depth = 0;
   /// If set, errors are mended, and what is learnt of the cursor goes here.
   Unfinished* unfinished = nullptr;

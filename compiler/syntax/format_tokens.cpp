@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include <PflParser.h>
-
 #include "compiler/syntax/lexemes.h"
+#include "compiler/syntax/rule_context.h"
 #include "runtime/base/text.h"
 
 namespace pfl::syntax {

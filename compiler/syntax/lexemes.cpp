@@ -1,9 +1,10 @@
 #include "compiler/syntax/lexemes.h"
 
 #include <PflLexer.h>
-#include <PflParser.h>
 
 #include "compiler/syntax/parse.h"
+#include "compiler/syntax/rule_context.h"
+#include "compiler/syntax/scanner.h"
 #include "runtime/base/text.h"
 
 namespace pfl::syntax {
@@ -11,39 +12,6 @@ namespace {
 
 using pfl_grammar::PflLexer;
 using pfl_grammar::PflParser;
-
-// NOLINTBEGIN(readability-identifier-naming): the names are ANTLR's.
-/// Gives ANTLR characters but counts in bytes, so that token positions are offsets into the file.
-class Utf8Stream final : public antlr4::CharStream {
- public:
-  explicit Utf8Stream(const Span& span) : text_(span.file->text().data(), span.end), position_(span.begin) {}
-
-  void consume() override {
-    std::string_view rest = text_.substr(position_);
-    take_character(rest);
-    position_ = text_.size() - rest.size();
-  }
-  /// The lexer looks only one ahead.
-  std::size_t LA(ssize_t) override {
-    std::string_view rest = text_.substr(position_);
-    return rest.empty() ? antlr4::IntStream::EOF : take_character(rest);
-  }
-  ssize_t mark() override { return -1; }
-  void release(ssize_t) override {}
-  std::size_t index() override { return position_; }
-  void seek(std::size_t index) override { position_ = index; }
-  std::size_t size() override { return text_.size(); }
-  std::string getSourceName() const override { return {}; }
-  std::string getText(const antlr4::misc::Interval& range) override {
-    return std::string(text_.substr(static_cast<std::size_t>(range.a), range.length()));
-  }
-  std::string toString() const override { return std::string(text_); }
-
- private:
-  std::string_view text_;
-  std::size_t position_;
-};
-// NOLINTEND(readability-identifier-naming)
 
 Span one_byte(const Span& text, std::size_t offset) {
   const auto begin = static_cast<std::uint32_t>(text.begin + offset);
@@ -105,19 +73,20 @@ bool starts_statement(const std::vector<Lexeme>& before) {
 
 std::vector<Lexeme> lex(const Span& text, Diagnostics& diagnostics) {
   if (!check_encoding(text, diagnostics) || !check_hole_depth(text, diagnostics)) return {};
-  Utf8Stream stream(text);
-  PflLexer lexer(&stream);
+  Scanner scanner;
   std::vector<Lexeme> lexemes;
   Span doc{text.file};
   std::size_t depth = 0;
-  for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
-    const Span span{text.file, static_cast<std::uint32_t>(token->getStartIndex()),
-                    static_cast<std::uint32_t>(token->getStopIndex() + 1)};
-    if (token->getType() == PflLexer::DOC_COMMENT) {
+  for (Span rest = text; rest.begin < rest.end;) {
+    const auto [type, size] = scanner.first_token(rest.text());
+    const Span span{text.file, rest.begin, rest.begin + static_cast<std::uint32_t>(size)};
+    rest.begin = span.end;
+    if (type == PflLexer::SPACE || type == PflLexer::COMMENT) continue;
+    if (type == PflLexer::DOC_COMMENT) {
       doc = doc.end == 0 ? span : doc.to(span);
       continue;
     }
-    Lexeme lexeme{token->getType(), span, std::exchange(doc, Span{text.file})};
+    Lexeme lexeme{type, span, std::exchange(doc, Span{text.file})};
     if (starts_statement(lexemes)) mark_as_leading(lexeme);
     if (lexeme.type == PflLexer::STRING && !lexemes.empty() && lexemes.back().is("test"))
       lexemes.back().type = PflParser::TEST;
@@ -129,7 +98,7 @@ std::vector<Lexeme> lex(const Span& text, Diagnostics& diagnostics) {
     lexemes.push_back(lexeme);
     check_for_bare_color(lexeme, diagnostics);
     // A quote that starts no string would start one at each later quote of its line, and each would fail as slowly.
-    if (lexeme.is("\"")) stream.seek(std::min<std::size_t>(text.file->text().find('\n', span.end), text.end));
+    if (lexeme.is("\"")) rest.begin += static_cast<std::uint32_t>(std::min(rest.text().find('\n'), rest.text().size()));
   }
   const Span end = lexemes.empty() ? Span{text.file, text.begin, text.begin} : lexemes.back().span.just_after();
   lexemes.push_back({antlr4::Token::EOF, end});

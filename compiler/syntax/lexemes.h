@@ -15,7 +15,7 @@ struct Lexeme {
   /// The `##` lines before it.
   Span doc;
 
-  bool is(std::string_view text) const { return span.text() == text; }
+  bool is(std::string_view text) const { return span.end - span.begin == text.size() && span.text() == text; }
   bool opens() const { return is("(") || is("[") || is("{"); }
   bool closes() const { return is(")") || is("]") || is("}"); }
 };

@@ -188,7 +188,7 @@ class Mender {
     if (!is_at_break() && follows_cursor() && expects(",")) return insert({","});
     if (is_at_break() || follows_cursor()) return finish() || erase(is_at_end() ? stop_.at - 1 : stop_.at);
     const bool may_start_value = is_word(found_) || found_.is("(") || found_.is("[");
-    if (stop_.expects_name && !may_start_value && found_.type != PflLexer::STRAY) return insert_name();
+    if (stop_.expects_name && !expects(";") && !may_start_value && found_.type != PflLexer::STRAY) return insert_name();
     if (found_.is("{") && expects(")")) return insert({")"});
     return erase(stop_.at);
   }
@@ -205,6 +205,9 @@ class Mender {
     return previous.type == PflLexer::NAME && previous.span.end == unfinished_.word->begin;
   }
 
+  /// The parser looks past a comma to see if the list goes on, and then cannot say what it expected.
+  bool follows_comma() const { return stop_.expected.empty() && stop_.at > 0 && has_type(lexemes_[stop_.at - 1], ","); }
+
   bool place_cursor() {
     const bool follows_pub = stop_.at > 0 && lexemes_[stop_.at - 1].type == PflLexer::PUB;
     note_keywords(follows_pub);
@@ -212,7 +215,7 @@ class Mender {
       lexemes_.erase(at(lexemes_, stop_.at - 1), at(lexemes_, stop_.at + 1));
       return true;
     }
-    if (stop_.expects_name) {
+    if (stop_.expects_name || follows_comma()) {
       lexemes_[stop_.at].type = PflLexer::NAME;
       return true;
     }
@@ -231,6 +234,7 @@ class Mender {
     for (const std::string& word : stop_.expected)
       if (word[0] >= 'a' && word[0] <= 'z' && !(takes_any_name && also_names.contains(word))) words.insert(word);
     if (follows_pub) words = declaring;
+    if (follows_comma() && is_in_value_list()) words = {"true", "false", "none", "not", "if", "match", "select"};
     if (stop_.expects_statement && !innermost_opener()) {
       words.insert(declaring.begin(), declaring.end());
       words.insert("test");
@@ -242,6 +246,12 @@ class Mender {
     }
     for (const std::string& word : words)
       if (std::ranges::count(unfinished_.keywords, word) == 0) unfinished_.keywords.push_back(word);
+  }
+
+  bool is_in_value_list() const {
+    const Lexeme* opener = innermost_opener();
+    if (!opener || has_type(*opener, "{")) return false;
+    return has_type(*opener, "[") || stop_.is_in_expression;
   }
 
   const Lexeme* innermost_opener() const {
@@ -301,7 +311,14 @@ class Mender {
     return true;
   }
 
-  bool insert_name() { return insert_before(stop_.at, PflLexer::NAME); }
+  /// An empty name that stands where the cursor does would be taken for it.
+  bool insert_name() {
+    const bool is_at_cursor = stop_.at > 0 && unfinished_.word && unfinished_.is_in_code &&
+                              lexemes_[stop_.at - 1].span.end == unfinished_.word->begin;
+    if (is_at_cursor && stop_.expects_value) return insert({"none"});
+    if (is_at_cursor && stop_.expects_type) return insert({"fn", "(", ")"});
+    return insert_before(stop_.at, PflLexer::NAME);
+  }
 
   bool insert(std::initializer_list<std::string_view> spellings) {
     for (std::size_t index = stop_.at; const std::string_view spelling : spellings)

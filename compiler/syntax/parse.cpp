@@ -89,61 +89,25 @@ Stop describe_stop(antlr4::Parser& parser, antlr4::Token* found) {
 class StopAtFirstError final : public antlr4::DefaultErrorStrategy {
  public:
   void sync(antlr4::Parser* parser) override {
-    const std::size_t next = parser->getTokenStream()->LA(1);
-    const antlr4::atn::ATN& network = parser->getATN();
-    std::size_t state = parser->getState();
-    for (auto* rule = parser->getContext();; rule = dynamic_cast<antlr4::ParserRuleContext*>(rule->parent)) {
-      const antlr4::misc::IntervalSet& allowed = network.nextTokens(network.states[state]);
-      if (allowed.contains(next)) return;
-      if (!allowed.contains(antlr4::Token::EPSILON) || !rule->parent) break;
-      state = state_after_return(network, rule->invokingState);
-    }
-    recoverInline(parser);
+    if (!static_cast<QuickParser*>(parser)->can_go_on()) recoverInline(parser);
   }
+  void reportMatch(antlr4::Parser*) override {}
   antlr4::Token* recoverInline(antlr4::Parser* parser) override {
     throw Stopped(describe_stop(*parser, parser->getCurrentToken()));
   }
   void reportError(antlr4::Parser* parser, const antlr4::RecognitionException& cause) override {
     throw Stopped(describe_stop(*parser, cause.getOffendingToken()));
   }
-
- private:
-  static std::size_t state_after_return(const antlr4::atn::ATN& network, std::size_t invoking_state) {
-    const auto& call =
-        dynamic_cast<const antlr4::atn::RuleTransition&>(*network.states[invoking_state]->transitions[0]);
-    return call.followState->stateNumber;
-  }
-};
-
-class DepthLimit final : public antlr4::tree::ParseTreeListener {
- public:
-  explicit DepthLimit(std::span<const Lexeme> lexemes) : lexemes_(lexemes) {}
-
-  void enterEveryRule(antlr4::ParserRuleContext* rule) override {
-    if (++depth_ > max_tree_depth) throw TooDeep(lexemes_[rule->start->getTokenIndex()].span);
-  }
-  void exitEveryRule(antlr4::ParserRuleContext*) override { --depth_; }
-  void visitTerminal(antlr4::tree::TerminalNode*) override {}
-  void visitErrorNode(antlr4::tree::ErrorNode*) override {}
-
- private:
-  std::span<const Lexeme> lexemes_;
-  std::size_t depth_ = 0;
 };
 // NOLINTEND(readability-identifier-naming)
 
-/// Calls `build` with a parser and a builder over the lexemes. The parse tree lives only so long.
+/// Calls `build` with a parser of the lexemes from `begin` to `end`, and a builder. The parse tree lives only so long.
 template <typename Build>
-std::optional<Stop> try_parse(std::span<const Lexeme> lexemes, FileParse& parse, const Build& build) {
-  std::vector<std::unique_ptr<antlr4::Token>> tokens;
-  for (const Lexeme& lexeme : lexemes) tokens.push_back(std::make_unique<antlr4::CommonToken>(lexeme.type));
-  antlr4::ListTokenSource source(std::move(tokens));
-  antlr4::CommonTokenStream stream(&source);
-  DepthLimit depth_limit(lexemes);
-  PflParser parser(&stream);
-  parser.addParseListener(&depth_limit);
+std::optional<Stop> try_parse(std::span<const Lexeme> lexemes, std::size_t begin, std::size_t end, FileParse& parse,
+                              const Build& build) {
+  LexemeStream stream(lexemes, begin, end);
+  QuickParser parser(stream);
   parser.setErrorHandler(std::make_shared<StopAtFirstError>());
-  parser.getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(antlr4::atn::PredictionMode::SLL);
   AstBuilder builder(lexemes, parse);
   try {
     build(parser, builder);
@@ -166,34 +130,93 @@ std::vector<Lexeme> lex_and_note_names(const Span& text, FileParse& parse) {
   return lexemes;
 }
 
+/// Where the top-level statement at `begin` seems to end.
+std::size_t likely_end(std::span<const Lexeme> lexemes, std::size_t begin) {
+  const std::size_t last = lexemes.size() - 1;
+  int depth = 0;
+  for (std::size_t i = begin; i < last; ++i) {
+    depth += int{lexemes[i].opens()} - int{lexemes[i].closes()};
+    const bool ends_block = lexemes[i].is("}") && lexemes[i + 1].type != PflParser::ELSE;
+    if (depth <= 0 && (ends_block || lexemes[i].type == PflParser::SEMICOLON)) return i + 1;
+  }
+  return last;
+}
+
+/// One statement at a time, so that the parse tree stays small, and a repair does not undo the work before it. Returns
+/// whether it came to the end.
+bool parse_in_steps(std::vector<Lexeme>& lexemes, FileParse& parse, Diagnostics& syntax_errors, ast::Script& script) {
+  std::size_t repairs = 0;
+  for (std::size_t begin = 0, end = likely_end(lexemes, 0); begin + 1 < lexemes.size();) {
+    const bool is_last = end + 1 == lexemes.size();
+    bool is_whole = false;
+    const auto stop = try_parse(lexemes, begin, end, parse, [&](PflParser& parser, AstBuilder& builder) {
+      PflParser::ScriptContext* tree = parser.script();
+      is_whole = is_last || !tree->run().back()->plainStatement();
+      if (is_whole) builder.script(tree, script);
+    });
+    if (is_whole) {
+      begin = std::exchange(end, likely_end(lexemes, end));
+    } else if (!is_last && (!stop || stop->at == end)) {
+      // Doubling keeps the time linear if the guess is wrong again and again.
+      end = likely_end(lexemes, std::min(end + (end - begin), lexemes.size() - 1));
+    } else {
+      if (!report_and_repair(*stop, lexemes, syntax_errors) || ++repairs == max_repairs) return false;
+      end = likely_end(lexemes, begin);
+    }
+  }
+  return true;
+}
+
 void parse_statements(const Span& text, FileParse& parse, ast::Script& script) {
   std::vector<Lexeme> lexemes = lex_and_note_names(text, parse);
   if (lexemes.empty()) return;
   mark_as_leading(lexemes[0]);
-  const auto build = [&](PflParser& parser, AstBuilder& builder) { builder.script(parser.script(), script); };
-  for (std::size_t repairs = 0; repairs < max_repairs; ++repairs) {
-    const auto stop = try_parse(lexemes, parse, build);
-    if (!stop || !report_and_repair(*stop, lexemes, parse.diagnostics)) return;
-  }
+  // What the builder finds is reported only of a text that parses to its end.
+  Diagnostics faults;
+  FileParse quiet{faults, std::move(parse.names), std::move(parse.names_in_tests)};
+  const bool has_ended = parse_in_steps(lexemes, quiet, parse.diagnostics, script);
+  parse.names = std::move(quiet.names);
+  parse.names_in_tests = std::move(quiet.names_in_tests);
+  if (has_ended && faults.error_count() == 0) return;
+  script = {.file = script.file};
+  if (has_ended)
+    try_parse(lexemes, 0, lexemes.size() - 1, parse,
+              [&](PflParser& parser, AstBuilder& builder) { builder.script(parser.script(), script); });
 }
 
 template <typename Build>
 void parse_and_mend(std::vector<Lexeme>& lexemes, FileParse& parse, const Build& build) {
   constexpr std::size_t max_mendings = 60;
   for (std::size_t count = 0; count < max_mendings; ++count) {
-    const auto stop = try_parse(lexemes, parse, build);
+    const auto stop = try_parse(lexemes, 0, lexemes.size() - 1, parse, build);
     if (!stop || !mend(*stop, lexemes, *parse.unfinished)) return;
   }
 }
 
-void parse_pieces(const Span& text, FileParse& parse, ast::Script& script) {
+/// Adds the one of `known` that is just this piece, if there is one.
+template <typename Parts>
+bool reuse(const Parts& known, std::span<const Lexeme> piece, Parts& into) {
+  const auto found =
+      std::ranges::lower_bound(known, piece[0].span.begin, {}, [](const auto& one) { return one->span.begin; });
+  const std::size_t last = piece.size() - (piece.size() > 2 && piece[piece.size() - 2].is(";") ? 3 : 2);
+  if (found == known.end() || (*found)->span.begin != piece[0].span.begin || (*found)->span.end != piece[last].span.end)
+    return false;
+  into.push_back(*found);
+  return true;
+}
+
+void parse_pieces(const Span& text, const ast::Script& sound, FileParse& parse, ast::Script& script) {
   std::vector<Lexeme> lexemes = lex_and_note_names(text, parse);
   if (lexemes.empty()) return;
   for (const Lexeme& added : prepare_for_mending(text, lexemes, *parse.unfinished))
     parse.names.insert(added.span.text());
+  for (const auto* names : {&sound.mentioned_names, &sound.names_in_tests})
+    parse.names.insert(names->begin(), names->end());
   for (std::vector<Lexeme>& piece : cut_into_pieces(lexemes))
-    parse_and_mend(piece, parse,
-                   [&](PflParser& parser, AstBuilder& builder) { builder.script(parser.script(), script); });
+    if (!reuse(sound.declarations, piece, script.declarations) && !reuse(sound.statements, piece, script.statements) &&
+        !reuse(sound.tests, piece, script.tests))
+      parse_and_mend(piece, parse,
+                     [&](PflParser& parser, AstBuilder& builder) { builder.script(parser.script(), script); });
 }
 
 template <typename Parse>
@@ -208,11 +231,14 @@ ast::Script parse_file(const SourceFile& file, Diagnostics& diagnostics, const P
   try {
     parse_text(Span{&file, 0, static_cast<std::uint32_t>(file.text().size())}, parse, script);
   } catch (const TooDeep& too_deep) {
+    script = {.file = &file};
     diagnostics.error(too_deep.span, fmt::format("this is nested too deeply: the limit is {} levels", max_tree_depth),
                       "each link of a chain, and each arm of a `match`, is a level; split it up, or use a map");
   }
   script.mentioned_names.assign(parse.names.begin(), parse.names.end());
   script.names_in_tests.assign(parse.names_in_tests.begin(), parse.names_in_tests.end());
+  std::ranges::sort(script.mentioned_names);
+  std::ranges::sort(script.names_in_tests);
   return script;
 }
 
@@ -228,7 +254,7 @@ ast::NodePtr parse_expression(const Span& text, FileParse& parse) {
   if (parse.unfinished) {
     prepare_for_mending(text, lexemes, *parse.unfinished);
     parse_and_mend(lexemes, parse, build);
-  } else if (const auto stop = try_parse(lexemes, parse, build)) {
+  } else if (const auto stop = try_parse(lexemes, 0, lexemes.size() - 1, parse, build)) {
     report_and_repair(*stop, lexemes, parse.diagnostics);
   }
   return node;
@@ -240,14 +266,14 @@ ast::Script parse_script(const SourceFile& file, Diagnostics& diagnostics) {
   return syntax::parse_file(file, diagnostics, syntax::parse_statements);
 }
 
-Unfinished parse_unfinished(const SourceFile& file, std::optional<std::uint32_t> cursor) {
+Unfinished parse_unfinished(const SourceFile& file, std::optional<std::uint32_t> cursor, const ast::Script& sound) {
   Unfinished result;
   if (cursor) result.word = Span{&file, *cursor, *cursor};
   Diagnostics ignored;
   result.script =
       syntax::parse_file(file, ignored, [&](const Span& text, syntax::FileParse& parse, ast::Script& script) {
         parse.unfinished = &result;
-        syntax::parse_pieces(text, parse, script);
+        syntax::parse_pieces(text, sound, parse, script);
       });
   std::ranges::sort(result.tokens, {}, &Span::begin);
   return result;

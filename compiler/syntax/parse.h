@@ -27,7 +27,9 @@ struct Unfinished {
   /// Those that could stand at the cursor.
   std::vector<std::string> keywords;
 };
-Unfinished parse_unfinished(const SourceFile& file, std::optional<std::uint32_t> cursor = {});
+/// The top-level parts of `sound`, an earlier parse of the same file, are not parsed again.
+Unfinished parse_unfinished(const SourceFile& file, std::optional<std::uint32_t> cursor = {},
+                            const ast::Script& sound = {});
 
 /// Whether the text is one name, and no keyword that is reserved.
 bool is_name(std::string_view text);

@@ -58,7 +58,7 @@ ExprPtr GrammarChecker::check_start() {
              !syntax_.productions[0].predecessor[0].parameters.empty()) {
     error(first.span, "the first production starts the grammar, so it cannot have parameters",
           fmt::format("give them in an axiom, as in `axiom {}(…);`", first.text));
-  } else {
+  } else if (!first.text.empty()) {
     check_named({.span = first.span, .name = first}, statements);
   }
   return sequence(function_.span, std::move(statements));

@@ -1,0 +1,1 @@
+pfl_layer(lsp PUBLIC pfl_assist)
