@@ -41,6 +41,16 @@ void add_files(const Path& folder, const Path& own, Completions& result) {
   }
 }
 
+/// Of `town.pflm` and `town-1.2.0.pflm`, for `import town;`.
+void add_module_names(const Path& folder, Completions& result) {
+  Completions files;
+  add_files(folder, {}, files);
+  std::set<std::string> names;
+  for (const Completion& file : files.items)
+    if (file.text.ends_with(".pflm")) names.insert(file.text.substr(0, file.text.find_first_of("-.")));
+  for (const std::string& name : names) result.items.push_back({name, {name, Kind::Module, "import " + name}});
+}
+
 /// An import is read from the text: its path may be a string that is not closed.
 std::optional<Completions> complete_import(const Draft& draft, std::string_view text, std::uint32_t offset) {
   std::string_view before = text.substr(0, offset);
@@ -59,6 +69,7 @@ std::optional<Completions> complete_import(const Draft& draft, std::string_view 
     add_files(folder.empty() ? "." : folder, draft.path.lexically_normal(), result);
     return result;
   }
+  if (lead.empty()) add_module_names(draft.path.parent_path() / ".", result);
   for (const LibraryFile& file : library_files()) {
     const std::string name = file.source_name();
     if (file.is_prelude() || file.holds_classes() || !name.starts_with(lead)) continue;

@@ -6,6 +6,7 @@
 
 #include "compiler/program/class_library.h"
 #include "runtime/base/hash.h"
+#include "runtime/io/package.h"
 
 namespace pfl::lsp {
 namespace {
@@ -33,18 +34,15 @@ Path Copies::path_of(const SourceFile& file, assist::Analysis& analysis) const {
   for (const tree::Module& module : analysis.session().symbols.modules())
     if (file.package && module.file().package == file.package && &module.file() != &file)
       group.push_back(&module.file());
-  const auto name_of = [](const SourceFile* one) { return Path(one->name()).lexically_normal(); };
-  Path root = name_of(&file).parent_path();
   std::uint64_t hash = 0;
-  for (const SourceFile* member : group) {
-    while (root.has_relative_path() && !is_within(name_of(member), root)) root = root.parent_path();
-    hash += hash_text(member->text());
-  }
+  for (const SourceFile* member : group) hash += hash_text(member->text());
   // The folder is named after the text, so that a copy which is open in an editor never changes.
   const Path folder = folder_ / fmt::format("{:016x}", hash);
   const auto copy_of = [&](const SourceFile* one) {
-    const Path name = one->package ? name_of(one).lexically_relative(root) : Path(one->name() + ".pfl");
-    return (folder / name.relative_path()).lexically_normal();
+    if (!one->package) return folder / (one->name() + ".pfl");
+    const Path root = one->package->root().lexically_normal();
+    return (folder / root.filename() / Path(one->name()).lexically_normal().lexically_relative(root))
+        .lexically_normal();
   };
   for (const SourceFile* member : group) {
     if (!is_within(copy_of(member), folder)) fail("{} cannot be copied under that name", member->name());

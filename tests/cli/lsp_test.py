@@ -2,6 +2,7 @@
 import json
 import random
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
@@ -354,6 +355,24 @@ class Reading(ServerTest):
         with self.assertRaisesRegex(Refused, "read-only"):
             self.ask("prepareRename", inside, place["uri"])
         self.assertEqual([note for note in self.client.notes if note["params"].get("uri") == place["uri"]], [])
+
+    def test_a_built_module_opens_as_copies_too(self):
+        self.write("src/town.pfl", 'import "parts/pot.pfl";\n## Plants it.\npub fn plant() -> Pot { return Pot(); }\n')
+        self.write("src/parts/pot.pfl", POT)
+        self.pfl("build", "src/town.pfl", "-o", "town.pflm")
+        shutil.rmtree(self.folder / "src")
+        self.assertIn("town", [item["label"] for item in self.ask("completion", "import ‸")["items"]])
+        for lead in ('import "town.pflm";', "import town;"):
+            text = lead + "print(pl‸ant());"
+            self.assertIn("Plants it.", self.ask("hover", text)["contents"]["value"])
+            with self.assertRaisesRegex(Refused, "built module"):
+                self.ask("prepareRename", text)
+            [place] = self.ask("definition", text)
+            self.assertEqual(path_of(place["uri"]).parts[-2:], ("town.pflm", "town.pfl"))
+        inside = self.text_of(place["uri"]).replace("-> Pot", "-> ‸Pot")
+        self.assertEqual(self.definitions(inside, place["uri"]), ["pub struct Pot {"])
+        self.write("town.pflm", self.read("town.pflm")[:-9])
+        self.assertEqual([marked for marked, _ in self.problems_in('import "town.pflm";')], ['import "town.pflm"'])
 
     def test_symbols(self):
         text = POT + "grammar G() { attribute tint = 1; Lot -> nil; }\nfn half(x: \nlet last = 1;\ntest \"it\" {}"
