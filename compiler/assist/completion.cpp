@@ -1,5 +1,6 @@
 // What could stand at the cursor.
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/assist/calls.h"
 #include "compiler/assist/scope.h"
@@ -163,9 +164,11 @@ class Completer {
 
   template <typename Test>
   void add_locals(const checker::Sight& sight, const Test& fits) {
-    for (auto local = sight.locals.rbegin(); !sight.inside && local != sight.locals.rend(); ++local)
-      if (((*local)->span.file || (*local)->spelling) && (*local)->name != "_" && fits(**local))
-        add(Named{(*local)->name, *local}, Near);
+    for (const tree::Local* local : sight.locals | std::views::reverse) {
+      // The parser and the checker make some up.
+      const bool is_written = local->span.file ? local->span.text() == local->name : local->spelling != nullptr;
+      if (!sight.inside && is_written && local->name != "_" && fits(*local)) add(Named{local->name, local}, Near);
+    }
   }
 
   void add_values(const checker::Sight& sight) {

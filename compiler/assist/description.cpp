@@ -78,8 +78,15 @@ std::string doc_of(const tree::Declared& declared) {
   return *doc;
 }
 
-/// The example, on the last line, becomes a paragraph.
+/// The example, on the last line, becomes a paragraph. A link to another page of the manual would lead nowhere.
 std::string as_markdown(std::string doc) {
+  for (std::size_t middle = 0; (middle = doc.find("](", middle + 1)) != std::string::npos;) {
+    const std::size_t start = doc.rfind('[', middle);
+    const std::string target = doc.substr(middle, doc.find(')', middle) - middle);
+    if (start == std::string::npos || target.find(".md") == std::string::npos || target.find(':') != std::string::npos)
+      continue;
+    doc.erase(middle, target.size() + 1).erase(start, 1);
+  }
   const std::size_t last_break = doc.rfind('\n');
   if (last_break != std::string::npos && doc[last_break + 1] == '`' &&
       doc.find("` gives `", last_break) != std::string::npos)
