@@ -33,6 +33,7 @@ bool touches(const Span& part, const Diagnostic& error) {
 /// The top-level declarations and statements.
 std::vector<Span> parts_of(const ast::Script& script) {
   std::vector<Span> parts;
+  parts.reserve(script.declarations.size() + script.statements.size() + script.tests.size());
   for (const auto& declaration : script.declarations) parts.push_back(declaration->span);
   for (const auto& statement : script.statements) parts.push_back(statement->span);
   for (const auto& test : script.tests) parts.push_back(test->span);

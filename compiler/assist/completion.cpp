@@ -130,7 +130,7 @@ class Completer {
     const Type* type = without_optional(expected);
     if (!type->is(TypeKind::Enum)) return;
     tree::Module& own = analysis_.module();
-    if (session_.symbols.find_type({&own}, {type->name}) == type) return add_cases(type, type->name + ".");
+    if (session_.symbols.find_type({&own}, {type->name}) == type) add_cases(type, type->name + ".");
     for (const tree::Module::Import& import : own.imports)
       if (import.syntax->alias && session_.symbols.find_type({&own, import.module}, {type->name}) == type)
         add_cases(type, fmt::format("{}.{}.", import.syntax->alias->text, type->name));
@@ -203,8 +203,10 @@ class Completer {
       for (const std::string& word : sight.words) add(Named{word, checker::SymbolOf{generator}}, Near);
       add_locals(sight, [&](const tree::Local& local) { return local.type == generator->result; });
     }
-    if (generator && generator->syntax->generator->is_grammar && !is_step)
-      return add_top_level(nullptr, [](const Named&, Kind kind) { return kind == Kind::Class; });
+    if (generator && generator->syntax->generator->is_grammar && !is_step) {
+      add_top_level(nullptr, [](const Named&, Kind kind) { return kind == Kind::Class; });
+      return;
+    }
     if (!sight.inside) {
       add(Kind::Keyword, "nil", Keyword);
       if (is_step) add(Kind::Keyword, "set", Keyword);
@@ -236,20 +238,21 @@ class Completer {
 
   void add_in_sight(const checker::Sight& sight) {
     switch (sight.wanted) {
-      case Wanted::Value: return add_values(sight);
-      case Wanted::Member: return add_members(sight);
-      case Wanted::Case: return add_cases(sight.type, "");
+      case Wanted::Value: add_values(sight); break;
+      case Wanted::Member: add_members(sight); break;
+      case Wanted::Case: add_cases(sight.type, ""); break;
       case Wanted::Step:
-      case Wanted::Symbol: return add_symbols(sight);
-      case Wanted::ClassField: return add_class_fields(sight.type);
+      case Wanted::Symbol: add_symbols(sight); break;
+      case Wanted::ClassField: add_class_fields(sight.type); break;
       case Wanted::Type:
         for (const Type* parameter : sight.type_parameters) add(Named{parameter->name, parameter}, Near);
-        return add_top_level(sight.inside, [](const Named& named, Kind kind) {
+        add_top_level(sight.inside, [](const Named& named, Kind kind) {
           return kind == Kind::Module || std::holds_alternative<const Type*>(named.meaning);
         });
+        break;
       case Wanted::Word:
         for (const std::string& word : sight.words) add(Kind::Case, word, Expected);
-        return;
+        break;
       case Wanted::ShapeAttribute:
         for (const tree::Local* local : sight.locals)
           if (std::ranges::count(sight.words, local->name) > 0) add_label(local->name, local, nullptr);

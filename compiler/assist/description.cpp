@@ -41,7 +41,7 @@ std::string comment_above(const Span& name) {
   for (; line > 1; --line) {
     const std::string_view above = between(file.line_start(line - 1), file.line_start(line));
     if (!above.starts_with("##")) break;
-    doc = std::string(trim(above.substr(2))) + (doc.empty() ? "" : "\n") + doc;
+    doc = fmt::format("{}{}{}", trim(above.substr(2)), doc.empty() ? "" : "\n", doc);
   }
   return doc;
 }

@@ -48,9 +48,12 @@ void Problems::report_computed(Document& document) {
     const auto deadline =
         std::chrono::steady_clock::now() + std::chrono::duration<double>(*limits_of_constants.max_seconds);
     const std::jthread watcher([&](const std::stop_token& is_done) {
-      while (!is_done.stop_requested()) {
-        if (transport_.has_input(2ms)) return budget.request_stop(StopReason::Interrupted);
-        if (std::chrono::steady_clock::now() > deadline) return budget.request_stop(StopReason::TimeIsUp);
+      while (!is_done.stop_requested() && budget.stop_flag() == StopReason::None) {
+        if (transport_.has_input(2ms)) {
+          budget.request_stop(StopReason::Interrupted);
+        } else if (std::chrono::steady_clock::now() > deadline) {
+          budget.request_stop(StopReason::TimeIsUp);
+        }
       }
     });
     workspace_.files().take_wanted();

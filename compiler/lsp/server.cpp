@@ -27,6 +27,11 @@ enum class Fault : std::int32_t {
   Failed = -32803,
 };
 
+struct Rejection : std::runtime_error {
+  Rejection(Fault cause, const std::string& reason) : runtime_error(reason), fault(cause) {}
+  Fault fault;
+};
+
 const std::map<std::string_view, Json (*)(const Request&)>& handlers() {
   static const std::map<std::string_view, Json (*)(const Request&)> all = {
       {"textDocument/completion", complete},
@@ -136,11 +141,15 @@ class Server {
       return std::ranges::count(message.members(), key, &Json::Member::first) > 0;
     };
     if (!method && (has_member("result") || has_member("error"))) return;
-    if (!method || (has_member("id") && !has_id))
-      return refuse(has_id ? id : Json(), Fault::InvalidRequest, "this is no request or notification");
-    if (has_id) return answer(id, *method, message["params"]);
-    has_exited_ = *method == "exit";
-    if (phase_ == Phase::Running) log_failure([&] { take_note(*method, message["params"]); });
+    if (!method || (has_member("id") && !has_id)) {
+      refuse(has_id ? id : Json(), Fault::InvalidRequest, "this is no request or notification");
+    } else if (has_id) {
+      respond(id, *method, message["params"]);
+    } else if (*method == "exit") {
+      has_exited_ = true;
+    } else if (phase_ == Phase::Running) {
+      log_failure([&] { take_note(*method, message["params"]); });
+    }
   }
 
   bool is_cancelled(const Json& id) const {
@@ -149,31 +158,13 @@ class Server {
     });
   }
 
-  void answer(const Json& id, const std::string& method, const Json& parameters) {
-    const auto reply = [&](Json result) {
-      Json::Object message = {{"id", id}};
-      message.emplace_back("result", std::move(result));
-      transport_.send(std::move(message));
-    };
-    if (phase_ == Phase::Starting)
-      return method == "initialize" ? reply(initialize(parameters))
-                                    : refuse(id, Fault::NotInitialized, "`initialize` must come first");
-    if (phase_ == Phase::ShutDown) return refuse(id, Fault::InvalidRequest, "the server is shut down");
-    if (method == "initialize") return refuse(id, Fault::InvalidRequest, "the server is initialized already");
-    if (method == "shutdown") {
-      phase_ = Phase::ShutDown;
-      return reply({});
-    }
-    const auto handler = handlers().find(method);
-    if (handler == handlers().end())
-      return refuse(id, Fault::UnknownMethod, fmt::format("there is no method `{}`", method));
-    if (is_cancelled(id)) return refuse(id, Fault::Cancelled, "the request was cancelled");
+  void respond(const Json& id, const std::string& method, const Json& parameters) {
     try {
-      const bool is_about_document = method.starts_with("textDocument/");
-      Document* document = is_about_document ? workspace_.find(parameters["textDocument"].text("uri")) : nullptr;
-      reply(is_about_document && !document
-                ? Json()
-                : handler->second({parameters, workspace_, abilities_, completions_, document}));
+      Json::Object message = {{"id", id}};
+      message.emplace_back("result", answer(id, method, parameters));
+      transport_.send(std::move(message));
+    } catch (const Rejection& rejection) {
+      refuse(id, rejection.fault, rejection.what());
     } catch (const Refusal& refusal) {
       refuse(id, Fault::Failed, refusal.what());
     } catch (const Error& error) {
@@ -181,6 +172,25 @@ class Server {
     } catch (const std::exception& failure) {
       refuse(id, Fault::Internal, failure.what());
     }
+  }
+
+  Json answer(const Json& id, const std::string& method, const Json& parameters) {
+    if (phase_ == Phase::Starting && method == "initialize") return initialize(parameters);
+    if (phase_ == Phase::Starting) throw Rejection(Fault::NotInitialized, "`initialize` must come first");
+    if (phase_ == Phase::ShutDown) throw Rejection(Fault::InvalidRequest, "the server is shut down");
+    if (method == "initialize") throw Rejection(Fault::InvalidRequest, "the server is initialized already");
+    if (method == "shutdown") {
+      phase_ = Phase::ShutDown;
+      return {};
+    }
+    const auto handler = handlers().find(method);
+    if (handler == handlers().end())
+      throw Rejection(Fault::UnknownMethod, fmt::format("there is no method `{}`", method));
+    if (is_cancelled(id)) throw Rejection(Fault::Cancelled, "the request was cancelled");
+    const bool is_about_document = method.starts_with("textDocument/");
+    Document* document = is_about_document ? workspace_.find(parameters["textDocument"].text("uri")) : nullptr;
+    if (is_about_document && !document) return {};
+    return handler->second({parameters, workspace_, abilities_, completions_, document});
   }
 
   Json initialize(const Json& parameters) {

@@ -264,16 +264,18 @@ class Mender {
     return nullptr;
   }
 
+  /// The parser was looking at a second token, and cannot say what that should be.
+  bool finish_blindly() {
+    const Lexeme* opener = innermost_opener();
+    if (stop_.at > 0 && lexemes_[stop_.at - 1].type == PflLexer::PUB) return erase(stop_.at - 1);
+    if (stop_.at > 0 && lexemes_[stop_.at - 1].span.text().empty() && lexemes_[stop_.at - 1].type != PflLexer::NAME)
+      return false;
+    return insert({!opener || has_type(*opener, "{") ? ";" : has_type(*opener, "(") ? ")" : "]"});
+  }
+
   /// Adds what brings the open rules nearest to their end.
   bool finish() {
-    if (stop_.expected.empty() && !stop_.expects_name) {
-      // The parser was looking at a second token, and cannot say what that should be.
-      const Lexeme* opener = innermost_opener();
-      if (stop_.at > 0 && lexemes_[stop_.at - 1].type == PflLexer::PUB) return erase(stop_.at - 1);
-      if (stop_.at > 0 && lexemes_[stop_.at - 1].span.text().empty() && lexemes_[stop_.at - 1].type != PflLexer::NAME)
-        return false;
-      return insert({!opener || has_type(*opener, "{") ? ";" : has_type(*opener, "(") ? ")" : "]"});
-    }
+    if (stop_.expected.empty() && !stop_.expects_name) return finish_blindly();
     const bool is_stray_closer = found_.is(")") || found_.is("]");
     const bool wants_symbol = stop_.expects_name && expects("$");
     if (expects(";")) return !is_stray_closer && insert({";"});
