@@ -5,9 +5,6 @@
 namespace pfl::repl {
 namespace {
 
-/// A smaller program compiles about as fast as it is stored, and would only crowd the cache.
-constexpr std::size_t fewest_functions_to_cache = 40;
-
 ast::Type placed(ast::Type type, const Span& span) {
   type.span = type.name.span = span;
   for (ast::Type& part : type.parts) part = placed(std::move(part), span);
@@ -143,7 +140,10 @@ bool EntryProgram::compile(Diagnostics& diagnostics) {
   for (const auto& parcel : recalled_)
     if (parcel) std::ranges::move(makers_of_closures(*parcel, pipeline_->checked), std::back_inserter(makers));
   if (!pipeline_->lower(diagnostics, makers)) return false;
-  if (ir::reachable_from(pipeline_->lowered.module, pipeline_->entries()).size() < fewest_functions_to_cache)
+  const ir::Module& code = pipeline_->lowered.module;
+  const auto is_imported = [&](ir::FunctionId id) { return code.functions[id].is_imported; };
+  // What is only typed compiles about as fast as it is stored, and would crowd the cache on disk.
+  if (std::ranges::none_of(ir::reachable_from(code, pipeline_->entries()), is_imported))
     pipeline_->options.cache_folder.clear();
   pipeline_->start_engine();
   return true;

@@ -16,9 +16,9 @@ constexpr double floor_reach = 0.1;
 
 int count_in(double length, double pitch) { return static_cast<int>(std::clamp(length / pitch, 0.0, 30'000.0)); }
 
-std::optional<Proposal> slot_at(const Hosts& hosts, const Vec3& point, const Vec3& front,
-                                const Vec3& retreat = Vec3(0)) {
-  std::optional<Proposal> slot = land(hosts, point + upwards * floor_reach, 2 * floor_reach);
+std::optional<Proposal> slot_at(const Hosts& hosts, const Vec3& point, const Vec3& front, const Vec3& retreat = Vec3(0),
+                                double drop = 0) {
+  std::optional<Proposal> slot = land(hosts, point + upwards * floor_reach, 2 * floor_reach + drop);
   if (slot) *slot = {slot->point, slot->normal, slot->support, front, retreat};
   return slot;
 }
@@ -67,6 +67,7 @@ class SeatSlots final : public Proposer {
     constexpr double elbow_room = 0.66;
     constexpr double lowest_to_sit_at = 0.6;
     constexpr double leg_room = 0.4;
+    constexpr double highest_top = 0.8;
     Table table = std::move(tables_.front());
     tables_.pop_front();
     Venue& venue = hosts_.obstacles->venue();
@@ -79,8 +80,10 @@ class SeatSlots final : public Proposer {
     const double tuck = bulk.size().z * 0.3;
     const double gap = gap_ >= 0 ? gap_ : stance.size.y < lowest_to_sit_at ? leg_room : -tuck;
     const Vec3 outward = Mat3(stance.frame) * seat.outward;
+    // A top may be fixed to a wall, or have legs that are objects of their own.
+    const double drop = std::max(highest_top - stance.size.y, 0.0);
     return slot_at(hosts_, stance.at(seat.edge) + outward * (bulk.box.max.z + gap), -outward,
-                   outward * (std::max(-gap, 0.0) + 0.03));
+                   outward * (std::max(-gap, 0.0) + 0.03), drop);
   }
 
   bool is_spent() const override { return tables_.empty(); }
