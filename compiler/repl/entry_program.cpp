@@ -141,7 +141,7 @@ bool EntryProgram::compile(Diagnostics& diagnostics) {
     if (parcel) std::ranges::move(makers_of_closures(*parcel, pipeline_->checked), std::back_inserter(makers));
   if (!pipeline_->lower(diagnostics, makers)) return false;
   const ir::Module& code = pipeline_->lowered.module;
-  const auto is_imported = [&](ir::FunctionId id) { return code.functions[id].is_imported; };
+  const auto is_imported = [&](ir::FunctionId id) { return code.functions[id].provenance.is_imported; };
   // What is only typed compiles about as fast as it is stored, and would crowd the cache on disk.
   if (std::ranges::none_of(ir::reachable_from(code, pipeline_->entries()), is_imported))
     pipeline_->options.cache_folder.clear();

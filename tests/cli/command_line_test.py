@@ -38,7 +38,7 @@ class Usage(ProgramTest):
         self.assertEqual(self.pfl("check", "good.pfl").stdout, "")
         self.assertEqual(self.pfl("check", "good.pfl", "bad.pfl", status=1).stderr,
                          "bad.pfl:2:7: error: unknown name `m`\n 2 | print(m);\n   |       ^\n")
-        for stage, mark in (("ast", "call\n  print"), ("ir", "call_native @print"), ("llvm", "@pfl_entry_points")):
+        for stage, mark in (("ast", "call\n  print"), ("ir", "call_native @print"), ("llvm", "define internal")):
             dump = self.pfl("run", "good.pfl", "--dump", stage, "-o", "out.glb").stdout
             self.assertIn(mark, dump)
             self.assertNotIn("ran", dump.splitlines())
