@@ -121,12 +121,16 @@ class ArithmeticEmitter {
     return code_.CreateSExt(bits, ints());
   }
 
-  /// Few CPUs can convert a vector to 64-bit ints. This sum leaves the whole number in the low bits of the float.
+  /// Few CPUs can convert a vector to 64-bit ints. This sum leaves the whole number in the low bits of the float. Those
+  /// of both limits are 0, so clamping gives the 0 of nan and of what is out of range, for less than a mask would cost.
   Value* floor32() {
-    Value* sum = code_.CreateFAdd(unary(llvm::Intrinsic::floor), real(0x1.8p52));
-    Value* bits = code_.CreateTrunc(code_.CreateBitCast(sum, ints()), short_ints());
-    Value* is_in_range = code_.CreateFCmpOLT(unary(llvm::Intrinsic::fabs), real(wrapping::floor_limit));
-    return code_.CreateSExt(code_.CreateSelect(is_in_range, bits, llvm::Constant::getNullValue(short_ints())), ints());
+    Value* const low = real(-wrapping::floor_limit);
+    Value* const high = real(wrapping::floor_limit);
+    Value* whole = unary(llvm::Intrinsic::floor);
+    whole = code_.CreateSelect(code_.CreateFCmpOGT(whole, low), whole, low);
+    whole = code_.CreateSelect(code_.CreateFCmpOLT(whole, high), whole, high);
+    Value* sum = code_.CreateFAdd(whole, real(0x1.8p52));
+    return code_.CreateSExt(code_.CreateTrunc(code_.CreateBitCast(sum, ints()), short_ints()), ints());
   }
 
   llvm::IRBuilder<>& code_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/base/hash.h"
+#include "runtime/base/memory.h"
 #include "runtime/base/progress.h"
 #include "runtime/builtins/crew.h"
 #include "runtime/builtins/picture_marshal.h"
@@ -119,7 +120,11 @@ class Filler {
 
 template <typename Content, std::size_t Channels>
 std::shared_ptr<const Content> evaluate(Context& context, Int width, Int height, Closure* closure) {
-  auto content = std::make_shared<Content>(checked_picture_size(context, width, height, Channels));
+  auto content = std::make_shared<Content>();
+  content->size = checked_picture_size(context, width, height, Channels);
+  content->channels = Channels;
+  reserve_large(content->samples, content->size.area() * Channels);
+  content->samples.resize(content->size.area() * Channels);
   Filler<Channels> filler(context.budget(), *content, closure);
   if (auto* run = dynamic_cast<RunContext*>(&context)) {
     filler.fill_on_all_threads(*run);
