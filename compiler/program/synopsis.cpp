@@ -227,8 +227,12 @@ std::optional<Synopsis> synopsis_of(const Path& path, const CompileOptions& opti
 std::vector<SynopsisEntry> callable_filters(std::span<const Path> uses, const CompileOptions& options, Budget& budget,
                                             Diagnostics& diagnostics) {
   const auto add_filters = [](const ast::Script& script, std::vector<SynopsisEntry>& entries) {
-    for (const ast::Declaration& declaration : script.declared())
-      if (declaration.is_public && is_filter(declaration)) entries.push_back(entry_of(declaration));
+    for (const ast::Declaration& declaration : script.declared()) {
+      if (!declaration.is_public || !is_filter(declaration)) continue;
+      // `-f` gives it the scene, which is of no other class.
+      const ast::Type& target = *std::get<ast::Function>(declaration.form).parameters[0].type;
+      if (target.name.text == "Object") entries.push_back(entry_of(declaration));
+    }
   };
   std::vector<SynopsisEntry> used;
   std::vector<SynopsisEntry> standard;

@@ -6,6 +6,7 @@
 
 #include "compiler/repl/skim.h"
 #include "compiler/syntax/ast.h"
+#include "runtime/base/diagnostic.h"
 
 namespace pfl::repl {
 
@@ -34,8 +35,9 @@ struct Inclusion {
 
 class Definitions {
  public:
-  /// Takes the script's imports and declarations, and gives the names of those that it has replaced.
-  Names add(const FilePtr& file, const ast::Script& script);
+  /// Takes the script's imports and declarations, and gives the names of those that it has replaced. A file that is
+  /// loaded again replaces all that it had declared.
+  Names add(const FilePtr& file, const ast::Script& script, Diagnostics& diagnostics);
 
   const std::vector<Definition>& all() const { return definitions_; }
   const std::vector<Inclusion>& imports() const { return imports_; }

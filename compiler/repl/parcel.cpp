@@ -38,6 +38,14 @@ bool is_plain(const Type* type) {
   return type->is_number() || type->is(Bool) || type->is(Enum);
 }
 
+std::string signature_of(const tree::Function& closure) {
+  const bool is_rule = closure.kind == tree::Function::Kind::Rule;
+  std::string signature;
+  for (const auto& parameter : (is_rule ? *closure.owner : closure).parameters)
+    signature += layout_of(parameter.local->type);
+  return is_rule ? signature : signature + "->" + layout_of(closure.result);
+}
+
 /// The closures of the program that have the span of one, in the order of their making.
 std::vector<const tree::Function*> closures_at(const tree::Program& checked, const Code& code) {
   std::vector<const tree::Function*> found;
@@ -51,8 +59,13 @@ std::vector<const tree::Function*> closures_at(const tree::Program& checked, con
 }
 
 std::optional<Routine> find_routine(const tree::Program& checked, const Code& code) {
+  // Those that have been replaced come last.
+  for (const tree::Function& rule : checked.functions)
+    if (rule.kind == tree::Function::Kind::Rule && rule.module == checked.entry->module &&
+        rule.owner->name == code.generator && signature_of(rule) == code.signature)
+      return Routine{&rule};
   const std::vector<const tree::Function*> closures = closures_at(checked, code);
-  if (code.ordinal >= closures.size()) return std::nullopt;
+  if (code.ordinal >= closures.size() || signature_of(*closures[code.ordinal]) != code.signature) return std::nullopt;
   Routine routine{closures[code.ordinal]};
   for (const ast::Type& argument : code.type_arguments)
     routine.type_arguments.push_back(checked.asked_types.at(&argument));
@@ -193,6 +206,10 @@ class Packer {
   void add_code(const Routine& routine, const Type* captures) {
     const Span& span = routine.function->span;
     Code code{span.file->name(), hash_text(span.file->text()), span.begin, span.end, 0, {}, layout_of(captures)};
+    code.signature = signature_of(*routine.function);
+    if (routine.function->kind == tree::Function::Kind::Rule &&
+        routine.function->module == pipeline_.checked.entry->module)
+      code.generator = routine.function->owner->name;
     const auto namesakes = closures_at(pipeline_.checked, code);
     code.ordinal = static_cast<std::size_t>(std::ranges::find(namesakes, routine.function) - namesakes.begin());
     for (const Type* argument : routine.type_arguments) code.type_arguments.push_back(name_type(argument));
@@ -365,7 +382,9 @@ void Requirements::add(const Requirements& more) {
 }
 
 bool Parcel::has_same_value(const Parcel& other) const {
-  const auto place = [](const Code& code) { return std::tuple(code.file, code.begin, code.end, code.captures_layout); };
+  const auto place = [](const Code& code) {
+    return std::tuple(code.file, code.begin, code.end, code.captures_layout, code.signature);
+  };
   return layout == other.layout && numbers == other.numbers && texts == other.texts && contents == other.contents &&
          std::ranges::equal(codes, other.codes, {}, place, place);
 }

@@ -37,6 +37,10 @@ struct Code {
   std::size_t ordinal;
   std::vector<ast::Type> type_arguments;
   std::string captures_layout;
+  /// Of its parameters and result, which follow from what it calls.
+  std::string signature;
+  /// Of a generator that is declared at the prompt: its name, by which a later one with those parameters is found.
+  std::string generator;
 };
 
 struct Parcel {

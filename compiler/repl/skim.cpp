@@ -1,7 +1,7 @@
 #include "compiler/repl/skim.h"
 
 #include <algorithm>
-#include <array>
+#include <span>
 #include <vector>
 
 #include "runtime/base/text.h"
@@ -95,6 +95,15 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::count(words, word) > 0;
 }
 
+bool lacks_its_block(std::span<const Token> tokens) {
+  if (tokens[0].text == "pub") tokens = tokens.subspan(1);
+  if (tokens.size() < 2 || std::ranges::any_of(tokens, [](const Token& token) { return token.is_one_of("{;"); }))
+    return false;
+  return is_among(tokens[0].text,
+                  {"fn", "for", "while", "if", "match", "struct", "class", "enum", "lsystem", "grammar"}) ||
+         (tokens[0].text == "filter" && tokens[1].is_name());
+}
+
 bool names_a_member(const std::vector<Token>& tokens, std::size_t index) {
   const auto is = [&](std::size_t at, std::string_view signs) {
     return at < tokens.size() && tokens[at].is_one_of(signs);
@@ -137,7 +146,8 @@ bool is_unfinished(std::string_view text) {
   if (!skimmed.open.empty() || skimmed.ends_in_doc) return true;
   if (skimmed.tokens.empty()) return false;
   const Token& last = skimmed.tokens.back();
-  return last.is_one_of("+-*/%^=<>,.|?:") || is_among(last.text, {"and", "or", "not", "else", "in", "where", "pub"});
+  return lacks_its_block(skimmed.tokens) || last.is_one_of("+-*/%^=<>,.|?:") ||
+         is_among(last.text, {"and", "or", "not", "else", "in", "where", "pub"});
 }
 
 bool continues(std::string_view text, std::string_view line) {

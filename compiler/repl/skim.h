@@ -20,7 +20,8 @@ std::size_t find_name(std::string_view text, std::string_view name);
 
 /// Whether it has only spaces and comments.
 bool is_blank(std::string_view text);
-/// Whether more lines must follow: a bracket is open, or it ends in an operator, a keyword or a doc comment.
+/// Whether more lines must follow: a bracket is open, a block is missing, or it ends in an operator, a keyword or a doc
+/// comment.
 bool is_unfinished(std::string_view text);
 /// Whether the line belongs to text that could also have ended, as an `else` does.
 bool continues(std::string_view text, std::string_view line);

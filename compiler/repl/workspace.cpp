@@ -19,14 +19,16 @@ bool ends_at_its_brace(const ast::Node& statement) {
          statement.as<ast::For>() || (query && query->body);
 }
 
-Step step_of(const Entry& entry, const EntryProgram& program) {
+Step step_of(const Entry& entry, const EntryProgram& program, const Definitions& definitions) {
   Step step;
   for (std::size_t index = 0; const auto& statement : entry.script.statements) {
     const std::string_view text = statement->span.text();
     step.text += program.shown_type(index++) ? fmt::format("print({});\n", text)
                                              : fmt::format("{}{}\n", text, ends_at_its_brace(*statement) ? "" : ";");
   }
-  for (const Definition& definition : program.origin().definitions) step.wordings.push_back(definition.wording);
+  for (const Definition& definition : program.origin().definitions)
+    if (std::ranges::count(definitions.all(), definition.syntax, &Definition::syntax) > 0)
+      step.wordings.push_back(definition.wording);
   return step;
 }
 
@@ -154,13 +156,15 @@ bool Workspace::load(const Path& script, Diagnostics& diagnostics) {
     if (extension == ".glb" || extension == ".gltf" || extension == ".obj")
       throw Error("`:load` takes a script", "`:open` opens a scene");
     const auto entry = parse(script.string(), settings_.compiling.files->read(script, budget_), false, diagnostics);
+    loaded_.insert(disk_files().resolve(script));
     return entry && perform(*entry, ":load " + script.string(), Insight::None, diagnostics);
   });
 }
 
 bool Workspace::understand_scene(Diagnostics& diagnostics) {
-  return transact(diagnostics,
-                  [&] { return perform(*parse("", "", false, diagnostics), "", Insight::Classes, diagnostics); });
+  return transact(diagnostics, [&] {
+    return perform(*parse("understanding", "", false, diagnostics), "", Insight::Classes, diagnostics);
+  });
 }
 
 std::optional<std::string> Workspace::type_of(std::string_view expression, Diagnostics& diagnostics) {
@@ -183,7 +187,7 @@ std::optional<std::string> Workspace::type_of(std::string_view expression, Diagn
 
 bool Workspace::perform(const Entry& entry, std::string cause, Insight insight, Diagnostics& diagnostics) {
   State next = state_;
-  const Names replaced = next.definitions.add(entry.file, entry.script);
+  const Names replaced = next.definitions.add(entry.file, entry.script, diagnostics);
   for (const ast::Declaration& declaration : entry.script.declared())
     if (!std::holds_alternative<ast::Function>(declaration.form)) next.variables.erase(declaration.name.text);
   const Variables used = EntryProgram::used_of(next.variables, entry, next.definitions, settings_.compiling, budget_);
@@ -210,7 +214,8 @@ bool Workspace::perform(const Entry& entry, std::string cause, Insight insight, 
   if (!entry.script.statements.empty()) {
     const auto is_tied = [](const auto& named) { return named.second.value && named.second.value->is_tied_to_scene; };
     const bool needs_stage = uses_scene || std::ranges::any_of(used, is_tied);
-    records_.push_back({step_of(entry, program), needs_stage ? std::optional(next.stage->number) : std::nullopt});
+    records_.push_back(
+        {step_of(entry, program, next.definitions), needs_stage ? std::optional(next.stage->number) : std::nullopt});
     ++next.record_count;
   }
   const bool declares = !entry.script.declarations.empty() || !entry.script.imports.empty();
@@ -284,6 +289,13 @@ std::optional<std::string> Workspace::undo() {
   records_.resize(state_.record_count);
   settle_budget();
   return last.cause;
+}
+
+bool Workspace::has_read(const Path& script) const {
+  const Path path = disk_files().resolve(script);
+  return loaded_.contains(path) || std::ranges::any_of(definitions().imports(), [&](const Inclusion& one) {
+           return one.syntax.is_file && disk_files().resolve(one.file->folder() / one.syntax.target) == path;
+         });
 }
 
 std::string Workspace::as_script(const Path& path) const {

@@ -52,6 +52,8 @@ class Workspace {
   std::uint64_t seed() const { return state_.seed; }
   const Definitions& definitions() const { return state_.definitions; }
   const Variables& variables() const { return state_.variables; }
+  /// Whether it has been loaded or imported.
+  bool has_read(const Path& script) const;
   /// The entries since the scene was opened, with those before that have nothing to do with a scene, to be saved there.
   std::string as_script(const Path& path) const;
 
@@ -103,6 +105,7 @@ class Workspace {
   State state_;
   std::deque<Undo> undos_;
   std::vector<Record> records_;
+  std::set<Path> loaded_;
   std::size_t entry_count_ = 0, stage_count_ = 0;
   std::chrono::nanoseconds running_time_{};
 };

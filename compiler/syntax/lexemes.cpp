@@ -24,6 +24,11 @@ bool check_encoding(const Span& text, Diagnostics& diagnostics) {
     diagnostics.error(one_byte(text, 0), "this file is UTF-16, and scripts are UTF-8", "save it as UTF-8");
     return false;
   }
+  if (bytes.starts_with("\x89PFLM")) {
+    diagnostics.error(one_byte(text, 0), "this file is a built module, not a script",
+                      "a script can import it, and `pfl apply` takes it with --use");
+    return false;
+  }
   const auto bad = find_invalid_utf8(bytes);
   if (bad) diagnostics.error(one_byte(text, *bad), "this byte is not valid UTF-8", "save the file as UTF-8");
   return !bad;

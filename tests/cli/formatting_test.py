@@ -300,6 +300,11 @@ class Files(ProgramTest):
         run = self.pfl("fmt", "-", input="let = 1;", status=1)
         self.assertEqual((run.stdout, run.stderr[:19]), ("", "<stdin>:1:5: error:"))
 
+    def test_a_module_is_not_taken_for_a_script(self):
+        self.pfl("build", self.write("lib.pfl", "pub const N = 1;"), "-o", "lib.pflm")
+        for command in ("fmt", "test"):
+            self.assertIn("is a built module", self.pfl(command, "lib.pflm", status=1).stderr)
+
     def test_nothing_to_format(self):
         self.assertIn("there is no .pfl file in .", self.pfl("fmt", ".", status=1).stderr)
         self.pfl("fmt", status=2)

@@ -74,6 +74,8 @@ class Listing(ModuleTest):
         names = [one["name"] for one in self.report("apply", "--list")["filters"]]
         self.assertLessEqual({"age", "moss", "rust", "vandalize", "winter", "ruin", "jitter", "furnish"}, set(names))
         self.assertNotIn("old", names)
+        self.write("walls.pfl", "pub filter for_one_wall(_target: Wall) {}")
+        self.assertNotIn("for_one_wall", self.pfl("apply", "--list", "--use", "walls.pfl").stdout)
         self.assertIn("\n  old()\n", self.pfl("apply", "--list", "--use", "std.adjectives").stdout)
         self.pfl("apply", "--list", "-o", "a.glb", status=2)
         self.pfl("apply", "-o", "a.glb", status=2)

@@ -131,16 +131,40 @@ class EntriesTest(ReplTest):
             filter build(t: Object) { print(t.spawn(Hut(), on = rect(1, 1)).size.y); }
             grammar Hut() { Lot -> extrude(4) Building; }
             build(scene)  # → 4
+            let twig = Twig()
+            lsystem Twig() { axiom FF; }
+            twig.word()  # → FF
+            lsystem Twig(n: int) { axiom F; }
+            twig.word()  # → FFF
+            fn one<T>(x: T) -> int { return 1; }
+            fn one<U>(x: U) -> int
+            { return 2; }
+            one(0)  # → 2
         ''')
 
+    def test_a_closure_whose_types_have_changed_is_refused(self):
+        for first, held, second, call in (
+                ('fn f() -> string { return "a"; }', "|| f()", "fn f() -> int { return 1; }", "g()"),
+                ("const K = 2", "[|| K]", "const K = 2.5", "g[0]()"),
+                ("fn f(x: int) {}", "f", "fn f(x: int, y: int = 7) {}", "g(1)"),
+                ("fn f(x: int, y: int) {}", "f", "fn f(x: int, y: string) {}", "g(1, 2)")):
+            run = self.session(f"{first}\nlet g = {held}\n{second}\n{call}\n5", status=1)
+            self.assertEqual(run.stdout, "5\n")
+            self.assertIn("`g` was made with a function that has changed since", run.stderr)
+
     def test_overloads_stay_side_by_side(self):
-        self.assert_answers('''
+        messages = self.assert_answers('''
             fn size(x: int) -> string { return "int"; }
             fn size(x: string) -> string { return "string"; }
             fn size(x: float) -> string { return "float"; }
             fn size(x: float, y: float) -> string { return "two"; }
             [size(1), size(""), size(1, 2)]  # → ["float", "string", "two"]
+            fn both(x: int) -> int { return 1; } fn both(x: float) -> int { return 2; }
+            fn both(x: float) -> int { return 3; }
+            [both(1), both(0.5)]  # → [1, 3]
         ''')
+        self.assertEqual(messages.count("warning"), 1)
+        self.assertIn("this replaces the `size` for `int`", messages)
 
     def test_a_change_that_breaks_a_caller_or_a_value_says_so(self):
         messages = self.assert_answers('''
@@ -298,6 +322,17 @@ class CommandsTest(ReplTest):
             :load "my lib/main.pfl"
             f() + x + N  # → 9
         ''')
+
+    def test_a_file_that_is_loaded_again_replaces_what_it_declared_and_is_never_exported_over(self):
+        self.write("lib.pfl", "fn gone() {} fn kept() {} print(1);")
+        with subprocess.Popen([PFL, "repl"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                              **self.launch) as repl:
+            print(":load lib.pfl", file=repl.stdin, flush=True)
+            self.assertEqual(repl.stdout.readline(), "1\n")
+            self.write("lib.pfl", "fn kept(x: int) {}")
+            output, messages = repl.communicate(":load ./lib.pfl\n:list\n:export lib.pfl", timeout=60)
+        self.assertEqual((output, self.read("lib.pfl")), ("fn kept(x: int)\n", b"fn kept(x: int) {}"))
+        self.assertIn("would replace lib.pfl", messages)
 
     def test_open_save_and_render(self):
         self.write("in put.gltf", gltf_with([("chair", 0), ("table", 2)]))

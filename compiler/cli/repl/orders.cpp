@@ -119,6 +119,9 @@ void export_script(std::string_view argument, Desk& desk) {
   const Path path = path_in(words_in(argument));
   if (ascii_lower(path.extension().string()) != ".pfl")
     throw Error("the name of a script must end in .pfl", "`:save` saves the scene");
+  if (desk.workspace.has_read(path))
+    throw Error(fmt::format("`:export` would replace {}, which this session has read", printable(path.string())),
+                "give it another name, as its comments and tests would be lost");
   const std::string script = desk.workspace.as_script(path);
   disk_files().write(std::vector<OutputFile>{{path, {script}}});
   Diagnostics faults;
