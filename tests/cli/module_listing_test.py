@@ -69,13 +69,13 @@ class Listing(ModuleTest):
         self.assertIn("s.pfl:1:", self.pfl("doc", self.write("s.pfl", "pub fn ("), status=1).stderr)
 
     def test_apply_lists_what_f_can_call(self):
-        text = self.pfl("apply", "--list", "--use", "town.pflm").stdout
-        self.assertRegex(text, r"(?s)^From town.pflm.*\n  posters\(count: int = 3.*Standard filters\n.*\n  moss\(am")
+        self.write("flags.pfl", "pub filter flags(_target: Object, _count: int = 3) {}")
+        text = self.pfl("apply", "--list", "--use", "town.pflm", "--use", "flags.pfl").stdout
+        self.assertRegex(text, r"(?s)^From town.pflm.*\n  flags\(_count: int = 3.*Standard filters\n.*\n  moss\(am")
+        self.assertNotIn("  posters(", text, "its target cannot be the scene")
         names = [one["name"] for one in self.report("apply", "--list")["filters"]]
         self.assertLessEqual({"age", "moss", "rust", "vandalize", "winter", "ruin", "jitter", "furnish"}, set(names))
         self.assertNotIn("old", names)
-        self.write("walls.pfl", "pub filter for_one_wall(_target: Wall) {}")
-        self.assertNotIn("for_one_wall", self.pfl("apply", "--list", "--use", "walls.pfl").stdout)
         self.assertIn("\n  old()\n", self.pfl("apply", "--list", "--use", "std.adjectives").stdout)
         self.pfl("apply", "--list", "-o", "a.glb", status=2)
         self.pfl("apply", "-o", "a.glb", status=2)
