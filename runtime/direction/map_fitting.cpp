@@ -189,8 +189,9 @@ void MapFitting::direct(const MapRow& row, const std::vector<ObjectId>& objects,
     if (row.selector.material.empty() && is_below_any(scene_, top, objects)) continue;
     for (const ObjectId id : row.selector.material.empty() ? contents_of(scene_, top) : std::vector{top}) {
       if (row.is_locked) directions.access[id] = *row.is_locked ? Access::Locked : Access::Open;
-      if (directs_filter && row.strength) filter->second.strengths[id] = *row.strength;
-      if (directs_filter && row.seed) filter->second.seeds[id] = *row.seed;
+      if (!directs_filter) continue;
+      if (row.strength) filter->second.strengths[id] = *row.strength;
+      if (row.seed) filter->second.seeds[id] = *row.seed;
       if (mask) filter->second.masks[id] = mask;
       if (mask && baked == no_id && shows_baked_paint(scene_, id)) baked = id;
     }

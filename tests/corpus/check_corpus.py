@@ -24,7 +24,9 @@ GLTF_RUNS: list[tuple[str, tuple[str, ...]]] = [
     ("out.glb", ("-f", "jitter", "--prune")),
 ]
 # All at once and coarsely, since each by itself at full quality would take most of an hour.
-WEATHERING = ("age(years = 60)", "vandalize", "scorch", "dusty", "wet", "autumn", "winter")
+# `vandalize` comes in its parts, with less litter: the thousands of pieces that a town gets take minutes to paint.
+WEATHERING = ("age(years = 60)", "smash_panes", "spray_graffiti", "litter(amount = 0.03)", "scorch", "dusty", "wet",
+              "autumn", "winter")
 WEATHERING_OPTIONS = (*(word for call in WEATHERING for word in ("-f", call)), "--texture-budget", "0.25")
 # A few files only, as cutting a large scene is slow.
 UPHEAVALS = ("ruin(colliders = true)", "war_zone(colliders = true)", "party(colliders = true)")
