@@ -92,7 +92,7 @@ void add_tables(Registry& registry) {
         return Written{[&context, found = locate_data_file(context, call, path)](const Type* type, Slot* result) {
           const std::string file = found.path.string();
           from_datum(context, type, parse_json(found.files.read(file, context.budget()), file), result,
-                     [&] { return file; });
+                     [&] { return found.path.string(); });
         }};
       });
 }

@@ -102,7 +102,7 @@ class Inspector {
     ObjectId holder = no_id;
     for (const ObjectId other : neighbours_of(id, body, tolerance)) {
       const Body below = own_body(other);
-      if (!rests_on(body, below, tolerance) && !(may_hang && distance_between(body, below, tolerance) <= tolerance))
+      if (!rests_on(body, below, tolerance) && (!may_hang || distance_between(body, below, tolerance) > tolerance))
         continue;
       if (!things_.contains(other)) return other;
       if (holder == no_id) holder = other;
