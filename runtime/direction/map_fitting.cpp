@@ -63,6 +63,11 @@ void set_substance(Scene& scene, ObjectId id, const std::string& substance) {
     scene.set_attribute(id, assigned, {substance});
 }
 
+void set_strength_and_seed(DirectedFilter& filter, const MapRow& row, ObjectId id) {
+  if (row.strength) filter.strengths[id] = *row.strength;
+  if (row.seed) filter.seeds[id] = *row.seed;
+}
+
 }  // namespace
 
 MaterialHints MapFitting::material_hints() {
@@ -189,9 +194,7 @@ void MapFitting::direct(const MapRow& row, const std::vector<ObjectId>& objects,
     if (row.selector.material.empty() && is_below_any(scene_, top, objects)) continue;
     for (const ObjectId id : row.selector.material.empty() ? contents_of(scene_, top) : std::vector{top}) {
       if (row.is_locked) directions.access[id] = *row.is_locked ? Access::Locked : Access::Open;
-      if (!directs_filter) continue;
-      if (row.strength) filter->second.strengths[id] = *row.strength;
-      if (row.seed) filter->second.seeds[id] = *row.seed;
+      if (directs_filter) set_strength_and_seed(filter->second, row, id);
       if (mask) filter->second.masks[id] = mask;
       if (mask && baked == no_id && shows_baked_paint(scene_, id)) baked = id;
     }
