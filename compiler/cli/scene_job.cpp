@@ -48,13 +48,25 @@ class FilesWithExtras final : public Files {
 
 }  // namespace
 
-void CompilerChoices::declare_engine(Options& declared) {
+void declare_engine(Options& declared, EngineKind& engine) {
   declared.add("--engine", "jit|interp", "Machine code (default), or the interpreter",
-               [this](Text text) { options.engine = static_cast<EngineKind>(one_of(text, {"jit", "interp"})); });
+               [&engine](Text text) { engine = static_cast<EngineKind>(one_of(text, {"jit", "interp"})); });
+}
+
+void declare_seed(Options& declared, std::uint64_t& seed) {
+  declared.add("--seed", "N", "Chooses the random draws (default 0)",
+               [&seed](Text text) { seed = static_cast<std::uint64_t>(whole_number(text, INT64_MIN, INT64_MAX)); });
+}
+
+void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loading) {
+  declared.add("--scale", "S", "Metres for each unit of the input (default: 1, unless sizes clearly disagree)",
+               [&](Text text) { guidance.scale = loading.metres_per_unit = positive_number(text); });
+  declared.add("--map", "FILE", "Classes, locks and strengths for the input's objects: .csv or .json",
+               [&guidance](Text path) { guidance.map = path; });
 }
 
 void CompilerChoices::declare(Options& declared) {
-  declare_engine(declared);
+  declare_engine(declared, options.engine);
   declared.add("--dump", "ast|ir|llvm", "Write that stage of the compiler, and run nothing",
                [this](Text text) { dump = static_cast<Stage>(one_of(text, {"ast", "ir", "llvm"})); });
   declare_modules(declared, options.modules);
@@ -83,12 +95,7 @@ Option& SceneJob::declare_input(Options& options) {
   return option;
 }
 
-void SceneJob::declare_understanding(Options& options) {
-  options.add("--scale", "S", "Metres for each unit of the input (default: 1, unless sizes clearly disagree)",
-              [this](Text text) { run.guidance.scale = load_.metres_per_unit = positive_number(text); });
-  options.add("--map", "FILE", "Classes, locks and strengths for the input's objects: .csv or .json",
-              [this](Text path) { run.guidance.map = path; });
-}
+void SceneJob::declare_understanding(Options& options) { declare_guidance(options, run.guidance, load_); }
 
 void SceneJob::declare_uses(Options& options, std::string help) {
   options.add_list("--use", "FILE", std::move(help) + ": .pfl or .pflm; may be repeated", uses_);
@@ -101,8 +108,7 @@ void SceneJob::declare_draws(Options& options) {
     run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
   };
   options.add("--set", "NAME=VALUE", "Give a param a value; may be repeated", add_setting).may_repeat = true;
-  options.add("--seed", "N", "Chooses the random draws (default 0)",
-              [this](Text text) { run.seed = static_cast<std::uint64_t>(whole_number(text, INT64_MIN, INT64_MAX)); });
+  declare_seed(options, run.seed);
 }
 
 void SceneJob::declare_changes(Options& options) {

@@ -11,10 +11,14 @@ namespace pfl::cli {
 /// `--module-path` and `--allow-read`.
 void declare_modules(Options& declared, ModuleOptions& modules);
 
+void declare_engine(Options& declared, EngineKind& engine);
+void declare_seed(Options& declared, std::uint64_t& seed);
+/// `--scale` and `--map`.
+void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loading);
+
 /// `--engine`, `--dump` and the options for modules.
 struct CompilerChoices {
   void declare(Options& declared);
-  void declare_engine(Options& declared);
   /// Writes the stage that `--dump` names.
   void write_dump(const Source& source, const Session& session) const;
 

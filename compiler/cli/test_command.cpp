@@ -69,7 +69,7 @@ class TestCommand final : public Command {
                 [this](Text path) { job_.input = path; });
     job_.declare_draws(options);
     job_.declare_understanding(options);
-    job_.compiler.declare_engine(options);
+    declare_engine(options, job_.compiler.options.engine);
     declare_modules(options, job_.compiler.options.modules);
     declare_common(options);
   }

@@ -58,17 +58,9 @@ class ReplCommand final : public Command {
     using Text = const std::string&;
     options.add("script", "", "A .pfl file to load first", [this](const Path& path) { script_ = path; });
     options.add("-i,--input", "FILE", "The scene to open: .glb, .gltf or .obj", [this](Text path) { input_ = path; });
-    options.add("--seed", "N", "Chooses the random draws (default 0)", [this](Text text) {
-      settings_.running.seed = static_cast<std::uint64_t>(whole_number(text, INT64_MIN, INT64_MAX));
-    });
-    options.add("--scale", "S", "Metres for each unit of the scenes that are opened", [this](Text text) {
-      settings_.running.guidance.scale = settings_.loading.metres_per_unit = positive_number(text);
-    });
-    options.add("--map", "FILE", "Classes, locks and strengths for the input's objects: .csv or .json",
-                [this](Text path) { settings_.running.guidance.map = path; });
-    options.add("--engine", "jit|interp", "Machine code (default), or the interpreter", [this](Text text) {
-      settings_.compiling.engine = static_cast<EngineKind>(one_of(text, {"jit", "interp"}));
-    });
+    declare_seed(options, settings_.running.seed);
+    declare_guidance(options, settings_.running.guidance, settings_.loading);
+    declare_engine(options, settings_.compiling.engine);
     declare_modules(options, settings_.compiling.modules);
     declare_common(options);
   }

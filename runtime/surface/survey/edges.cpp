@@ -129,16 +129,23 @@ Edges EdgeMap::around(const Lattice& lattice, const glm::ivec3& cell) const {
 
 EdgeMap::Reader::Reader(const EdgeMap& map, double spacing, std::size_t probe_count)
     : map_(map),
+      spacing_(spacing),
       coarse_(cells_for(spacing)),
       fine_(coarse_.step / 2),
       width_(std::clamp(2 * spacing, 0.04, edge_reach)),
       gathered_(probe_count),
       cells_(probe_count) {}
 
+void EdgeMap::Reader::fit_cells_to(const Facet& facet) {
+  triangle_ = facet.triangle;
+  coarse_ = cells_for(std::min(spacing_, largest(corner_bounds(facet.corners).size()) / 16));
+  fine_ = Lattice(coarse_.step / 2);
+}
+
 void EdgeMap::Reader::fill(std::vector<Candidate>& candidates, const Spot& spot, const glm::ivec3& cell) {
   const Facet& facet = *spot.facet;
   const glm::ivec3 outer(round_down(cell.x / 2.0), round_down(cell.y / 2.0), round_down(cell.z / 2.0));
-  const Edges& edges = gathered_.get({outer}, [&](Edges& slot) { slot = map_.around(coarse_, outer); });
+  const Edges& edges = gathered_.get({outer, coarse_.level}, [&](Edges& slot) { slot = map_.around(coarse_, outer); });
 
   // A disc that holds what the cell has of the triangle.
   Vec3 middle = coarse_.middle(outer) + (Vec3(cell - 2 * outer) - 0.5) * fine_.step;
@@ -175,6 +182,7 @@ void EdgeMap::Reader::fill(std::vector<Candidate>& candidates, const Spot& spot,
 }
 
 NearEdges EdgeMap::Reader::at(const Spot& spot) {
+  if (triangle_ != spot.facet->triangle) fit_cells_to(*spot.facet);
   glm::ivec3 cell(0);
   for (int axis = 0; axis < 3; ++axis) {
     const Between place = coarse_.locate(spot.position[axis]);

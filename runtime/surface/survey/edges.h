@@ -51,9 +51,15 @@ class EdgeMap {
       double inverse_square, turn;
       bool is_valley, is_eave;
     };
+    /// Each triangle goes through all edges of its cells, so a small one gets small cells however coarse its texels
+    /// are.
+    void fit_cells_to(const Facet& facet);
     void fill(std::vector<Candidate>& candidates, const Spot& spot, const glm::ivec3& cell);
 
     const EdgeMap& map_;
+    double spacing_;
+    /// Those of the triangle that was read last.
+    std::optional<std::uint32_t> triangle_;
     Lattice coarse_, fine_;
     /// Over which an edge's turn is spread.
     double width_;
