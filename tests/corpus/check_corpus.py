@@ -24,9 +24,7 @@ GLTF_RUNS: list[tuple[str, tuple[str, ...]]] = [
     ("out.glb", ("-f", "jitter", "--prune")),
 ]
 # All at once and coarsely, since each by itself at full quality would take most of an hour.
-# `vandalize` comes in its parts, with less litter: the thousands of pieces that a town gets take minutes to paint.
-WEATHERING = ("age(years = 60)", "smash_panes", "spray_graffiti", "litter(amount = 0.03)", "scorch", "dusty", "wet",
-              "autumn", "winter")
+WEATHERING = ("age(years = 60)", "vandalize", "scorch", "dusty", "wet", "autumn", "winter")
 WEATHERING_OPTIONS = (*(word for call in WEATHERING for word in ("-f", call)), "--texture-budget", "0.25")
 # A few files only, as cutting a large scene is slow.
 UPHEAVALS = ("ruin(colliders = true)", "war_zone(colliders = true)", "party(colliders = true)")
@@ -100,8 +98,11 @@ def main(pfl: Path, shared: Path) -> int:
         jobs = plan(shared / "corpus", Path(scratch))
         if not jobs:
             sys.exit(f"{shared / 'corpus'} holds no scenes")
+        # A bake uses all cores by itself.
+        faults = {job: run_job(job, pfl, shared) for job in jobs if job.options == WEATHERING_OPTIONS}
+        others = [job for job in jobs if job not in faults]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            faults = dict(zip(jobs, pool.map(lambda job: run_job(job, pfl, shared), jobs)))
+            faults.update(zip(others, pool.map(lambda job: run_job(job, pfl, shared), others)))
         written = [job for job in jobs if not faults[job]]
         errors = validate({path for job in written for path in (job.source, job.output) if is_gltf(path)})
     for job in written:

@@ -114,8 +114,11 @@ Edges EdgeMap::around(const Lattice& lattice, const glm::ivec3& cell) const {
   return by_cell_.get({cell, lattice.level}, [&] {
     const Vec3 middle = lattice.middle(cell);
     const double reach = lattice.step * 0.867 + edge_reach;
+    // Litter on a wide ground has most of the triangles, and what is smaller than a texel leaves no mark.
+    const double smallest = lattice.level > 0 ? lattice.step / 32 : 0;
     std::vector<Edge> near;
     world_.around(middle, reach, [&](const RayHit& hit) {
+      if (largest(world_.pieces()[hit.placement].box.size()) < smallest) return;
       const Edges edges = of_triangle(hit.placement, hit.triangle);
       if (!edges) return;
       for (const Edge& edge : *edges) {
@@ -182,6 +185,7 @@ void EdgeMap::Reader::fill(std::vector<Candidate>& candidates, const Spot& spot,
 }
 
 NearEdges EdgeMap::Reader::at(const Spot& spot) {
+  if (largest(map_.world_.pieces()[spot.facet->piece].box.size()) < spacing_) return {};
   if (triangle_ != spot.facet->triangle) fit_cells_to(*spot.facet);
   glm::ivec3 cell(0);
   for (int axis = 0; axis < 3; ++axis) {
