@@ -24,6 +24,8 @@ class SceneIndex;
 class ThreadPool;
 class Worker;
 struct SpawnStore;
+struct Moment;
+struct WorldTile;
 
 /// Gets each line, with its "\n".
 using Printer = std::function<void(std::string_view)>;
@@ -61,6 +63,10 @@ struct SharedState {
   Profiler* profiler = nullptr;
   /// Null unless the run is an entry at a prompt.
   Prompt* prompt = nullptr;
+  /// Null unless the run makes one frame of a sequence.
+  const Moment* moment = nullptr;
+  /// Null unless the run makes one tile of an endless world.
+  const WorldTile* tile = nullptr;
   std::vector<NativeFunction> natives_for_productions;
 };
 

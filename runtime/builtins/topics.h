@@ -40,5 +40,18 @@ void add_operations(Registry& registry);
 void add_roofs(Registry& registry);
 void add_neighbours(Registry& registry);
 void add_figures(Registry& registry);
+void add_erosion(Registry& registry);
+void add_terrain(Registry& registry);
+void add_volumes(Registry& registry);
+void add_tiling(Registry& registry);
+void add_automata(Registry& registry);
+void add_masonry(Registry& registry);
+void add_motion(Registry& registry);
+void add_melodies(Registry& registry);
+void add_geography(Registry& registry);
+void add_zoning(Registry& registry);
+void add_roads(Registry& registry);
+void add_parcels(Registry& registry);
+void add_world_tiles(Registry& registry);
 
 }  // namespace pfl

@@ -76,6 +76,8 @@ struct Division {
   std::vector<Part> parts;
 };
 
+struct Georeference;
+struct Motions;
 struct Subset;
 class SubsetGeometry;
 
@@ -163,6 +165,10 @@ class Scene {
   std::map<ObjectId, std::vector<Mat4>> placements;
   /// Of each object that inference or a map file has something to say about.
   std::map<ObjectId, Finding> findings;
+  /// The animation that scripts have added, if any. Copies of the scene share it, so it is copied before a change.
+  std::shared_ptr<Motions> motions;
+  /// Where on the earth the origin lies, if that is known.
+  std::shared_ptr<const Georeference> georeference;
   /// The metres per unit with which an earlier run tagged the file. It is not applied by loading. A scene whose own
   /// scale is 1 saves it again, unless it has been reset.
   std::optional<double> saved_scale;
