@@ -66,6 +66,7 @@ set(PFL_LAYERS
     runtime/derive
     runtime/surface
     runtime/fracture
+    runtime/terrain
     runtime/layout
     runtime/render
     runtime/builtins

@@ -1,0 +1,1 @@
+pfl_layer(terrain PUBLIC pfl_image pfl_geometry)
