@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/cli/profile_report.h"
+#include "compiler/cli/sequence.h"
 #include "compiler/cli/signals.h"
 #include "compiler/cli/watch.h"
 #include "runtime/base/parallel.h"
@@ -17,6 +18,8 @@ namespace {
 
 using Phase = Profile::Phase;
 using Text = const std::string&;
+
+constexpr std::int64_t most_frames = 100'000;
 
 /// The disk, which writes some more files together with the next that it is given.
 class FilesWithExtras final : public Files {
@@ -45,6 +48,10 @@ class FilesWithExtras final : public Files {
   Files& disk_;
   std::span<const MadeFile> extras_;
 };
+
+Path output_path(const Path& path, const RunOptions& options) {
+  return options.moment ? numbered(path, options.moment->frame) : path;
+}
 
 }  // namespace
 
@@ -120,6 +127,8 @@ void SceneJob::declare_changes(Options& options) {
                 if (extension != ".csv" && extension != ".json") fail("a name that ends in .csv or .json");
                 report_path_ = path;
               });
+  options.add("--frames", "N", "Run N times as `moment()` goes by, and number the outputs",
+              [this](Text text) { frames_ = whole_number(text, 1, most_frames); });
   declare_draws(options);
   declare_understanding(options);
   options.add_list("--only", "WHAT", "Change only this class, name pattern or id; may be repeated", run.guidance.only);
@@ -193,15 +202,25 @@ void SceneJob::run_and_write(const Source& source, const Session& session, const
   Scene scene = loading.get();
 
   run.print = [&](std::string_view text) { listener ? listener(text) : session.console.print(text); };
-  std::map<Path, MadeFile> saved;
-  run.save_file = [&](const Path& path, std::string bytes) {
-    saved[disk_files().resolve(path)] = {path, std::move(bytes)};
-  };
   if (picture_path) run.insight = std::max(run.insight, insight_for(picture));
-  if (Understanding understanding; program->run(scene, run, session.diagnostics, &understanding)) {
-    std::vector<MadeFile> files = report ? report(scene, understanding) : std::vector<MadeFile>();
+  Understanding understanding;
+  const FrameMaker make = [&](Scene& changed, RunOptions options, Files& destination) {
+    std::map<Path, MadeFile> saved;
+    options.save_file = [&](const Path& name, std::string bytes) {
+      const Path path = output_path(name, options);
+      saved[disk_files().resolve(path)] = {path, std::move(bytes)};
+    };
+    if (!program->run(changed, options, session.diagnostics, &understanding)) return false;
+    std::vector<MadeFile> files = report ? report(changed, understanding) : std::vector<MadeFile>();
     for (auto& [resolved, file] : saved) files.push_back(std::move(file));
-    write(scene, std::move(files), warnings);
+    write(changed, options, std::move(files), destination, warnings);
+    return true;
+  };
+  if (frames_ == 0) {
+    make(scene, run, *disk_);
+  } else if (program->understand(scene, run, session.diagnostics, understanding)) {
+    picture.settings.shared_setup = &setup_;
+    make_sequence(frames_, scene, run, session, make);
   }
   for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
 }
@@ -217,24 +236,28 @@ void SceneJob::perform_or_watch(const Command& command, const Source& source, co
   });
 }
 
-void SceneJob::write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const {
+void SceneJob::write(const Scene& scene, const RunOptions& options, std::vector<MadeFile> files, Files& destination,
+                     Warnings& warnings) const {
   if (picture_path)
     std::ranges::move(
-        timed(run.profile, Phase::Render, [&] { return make_pictures(scene, picture, *picture_path, warnings); }),
+        timed(run.profile, Phase::Render,
+              [&] { return make_pictures(scene, picture, output_path(*picture_path, options), warnings); }),
         std::back_inserter(files));
-  if (report_path_) files.push_back({*report_path_, report_text(scene, *report_path_, warnings)});
+  if (report_path_) files.push_back({output_path(*report_path_, options), report_text(scene, *report_path_, warnings)});
   if (masks_folder_) {
     const std::vector<MaskFile> masks = mask_files(scene);
     if (masks.empty()) warnings.emplace_back("--masks writes nothing, as nothing was painted");
-    for (const MaskFile& mask : masks) files.push_back({*masks_folder_ / mask.name, std::string(mask.bytes)});
+    for (const MaskFile& mask : masks)
+      files.push_back({output_path(*masks_folder_, options) / mask.name, std::string(mask.bytes)});
   }
   // Whatever can still fail the run must do so before a file is replaced.
   Console::flush();
   protect_saving();
   scene.budget().poll();
-  FilesWithExtras disk(*disk_, files);
-  timed(run.profile, Phase::Save,
-        [&] { scene_path_ ? save_scene(scene, disk, *scene_path_, save_, warnings) : disk.write({}); });
+  FilesWithExtras disk(destination, files);
+  timed(run.profile, Phase::Save, [&] {
+    scene_path_ ? save_scene(scene, disk, output_path(*scene_path_, options), save_, warnings) : disk.write({});
+  });
 }
 
 }  // namespace pfl::cli

@@ -64,10 +64,15 @@ class SceneJob {
 
  private:
   void run_and_write(const Source& source, const Session& session, const Reporter& report);
-  void write(const Scene& scene, std::vector<MadeFile> files, Warnings& warnings) const;
+  /// `options` are `run`, or those of one frame.
+  void write(const Scene& scene, const RunOptions& options, std::vector<MadeFile> files, Files& destination,
+             Warnings& warnings) const;
 
   std::vector<std::string> uses_, outputs_;
   std::optional<Path> scene_path_, report_path_, masks_folder_;
+  /// 0 unless it makes a sequence.
+  std::int64_t frames_ = 0;
+  Setup setup_;
   Files* disk_ = &disk_files();
   bool is_profiled_ = false;
   LoadOptions load_;

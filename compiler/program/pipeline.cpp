@@ -94,24 +94,35 @@ std::vector<ir::FunctionId> Pipeline::entries() const {
   return all;
 }
 
+std::function<Catalog()> Pipeline::catalog_maker() const {
+  return [this] { return program_catalog(checked, *globals, *constants); };
+}
+
+std::optional<Directions> Pipeline::direct(Scene& scene, const RunOptions& run_options, Understanding& understanding,
+                                           Diagnostics& diagnostics) const {
+  Directions directions = needs->directions;
+  const UnderstandingTask task{std::max(needs->insight, run_options.insight), run_options.guidance, *options.files,
+                               catalog_maker()};
+  if (!timed(run_options.profile, Profile::Phase::Inference,
+             [&] { return understand(scene, task, understanding, directions, diagnostics); }))
+    return {};
+  return directions;
+}
+
 bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& understanding,
                    Diagnostics& diagnostics) const {
-  Directions directions = needs->directions;
-  const auto make_catalog = [this] { return program_catalog(checked, *globals, *constants); };
-  const UnderstandingTask task{std::max(needs->insight, run_options.insight), run_options.guidance, *options.files,
-                               make_catalog};
   Profile* const profile = run_options.profile;
   if (profile) profile->code = code_counts;
-  if (!timed(profile, Profile::Phase::Inference,
-             [&] { return understand(scene, task, understanding, directions, diagnostics); }))
-    return false;
+  std::optional<Directions> directions = direct(scene, run_options, understanding, diagnostics);
+  if (!directions) return false;
   std::optional<ProfiledRun> profiled;
   if (profile) profiled.emplace(lowered, ProfileSites(lowered));
   const Sandbox files = sandbox->with_settings(run_options.settings);
   RunContext context(profiled ? profiled->tables() : lowered.tables, constants->global_slots(), files,
                      stack_bytes(scene.budget().limits()), scene, run_options.seed, run_options.print,
-                     std::move(directions), make_catalog);
+                     std::move(*directions), catalog_maker());
   context.shared.save_file = run_options.save_file;
+  context.shared.moment = run_options.moment;
   context.shared.prompt = run_options.prompt;
   context.shared.profiler = profiled ? &*profiled : nullptr;
   context.engine = interpreter.get();

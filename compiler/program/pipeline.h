@@ -25,6 +25,11 @@ struct Pipeline {
   void start_engine();
   bool run(Scene& scene, const RunOptions& run_options, Understanding& understanding, Diagnostics& diagnostics) const;
 
+  /// The start of `run`: understands the scene, and gives what the user's map and options allow there.
+  std::optional<Directions> direct(Scene& scene, const RunOptions& run_options, Understanding& understanding,
+                                   Diagnostics& diagnostics) const;
+  std::function<Catalog()> catalog_maker() const;
+
   /// Every step before the engine that the stage needs.
   bool advance_to(Stage stage, const Source& source, Diagnostics& diagnostics);
   std::vector<ir::FunctionId> entries() const;

@@ -51,6 +51,12 @@ bool Program::run(Scene& scene, const RunOptions& options, Diagnostics& diagnost
                  [&] { return pipeline_->run(scene, options, understanding ? *understanding : fresh, diagnostics); });
 }
 
+bool Program::understand(Scene& scene, const RunOptions& options, Diagnostics& diagnostics,
+                         Understanding& understanding) const {
+  return attempt(scene.budget(), diagnostics,
+                 [&] { return pipeline_->direct(scene, options, understanding, diagnostics).has_value(); });
+}
+
 Path default_cache_folder() {
   if (const char* chosen = std::getenv("PFL_CACHE")) return chosen;
   if (const char* base = std::getenv("XDG_CACHE_HOME"); base && *base == '/') return Path(base) / "pfl";

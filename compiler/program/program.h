@@ -13,6 +13,7 @@
 
 namespace pfl {
 
+struct Moment;
 struct Pipeline;
 struct Profile;
 class Prompt;
@@ -59,6 +60,8 @@ struct RunOptions {
   /// What to work out about a loaded scene even if the program does not need it.
   Insight insight = Insight::None;
   BakeOptions baking;
+  /// For a frame of a sequence.
+  const Moment* moment = nullptr;
   /// For an entry of the REPL.
   Prompt* prompt = nullptr;
   /// Gets the times of the run, even of one that fails.
@@ -84,6 +87,9 @@ class Program {
   /// holds the changes made until then. A loaded scene is first understood, as far as is needed and not yet done.
   bool run(Scene& scene, const RunOptions& options, Diagnostics& diagnostics,
            Understanding* understanding = nullptr) const;
+  /// Only the first part of `run`, so that runs on copies of the scene need not repeat it.
+  bool understand(Scene& scene, const RunOptions& options, Diagnostics& diagnostics,
+                  Understanding& understanding) const;
 
  private:
   explicit Program(std::unique_ptr<Pipeline> pipeline);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "runtime/base/error.h"
+#include "runtime/base/staged_files.h"
 
 namespace pfl {
 namespace {
@@ -43,7 +44,9 @@ class Transaction {
   Transaction& operator=(const Transaction&) = delete;
 
   ~Transaction() {
-    for (const Staged& file : staged_) {
+    // Backwards, as one path may have been replaced twice.
+    for (std::size_t i = staged_.size(); i-- > 0;) {
+      const Staged& file = staged_[i];
       if (!file.is_in_place) {
         ::unlink(file.temporary.c_str());
       } else if (!is_committed_) {
@@ -165,7 +168,24 @@ class DiskFiles final : public Files {
   }
 };
 
+class StagedDisk final : public StagedFiles {
+ public:
+  std::string read(const Path& path, const Budget& budget) const override { return disk_files().read(path, budget); }
+  bool is_file(const Path& path) const override { return disk_files().is_file(path); }
+  Path resolve(const Path& path) const override { return disk_files().resolve(path); }
+
+  void write(std::span<const OutputFile> files) override {
+    for (const OutputFile& file : files) transaction_.stage(file);
+  }
+  void commit() override { transaction_.commit(); }
+
+ private:
+  Transaction transaction_;
+};
+
 }  // namespace
+
+std::unique_ptr<StagedFiles> stage_files() { return std::make_unique<StagedDisk>(); }
 
 Files& disk_files() {
   static DiskFiles files;

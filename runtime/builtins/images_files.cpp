@@ -1,8 +1,8 @@
 // Pictures and colour tables from files, pictures to files, and pictures that a run keeps.
-#include "runtime/base/text.h"
 #include "runtime/builtins/images.h"
 #include "runtime/builtins/run_context.h"
 #include "runtime/builtins/sandbox.h"
+#include "runtime/builtins/saving.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/image/color_table.h"
 #include "runtime/image/sampling.h"
@@ -33,13 +33,7 @@ Image16 read_pixels(Context& context, const NativeCall& call, std::string_view n
 }
 
 void save_png(RunContext& run, const NativeCall& call, std::string_view name, std::string bytes) {
-  check_may_write(call, name);
-  const Path path(name);
-  if (ascii_lower(path.extension().string()) != ".png" || name.find('\0') != std::string_view::npos)
-    throw Error(fmt::format("cannot save a picture as \"{}\"", printable(name)), "give a name that ends in .png");
-  if (!run.shared.save_file) fail("this run cannot save pictures");
-  run.budget().charge(bytes.size(), 1, "the pictures to save");
-  run.shared.save_file(path, std::move(bytes));
+  save_later(run, call, name, "a picture", {".png"}, std::move(bytes));
 }
 
 void add_reading(Registry& registry) {

@@ -12,11 +12,6 @@ constexpr int most_layers = 12;
 /// What a surface that is no metal reflects head-on.
 constexpr float plain_reflectance = 0.04F;
 
-/// What the measured light is multiplied by, and the light that is added wherever there is room for it.
-struct Metering {
-  float gain = 1, fill = 0;
-};
-
 float fresnel_weight(float cosine) { return square(square(1 - cosine)) * (1 - cosine); }
 
 /// glTF's metallic-roughness model, for one point and one viewer.
@@ -62,14 +57,14 @@ vec3 tone_mapped(const vec3& color) {
 
 class Shader {
  public:
-  Shader(const Stage& stage, const Lens& lens, const RenderSettings& settings)
+  Shader(const Stage& stage, const Lens& lens, const RenderSettings& settings, Setup& setup)
       : stage_(stage),
         lens_(lens),
-        lights_(stage, lens, settings.sun),
+        lights_(stage, lens, settings.sun, setup.sun),
         probes_(stage, lens),
         shadows_(lights_, probes_),
         ambient_(lights_, lens, probes_),
-        metering_(meter()),
+        metering_(setup.metering ? *setup.metering : setup.metering.emplace(meter())),
         exposure_(static_cast<float>(portable::pow(2, settings.exposure))) {}
 
   const Probes& probes() const { return probes_; }
@@ -227,8 +222,8 @@ vec3 finely_sampled(const Shader& shader, const Vec2& corner) {
 
 }  // namespace
 
-Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& settings) {
-  const Shader shader(stage, lens, settings);
+Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& settings, Setup& setup) {
+  const Shader shader(stage, lens, settings, setup);
   const auto paint = [&](Image8& image, const auto& color_of) {
     parallel_for(stage.budget(), image.size.height, [&](std::size_t y) {
       for (std::size_t x = 0; x < image.size.width; ++x)

@@ -143,7 +143,8 @@ vec3 Glow::from_hit(const Spot& source, const vec3& direction, const vec3& norma
   return glow * (cosine > 0 ? cosine / (pi * other + cosine) : 0);
 }
 
-Lights::Lights(const Stage& on, const Lens& lens, const std::optional<Bearing>& given_sun)
+Lights::Lights(const Stage& on, const Lens& lens, const std::optional<Bearing>& given_sun,
+               std::optional<Bearing>& chosen_sun)
     : stage(on),
       is_night(given_sun && given_sun->elevation <= 0),
       sky(is_night ? night_sky : day_sky),
@@ -160,7 +161,8 @@ Lights::Lights(const Stage& on, const Lens& lens, const std::optional<Bearing>& 
     sun = own_sun->beam_to(vec3(0));
     lamps.erase(own_sun);
   } else if (!is_night) {
-    const Bearing bearing = given_sun ? *given_sun : flattering_sun(stage, lens);
+    if (!given_sun && !chosen_sun) chosen_sun = flattering_sun(stage, lens);
+    const Bearing bearing = given_sun.value_or(chosen_sun.value_or(Bearing()));
     const auto height = static_cast<float>(std::min(bearing.elevation / 25, 1.0));
     sun = {.direction = direction_of(bearing), .light = glm::mix(low_sun, high_sun, height), .spread = sun_spread};
   }

@@ -66,7 +66,9 @@ class Glow {
 };
 
 struct Lights {
-  Lights(const Stage& on, const Lens& lens, const std::optional<Bearing>& given_sun);
+  /// `chosen_sun` serves where no sun is given and the scene has none. It is filled in if it is needed and empty.
+  Lights(const Stage& on, const Lens& lens, const std::optional<Bearing>& given_sun,
+         std::optional<Bearing>& chosen_sun);
 
   /// The share of a beam that gets to the spot, along one ray.
   float clearness(const Spot& spot, const Beam& beam, vec2 sample) const;

@@ -6,7 +6,7 @@
 
 namespace pfl::rendering {
 
-Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& settings);
+Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& settings, Setup& setup);
 Image8 normal_pass(const Stage& stage, const Lens& lens);
 
 /// These set the picture's image, and what is needed to read it.

@@ -17,7 +17,12 @@ Rendering render(const Scene& scene, const RenderSettings& settings) {
   const Stage stage(scene, settings.pass == Pass::Color);
   scene.budget().check_room(settings.size.area(), bytes_per_pixel,
                             fmt::format("a picture of {} by {} pixels", settings.size.width, settings.size.height));
-  const Lens lens(choose_viewpoint(stage, settings), settings.size);
+  Setup own_setup;
+  Setup& setup = settings.shared_setup ? *settings.shared_setup : own_setup;
+  const bool keeps_viewpoint = setup.viewpoint && !std::holds_alternative<CameraView>(settings.view);
+  const Lens lens(keeps_viewpoint ? stage.from_scene(*setup.viewpoint) : choose_viewpoint(stage, settings),
+                  settings.size);
+  if (!keeps_viewpoint && !stage.pieces().empty()) setup.viewpoint = stage.to_scene(lens.viewpoint());
 
   Rendering picture{.viewpoint = stage.to_scene(lens.viewpoint())};
   if (stage.pieces().empty()) picture.warnings.emplace_back("the scene has no triangles to draw");
@@ -25,7 +30,7 @@ Rendering render(const Scene& scene, const RenderSettings& settings) {
     picture.warnings.push_back(
         fmt::format("{} is left out of the picture: it is damaged, or is no PNG, JPEG or WebP image", printable(name)));
   switch (settings.pass) {
-    case Pass::Color: picture.image = color_pass(stage, lens, settings); break;
+    case Pass::Color: picture.image = color_pass(stage, lens, settings, setup); break;
     case Pass::Classes: class_pass(stage, lens, picture); break;
     case Pass::ClassMask: class_mask_pass(stage, lens, picture); break;
     case Pass::Instances: instance_pass(stage, lens, picture); break;

@@ -40,18 +40,6 @@ struct CameraView {
 
 using ViewRequest = std::variant<AutomaticView, OutsideView, InsideView, PlacedView, CameraView>;
 
-struct RenderSettings {
-  ImageSize size{1280, 720};
-  Pass pass = Pass::Color;
-  ViewRequest view;
-  /// Vertical, in degrees.
-  std::optional<double> field_of_view;
-  /// Overrules the scene's own sun. At or below the horizon it is night.
-  std::optional<Bearing> sun;
-  /// In stops, on top of the automatic exposure.
-  double exposure = 0;
-};
-
 /// A camera in its place.
 struct Viewpoint {
   Vec3 position{0};
@@ -62,6 +50,34 @@ struct Viewpoint {
   /// If it has one, the camera has no perspective.
   std::optional<double> orthographic_height;
   double near = 0, far = std::numeric_limits<double>::infinity();
+};
+
+/// What the measured light is multiplied by, and the light that is added wherever there is room for it.
+struct Metering {
+  float gain = 1, fill = 0;
+};
+
+/// What is chosen to suit a scene. Pictures that share these choices differ only where their scenes do.
+struct Setup {
+  /// In the scene's coordinates.
+  std::optional<Viewpoint> viewpoint;
+  std::optional<Bearing> sun;
+  std::optional<Metering> metering;
+};
+
+struct RenderSettings {
+  ImageSize size{1280, 720};
+  Pass pass = Pass::Color;
+  ViewRequest view;
+  /// Vertical, in degrees.
+  std::optional<double> field_of_view;
+  /// Overrules the scene's own sun. At or below the horizon it is night.
+  std::optional<Bearing> sun;
+  /// In stops, on top of the automatic exposure.
+  double exposure = 0;
+  /// The choices that it holds are used, and those that have to be made are left in it. A camera of the scene is
+  /// always followed.
+  Setup* shared_setup = nullptr;
 };
 
 using Rgb8 = std::array<std::uint8_t, 3>;

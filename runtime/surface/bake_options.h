@@ -10,6 +10,9 @@ struct BakeOptions {
   double texel_budget = 0;
   /// Whether to keep an image of each effect's cover, for the shaders of an engine.
   bool keeps_masks = false;
+  /// Lets several bakes lay the same texels on the same surfaces. It is the most that the factor common to all
+  /// densities may be, and a bake that needs a lower one leaves that here.
+  double* shared_fineness = nullptr;
 };
 
 }  // namespace pfl

@@ -257,8 +257,9 @@ void add_pages(std::span<Patch> patches, const Packing& packing, std::vector<Pag
   }
 }
 
-/// The patches have been given `shared` texels. If the pages then pass the budget, they get fewer.
-std::vector<Page> pages_of(Patches patches, double shared, double budget) {
+/// The patches have been given `shared` texels. If the pages then pass the budget, they get fewer, and `fineness`
+/// falls.
+std::vector<Page> pages_of(Patches patches, double shared, double budget, double& fineness) {
   constexpr int most_tries = 6;
   const std::span<Patch> overlaid = std::ranges::stable_partition(patches, std::logical_not(), &Patch::is_overlay);
   const std::span<Patch> baked = std::span(patches).first(patches.size() - overlaid.size());
@@ -268,7 +269,7 @@ std::vector<Page> pages_of(Patches patches, double shared, double budget) {
     const double texels = texels_of(packings[0]) + texels_of(packings[1]);
     if (texels <= budget || tries == most_tries) break;
     shared *= std::clamp(budget / texels, 0.7, 0.92);
-    share_out(patches, shared);
+    fineness = share_out(patches, shared, fineness);
   }
   std::vector<Page> pages;
   add_pages(baked, packings[0], pages);
@@ -286,15 +287,17 @@ std::vector<Page> lay_out(std::span<const Canvas> canvases, const Brush& brush, 
   BakeOptions options = asked;
   if (options.texel_budget == 0) options.texel_budget = usual_budget(patches);
   const double texels = options.texel_budget * 1e6 * usable_share;
-  share_out(patches, texels);
+  double own_fineness = std::numeric_limits<double>::infinity();
+  double& fineness = options.shared_fineness ? *options.shared_fineness : own_fineness;
+  share_out(patches, texels, fineness);
   patches = painted_of(std::move(patches), brush, options, worker);
-  share_out(patches, texels);
+  fineness = share_out(patches, texels, fineness);
 
   const std::vector<std::size_t> starts = runs_of(patches, 1, [](const Patch&) { return 0.0; });
   worker.share(starts.size() - 1, [&](std::size_t run, Worker&) {
     choose_overlays(std::span(patches).subspan(starts[run], starts[run + 1] - starts[run]));
   });
-  return pages_of(std::move(patches), texels, options.texel_budget * 1e6);
+  return pages_of(std::move(patches), texels, options.texel_budget * 1e6, fineness);
 }
 
 }  // namespace pfl::baking

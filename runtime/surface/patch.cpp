@@ -68,14 +68,16 @@ Chart part_within(const Patch& patch, const Bounds& box) {
   return part;
 }
 
-void share_out(std::span<Patch> patches, double texels) {
+double share_out(std::span<Patch> patches, double texels, double finest) {
   // In steps, so that a small change of the scene mostly leaves the other objects' texels as they were.
   constexpr double step = 0.92;
   std::array<double, 192> factors{128.0};
   for (std::size_t i = 1; i < factors.size(); ++i) factors[i] = factors[i - 1] * step;
-  auto* const chosen = std::partition_point(factors.begin(), factors.end() - 1,
-                                            [&](double factor) { return texels_at(patches, factor) > texels; });
+  auto* const chosen = std::partition_point(factors.begin(), factors.end() - 1, [&](double factor) {
+    return factor > finest || texels_at(patches, factor) > texels;
+  });
   texels_at(patches, *chosen);
+  return *chosen;
 }
 
 std::vector<std::size_t> runs_of(std::span<const Patch> patches, double cost,

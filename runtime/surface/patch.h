@@ -36,8 +36,9 @@ struct Patch {
 /// What of the patch's chart lies in the box.
 Chart part_within(const Patch& patch, const Bounds& box);
 
-/// Sets each density, so that together they take at most so many texels if they can.
-void share_out(std::span<Patch> patches, double texels);
+/// Sets each density, so that together they take at most so many texels if they can. Gives the common factor, which
+/// is at most `finest`.
+double share_out(std::span<Patch> patches, double texels, double finest);
 
 /// Runs of patches of one canvas, each of about so much cost: the index of each run's first, and then their number.
 std::vector<std::size_t> runs_of(std::span<const Patch> patches, double cost,
