@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/base/text.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/image/fields.h"
 #include "runtime/image/sampling.h"
@@ -19,13 +20,13 @@ const float* checked_pixel(const Raster<float>& picture, Int x, Int y) {
 }
 
 /// Several sums, so that no addition waits for the one before.
-double mean_of(const Grid& grid) {
+double sum_of(const Grid& grid) {
   const std::vector<float>& samples = grid.samples;
   Vec4 sums(0);
   std::size_t i = 0;
   for (; i + 4 <= samples.size(); i += 4) sums += Vec4(samples[i], samples[i + 1], samples[i + 2], samples[i + 3]);
   const double rest = std::accumulate(samples.begin() + static_cast<std::ptrdiff_t>(i), samples.end(), 0.0);
-  return (sums.x + sums.y + sums.z + sums.w + rest) / static_cast<double>(samples.size());
+  return sums.x + sums.y + sums.z + sums.w + rest;
 }
 
 Color mean_of(const Picture& image) {
@@ -38,21 +39,52 @@ Color mean_of(const Picture& image) {
   return {mean.r, mean.g, mean.b, sum.a / static_cast<double>(image.size.area())};
 }
 
+GridValue grid_of(Context& context, const std::vector<double>& values, Int width) {
+  const auto count = static_cast<Int>(values.size());
+  if (width < 1 || count % width != 0)
+    fail("{} cannot fill rows that are {} wide", counted(values.size(), "value"), width);
+  Grid grid(checked_picture_size(context, width, count / width, 1));
+  std::ranges::transform(values, grid.samples.begin(),
+                         [](double value) { return static_cast<float>(checked_finite(value, "a grid's value")); });
+  return as_value(std::move(grid));
+}
+
+template <typename Kind>
+constexpr auto crop =
+    [](Context& context, const std::shared_ptr<const Kind>& picture, Int x, Int y, Int width, Int height) {
+      Kind part(checked_picture_size(context, width, height, picture->channels));
+      checked_pixel(*picture, x, y);
+      checked_pixel(*picture, x + width - 1, y + height - 1);
+      for (std::size_t row = 0; row < part.size.height; ++row)
+        std::copy_n(checked_pixel(*picture, x, y + static_cast<Int>(row)), part.size.width * part.channels,
+                    part.at(0, row));
+      return as_value(std::move(part));
+    };
+
 void add_making(Registry& registry) {
   registry.add(
       {"blank_grid(width, height, value = 0)", "A grid with one value all over.", "blank_grid(4, 2).width", "4"},
       [](Context& context, Int width, Int height, double value) {
         Grid grid(checked_picture_size(context, width, height, 1));
-        std::ranges::fill(grid.samples, static_cast<float>(value));
+        std::ranges::fill(grid.samples, static_cast<float>(checked_finite(value, "a grid's value")));
         return as_value(std::move(grid));
       });
   registry.add({"blank_image(width, height, color = none)", "An image of one colour, or else transparent.",
                 "blank_image(4, 2).mean().a", "0"},
                [](Context& context, Int width, Int height, std::optional<Color> color) {
                  Picture image(checked_picture_size(context, width, height, 4));
+                 if (color) checked_finite(*color);
                  for (std::size_t i = 0; color && i < image.samples.size(); i += 4) store(*color, &image.samples[i]);
                  return as_value(std::move(image));
                });
+  registry.add(
+      {"grid_of(values, width)", "A grid of these values, in rows from the top.",
+       "grid_of([1, 2, 3, 4], 2).pixel(0, 1)", "3"},
+      [](Context& context, const std::vector<double>& values, Int width) { return grid_of(context, values, width); });
+  registry.add({"cropped(grid, x, y, width, height)", "The part that starts at the pixel (x, y).",
+                "grid_of([1, 2, 3, 4], 2).cropped(1, 0, 1, 2).values()", "[2, 4]"},
+               crop<Grid>);
+  registry.add({"cropped(image, x, y, width, height)"}, crop<Picture>);
 }
 
 void add_reading(Registry& registry) {
@@ -76,8 +108,15 @@ void add_reading(Registry& registry) {
                [](const ImageValue& image, Int x, Int y) { return color_at(checked_pixel(*image, x, y)); });
   registry.add(
       {"mean(grid)", "Of all pixels. Colours count as far as they are opaque.", "blank_grid(2, 2, 3).mean()", "3"},
-      [](const GridValue& grid) { return mean_of(*grid); });
+      [](const GridValue& grid) { return sum_of(*grid) / static_cast<double>(grid->size.area()); });
   registry.add({"mean(image)"}, [](const ImageValue& image) { return mean_of(*image); });
+  registry.add({"values(grid)", "All its pixels, in rows from the top.", "blank_grid(2, 1, 3).values()", "[3, 3]"},
+               [](Context& context, const GridValue& grid) {
+                 context.budget().check_room(grid->size.area(), 2 * sizeof(double), "the values of a grid");
+                 return std::vector<double>(grid->samples.begin(), grid->samples.end());
+               });
+  registry.add({"sum(grid)", "Of all pixels.", "blank_grid(2, 2, 3).sum()", "12"},
+               [](const GridValue& grid) { return sum_of(*grid); });
   registry.add({"min(grid)", "The lowest value.", "blank_grid(2, 2, 3).min()", "3"},
                [](const GridValue& grid) { return double{std::ranges::min(grid->samples)}; });
   registry.add({"max(grid)", "The highest value.", "blank_grid(2, 2, 3).max()", "3"},

@@ -35,6 +35,11 @@ inline double checked_finite(double value, std::string_view what) {
   return value;
 }
 
+inline Color checked_finite(const Color& color) {
+  for (const double part : {color.r, color.g, color.b, color.a}) checked_finite(part, "a part of an image's colour");
+  return color;
+}
+
 inline Color color_of(const glm::vec4& pixel) { return {pixel.r, pixel.g, pixel.b, pixel.a}; }
 inline Color color_at(const float* pixel) { return {pixel[0], pixel[1], pixel[2], pixel[3]}; }
 inline glm::vec4 pixel_of(const Color& color) { return {color.r, color.g, color.b, color.a}; }

@@ -46,12 +46,12 @@ GridValue stroked(Context& context, const Grid& grid, const std::vector<PenStrok
     for (const double width : widths) checked_uv(width, "a width", 0);
   }
   const Grid cover = stroke_coverage(grid.size, strokes, wraps, room_for(context, grid));
-  return as_value(covered(grid, static_cast<float>(value), cover));
+  return as_value(covered(grid, static_cast<float>(checked_finite(value, "a grid's value")), cover));
 }
 
 GridValue filled(Context& context, const Grid& grid, const std::vector<std::vector<Vec2>>& rings, double value) {
   const Grid cover = ring_coverage(grid.size, rings, room_for(context, grid));
-  return as_value(covered(grid, static_cast<float>(value), cover));
+  return as_value(covered(grid, static_cast<float>(checked_finite(value, "a grid's value")), cover));
 }
 
 Whereabouts checked_place(Vec2 center, double degrees) {
@@ -141,7 +141,7 @@ void add_layers(Registry& registry) {
                 "blank_image(2, 2).tinted(color(1, 0, 0), blank_grid(2, 2, 0.5)).mean()", "color(1, 0, 0, 0.5)"},
                [](Context& context, const ImageValue& image, const Color& color, const GridValue& mask) {
                  const Grid cover = resized(*mask, image->size, room_for(context, *image));
-                 return as_value(covered(*image, pixel_of(color), cover));
+                 return as_value(covered(*image, pixel_of(checked_finite(color)), cover));
                });
 }
 

@@ -1,0 +1,43 @@
+#!/usr/bin/env python3
+"""erosion.py PFL: the time and peak memory of each step from relief to water, as the least of three runs."""
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SCRIPT = "import std.terrain;\nparam side: int = 2;\nlet cell = 4096 / side;\nassert(%s.cell > 0);\n"
+NOISE = "noise_terrain(side, cell = cell)"
+CASES = {
+    "noise": NOISE,
+    "diamond-square": "diamond_square_terrain(side, cell = cell)",
+    "faults": "fault_terrain(side, cell = cell)",
+    "Voronoi ridges": "voronoi_terrain(side, cell = cell)",
+    "noise, both erosions and water": f"{NOISE}.hydraulic_erosion().thermal_erosion().find_water().land",
+}
+
+
+def measure(command: list[str]) -> tuple[float, float, int]:
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)} failed")
+    return usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss // 1024
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder) / "land.pfl"
+        for name, expression in CASES.items():
+            script.write_text(SCRIPT % expression)
+            for side in (1024, 2048):
+                runs = [measure([sys.argv[1], "run", str(script), "--set", f"side={side}"]) for _ in range(3)]
+                processor, wall, memory = map(min, zip(*runs))
+                print(f"{name}, {side} a side: {processor:.2f} s of processor time, {wall:.2f} s, {memory} MiB")
+
+
+if __name__ == "__main__":
+    main()
