@@ -58,6 +58,7 @@ set(PFL_LAYERS
     runtime/geometry
     runtime/image
     runtime/scene
+    runtime/terrain
     runtime/io
     runtime/value
     runtime/spatial
@@ -66,7 +67,6 @@ set(PFL_LAYERS
     runtime/derive
     runtime/surface
     runtime/fracture
-    runtime/terrain
     runtime/layout
     runtime/render
     runtime/builtins

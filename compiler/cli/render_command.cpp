@@ -19,19 +19,6 @@ constexpr std::array pass_names = {"color", "classes", "class-mask", "instances"
 /// Of the file that goes beside a pass.
 constexpr int description_version = 1;
 
-/// Nothing unless the text is so many finite numbers.
-std::optional<std::vector<double>> read_numbers(std::string_view text, char separator, std::size_t count) {
-  std::vector<double> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    const std::optional<double> number = parse_float(text.substr(start, end - start));
-    if (!number || !std::isfinite(*number)) return {};
-    numbers.push_back(*number);
-    start = end + 1;
-  }
-  return numbers.size() == count ? std::optional(numbers) : std::nullopt;
-}
-
 double read_between(Text text, double low, double high) {
   const std::optional<double> number = parse_float(text);
   if (!number || !(*number >= low) || *number > high) fail("a number from {} to {}", low, high);
@@ -175,6 +162,18 @@ class RenderCommand final : public Command {
 
 }  // namespace
 
+std::optional<std::vector<double>> read_numbers(std::string_view text, char separator, std::size_t count) {
+  std::vector<double> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    const std::optional<double> number = parse_float(text.substr(start, end - start));
+    if (!number || !std::isfinite(*number)) return {};
+    numbers.push_back(*number);
+    start = end + 1;
+  }
+  return numbers.size() == count ? std::optional(numbers) : std::nullopt;
+}
+
 void add_picture_options(Options& options, PictureOptions& picture) {
   RenderSettings& settings = picture.settings;
   const auto add = [&](Text name, Text value_name, Text help, const Store& store) {
@@ -199,6 +198,8 @@ void add_picture_options(Options& options, PictureOptions& picture) {
       [&](Text text) { settings.field_of_view = read_between(text, 0.1, 170); });
   add("--sun", "AZIMUTH,ELEVATION", "Where the sun stands, or `night`",
       [&](Text text) { settings.sun = read_sun(text); });
+  add("--haze", "METRES", "The distance at which haze hides half, or 0 for none (default: only on landscapes)",
+      [&](Text text) { settings.haze = read_between(text, 0, 1e9); });
   add("--exposure", "STOPS", "Brighter or, below 0, darker",
       [&](Text text) { settings.exposure = read_between(text, -20, 20); });
 }

@@ -53,6 +53,12 @@ Path output_path(const Path& path, const RunOptions& options) {
   return options.moment ? numbered(path, options.moment->frame) : path;
 }
 
+HeightRange read_height_range(Text text) {
+  const auto ends = read_numbers(text, ',', 2);
+  if (!ends || (*ends)[0] >= (*ends)[1]) fail("a lower and a higher number, as 200,1100");
+  return {(*ends)[0], (*ends)[1]};
+}
+
 }  // namespace
 
 void declare_engine(Options& declared, EngineKind& engine) {
@@ -68,6 +74,11 @@ void declare_seed(Options& declared, std::uint64_t& seed) {
 void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loading) {
   declared.add("--scale", "S", "Metres for each unit of the input (default: 1, unless sizes clearly disagree)",
                [&](Text text) { guidance.scale = loading.metres_per_unit = positive_number(text); });
+  declared.add("--cell-size", "METRES", "From one pixel of a heightmap to the next (default: a guess)",
+               [&loading](Text text) { loading.heightmap.cell = positive_number(text); });
+  declared.add("--height-range", "BLACK,WHITE",
+               "The heights in metres of a heightmap's black and white (default: a guess)",
+               [&loading](Text text) { loading.heightmap.range = read_height_range(text); });
   declared.add("--map", "FILE", "Classes, locks and strengths for the input's objects: .csv or .json",
                [&guidance](Text path) { guidance.map = path; });
 }
@@ -97,7 +108,8 @@ void CompilerChoices::write_dump(const Source& source, const Session& session) c
 }
 
 Option& SceneJob::declare_input(Options& options) {
-  Option& option = options.add("input", "", "The scene: .glb, .gltf or .obj", [this](Text path) { input = path; });
+  Option& option =
+      options.add("input", "", "The scene: .glb, .gltf, .obj, or a heightmap", [this](Text path) { input = path; });
   option.is_required = true;
   return option;
 }

@@ -13,7 +13,7 @@ void declare_modules(Options& declared, ModuleOptions& modules);
 
 void declare_engine(Options& declared, EngineKind& engine);
 void declare_seed(Options& declared, std::uint64_t& seed);
-/// `--scale` and `--map`.
+/// `--scale`, `--map` and the sizes of a heightmap.
 void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loading);
 
 /// `--engine`, `--dump` and the options for modules.
@@ -44,6 +44,7 @@ class SceneJob {
   }
   /// Sorts the paths of `-o` into a scene and a picture.
   void validate();
+  const LoadOptions& loading() const { return load_; }
   bool has_output() const { return scene_path_ || picture_path || report_path_; }
 
   /// Gives more files to write.

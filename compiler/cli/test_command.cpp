@@ -189,7 +189,7 @@ class TestCommand final : public Command {
     const std::optional<Path> input = test.scene_file || test.expected_output ? test.scene_file : job_.input;
     try {
       Warnings warnings;
-      const LoadOptions loading{.metres_per_unit = options.guidance.scale.value_or(1)};
+      const LoadOptions loading = test.expected_output ? LoadOptions() : job_.loading();
       Scene scene = input ? load_scene(disk_files(), *input, budget, loading, warnings) : Scene(budget);
       for (const std::string& warning : warnings) messages.warning({}, warning);
       return file.run(index, scene, options, messages) && messages.error_count() == 0;

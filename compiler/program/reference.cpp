@@ -141,7 +141,7 @@ std::vector<ReferenceEntry> library_reference(Diagnostics& diagnostics) {
     const std::string& text = module->script.file->text();
     const std::string topic = text.empty() ? "" : text.substr(2, text.find_first_of(":.") - 2);
     for (const ast::Declaration& declaration : module->script.declared()) {
-      if (!declaration.is_public) continue;
+      if (!declaration.is_public || declaration.name.text.starts_with('_')) continue;
       // The table of classes lists those that need no explaining.
       if (declaration.doc.empty() && std::holds_alternative<ast::Class>(declaration.form)) continue;
       if (!declaration.doc.empty()) entries.push_back(declared_entry(topic, declaration));

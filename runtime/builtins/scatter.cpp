@@ -256,8 +256,19 @@ void add_scatter(Registry& registry) {
          std::optional<Copies> stored, std::optional<std::string_view> name) {
         return add_copies(run, parent, kind.info, originals_of(run.scene, *asset), places, stored, name);
       });
+  // Of one mesh with a material for each shape.
+  registry.add({"_add_copies_of(parent, class, shapes, materials, places, stored, name)"},
+               [](RunContext& run, Target parent, ClassValue kind, const std::vector<Shape>& shapes,
+                  const std::vector<MaterialValue>& materials, const std::vector<Mat4>& places, Copies stored,
+                  std::string_view name) {
+                 Model model{.name = std::string(name)};
+                 for (std::size_t i = 0; i < std::min(shapes.size(), materials.size()); ++i)
+                   model.surfaces.push_back({shapes[i], intern_material(run.scene, materials[i])});
+                 return add_copies(run, parent, kind.info, std::array{Original{run.scene.intern(model)}}, places,
+                                   stored, name);
+               });
   registry.having(Effects::None, {"random"});
-  registry.having(Effects::ChangesScene, {"_scatter", "add_copies", "add_asset_copies"});
+  registry.having(Effects::ChangesScene, {"_scatter", "_add_copies_of", "add_copies", "add_asset_copies"});
   registry.needing(Insight::Scale, {"add_copies", "add_asset_copies"});
   registry.needing(Insight::Classes, {"_scatter"});
 }

@@ -36,6 +36,7 @@ struct IslandValue {
   double area, rim;
   Color color, material_color;
   double random;
+  std::string material_name;
 };
 
 /// A mesh of a lower level of detail, the drawn mesh that it stands for, and the top of its level.
@@ -64,7 +65,8 @@ struct Record<IslandValue> {
                                       Member{"rim", &I::rim},
                                       Member{"color", &I::color},
                                       Member{"material_color", &I::material_color},
-                                      Member{"random", &I::random}};
+                                      Member{"random", &I::random},
+                                      Member{"material_name", &I::material_name}};
 };
 
 template <>
@@ -340,8 +342,8 @@ std::vector<IslandValue> islands(RunContext& run, Target object) {
   const ColorSampler colors(run.scene, materials);
   std::vector<IslandValue> values;
   for (const Island& island : islands_of(run.scene, object.id, colors))
-    values.push_back(
-        {island.bounds, island.area, island.rim, island.color, island.material_color, unit_of(island.key)});
+    values.push_back({island.bounds, island.area, island.rim, island.color, island.material_color, unit_of(island.key),
+                      run.scene.material(island.material).name});
   return values;
 }
 
@@ -392,7 +394,7 @@ void add_seasons(Registry& registry) {
       [](Target object) { return Handle{carrier_of(object.scene, object.id)}; });
   registry.add({"islands(object)",
                 "The pieces of its own mesh that hang together, each an `Island` with `bounds`, `area`, `color`, "
-                "`material_color` (without textures and vertex colours), `rim` "
+                "`material_name`, `material_color` (without textures and vertex colours), `rim` "
                 "(the share of its edges that are open) and `random` (from 0 to 1, and always the same).",
                 "scene.add(Prop, rect(1, 1)).islands()[0].rim", "0.8"},
                [](RunContext& run, Target object) { return islands(run, object); });

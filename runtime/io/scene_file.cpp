@@ -11,6 +11,7 @@
 #include "runtime/io/gltf/pack.h"
 #include "runtime/io/gltf/prune.h"
 #include "runtime/io/gltf/save.h"
+#include "runtime/io/heightmap.h"
 #include "runtime/io/obj/obj.h"
 #include "runtime/io/svg/svg.h"
 
@@ -38,6 +39,9 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
     fail("the scale of {} must be a number above 0", path.string());
   std::string bytes = files.read(path, budget);
   if (bytes.empty()) fail("{}: the file is empty", path.string());
+  if (image_size(bytes)) return load_heightmap(bytes, path, budget, options.heightmap, warnings);
+  if (options.heightmap.cell || options.heightmap.range)
+    fail("{} is not a heightmap, so it has no cell size or height range", path.string());
   LinkedFiles links(files, path, budget);
   const std::string extension = extension_of(path);
   const bool is_gltf = bytes.starts_with("glTF") || trim(without_byte_order_mark(bytes)).starts_with('{');
@@ -45,8 +49,9 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
     bytes = obj::convert_to_glb(bytes, links, warnings);
   } else if (!is_gltf && extension != ".gltf") {
     throw Error(fmt::format("{}: this is not a glTF file", path.string()),
-                bytes.starts_with("version https://git-lfs") ? "it is a Git LFS pointer: run `git lfs pull`"
-                                                             : "scenes are read from .glb, .gltf and .obj files");
+                bytes.starts_with("version https://git-lfs")
+                    ? "it is a Git LFS pointer: run `git lfs pull`"
+                    : "scenes are read from .glb, .gltf and .obj files, and from heightmaps");
   }
   return gltf::build_scene(gltf::read_file(std::move(bytes), links, options.metres_per_unit), warnings);
 }

@@ -1,5 +1,5 @@
-// Loading and saving scenes: glTF 2.0 as .glb or .gltf, and OBJ with MTL. SVG is only saved.
-// docs/files.md says what is kept and checked.
+// Loading and saving scenes: glTF 2.0 as .glb or .gltf, and OBJ with MTL. SVG is only saved, and heightmaps are
+// only loaded. docs/files.md says what is kept and checked.
 #pragma once
 
 #include <string>
@@ -7,12 +7,14 @@
 
 #include "runtime/base/files.h"
 #include "runtime/scene/scene.h"
+#include "runtime/terrain/ground.h"
 
 namespace pfl {
 
 struct LoadOptions {
   /// The scene holds the file's lengths multiplied by this, and is saved in the file's units again.
   double metres_per_unit = 1;
+  HeightmapScale heightmap;
 };
 
 /// Whether what generators have made is saved in few meshes, or as a node for each object.

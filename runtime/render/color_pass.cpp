@@ -55,6 +55,29 @@ vec3 tone_mapped(const vec3& color) {
   return glm::mix(vec3(rolled), color * (rolled / peak), 1 / (0.15F * (peak - rolled) + 1));
 }
 
+/// The air between the camera and what it sees, in the stage's units.
+class Haze {
+ public:
+  Haze(const Stage& stage, const Lens& lens, const RenderSettings& settings) {
+    constexpr double least_radius = 400;
+    if (settings.haze) {
+      if (*settings.haze > 0) density_ = stage.metres() / *settings.haze;
+    } else if (stage.metres() >= least_radius) {
+      // A view from outside stands as far off as its lens needs, which is not to wash it out.
+      density_ = 0.16;
+      start_ = std::max(glm::length(lens.viewpoint().position) - 0.7, 0.0);
+    }
+  }
+
+  /// The share of a thing's light that comes through.
+  float clearness(double distance) const {
+    return density_ == 0 ? 1 : std::exp2(static_cast<float>(-density_ * std::max(distance - start_, 0.0)));
+  }
+
+ private:
+  double density_ = 0, start_ = 0;
+};
+
 class Shader {
  public:
   Shader(const Stage& stage, const Lens& lens, const RenderSettings& settings, Setup& setup)
@@ -64,6 +87,7 @@ class Shader {
         probes_(stage, lens),
         shadows_(lights_, probes_),
         ambient_(lights_, lens, probes_),
+        haze_(stage, lens, settings),
         metering_(setup.metering ? *setup.metering : setup.metering.emplace(meter())),
         exposure_(static_cast<float>(portable::pow(2, settings.exposure))) {}
 
@@ -85,7 +109,8 @@ class Shader {
       const float slant = std::max(-glm::dot(spot.face, vec3(ray.direction)), 0.03F);
       const Finish finish = stage_.finish(spot, spacing * lens_.pixel_width(hit->distance) / std::sqrt(slant));
       const Reflector reflector(finish, -ray.direction);
-      color += share * finish.alpha * (finish.is_unlit ? finish.color : shade(point, spot, finish, reflector));
+      const vec3 lit = finish.is_unlit ? finish.color : shade(point, spot, finish, reflector);
+      color += share * finish.alpha * glm::mix(sky_at(vec3(0, 0.12F, 0)), lit, haze_.clearness(hit->distance));
       const vec3 passed = finish.color * (1.0F - reflector.sheen()) * (finish.transmission * (1 - finish.metallic));
       share *= glm::mix(vec3(1), passed, finish.alpha);
       ray = beyond(ray, *hit);
@@ -182,6 +207,7 @@ class Shader {
   Probes probes_;
   Shadows shadows_;
   Ambient ambient_;
+  Haze haze_;
   Metering metering_;
   float exposure_;
 };

@@ -75,6 +75,8 @@ struct RenderSettings {
   std::optional<Bearing> sun;
   /// In stops, on top of the automatic exposure.
   double exposure = 0;
+  /// The distance in metres at which haze hides half of a thing, or 0 for none. Without one, only a landscape has haze.
+  std::optional<double> haze;
   /// The choices that it holds are used, and those that have to be made are left in it. A camera of the scene is
   /// always followed.
   Setup* shared_setup = nullptr;

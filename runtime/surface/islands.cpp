@@ -112,6 +112,7 @@ std::vector<Island> islands_of(const Scene& scene, ObjectId id, const ColorSampl
     for (const auto& triangles : found.islands) {
       Island& island = islands.emplace_back(measure(surface, triangles, world, colors));
       island.material_color = scene.material(surface.material).color;
+      island.material = surface.material;
       island.rim = found.rim_of(triangles);
       island.key = hash_combine(scene[id].identity, island.key);
     }

@@ -17,6 +17,7 @@ struct Island {
   Color color;
   /// Without textures and vertex colours.
   Color material_color;
+  MaterialId material = 0;
   /// Of its object and its own points, so it stays when other islands go.
   std::uint64_t key = 0;
 };

@@ -29,6 +29,13 @@ WEATHERING_OPTIONS = (*(word for call in WEATHERING for word in ("-f", call)), "
 # A few files only, as cutting a large scene is slow.
 UPHEAVALS = ("ruin(colliders = true)", "war_zone(colliders = true)", "party(colliders = true)")
 UPHEAVAL_SCENES = ("quaternius/House_1.glb", "kaykit_city/building_A.gltf", "office_diorama/office_diorama.glb")
+HEIGHTMAP = "gis/jacksboro_dem16.png"
+LANDSCAPE_OPTIONS = ("--cell-size", "90", "-f", "landscape")
+# By the options of a run, the least number of objects of some classes in its output.
+LANDSCAPES = {
+    LANDSCAPE_OPTIONS: {"std.Ground": 1, "std.Tree": 5000, "std.Conifer": 500},
+    (*LANDSCAPE_OPTIONS, "-f", "winter"): {"std.Tree": 5000, "std.Snow": 1},
+}
 
 Errors = list[dict[str, str]]
 
@@ -56,6 +63,7 @@ def plan(corpus: Path, scratch: Path) -> list[Job]:
              if is_gltf(path) and corpus / "scenes" in path.parents]
     runs += [(corpus / "scenes" / name, "out.glb", ("-f", call, "--texture-budget", "0.25"))
              for name in UPHEAVAL_SCENES for call in UPHEAVALS]
+    runs += [(corpus / HEIGHTMAP, "out.glb", options) for options in LANDSCAPES]
     return [Job(path, options, scratch / str(index) / name) for index, (path, name, options) in enumerate(runs)]
 
 
@@ -69,11 +77,20 @@ def command_faults(*command: str | Path) -> list[str]:
     return [f"{name} ended with status {run.returncode}", *run.stdout.splitlines()] if run.returncode else []
 
 
+def missing_classes(output: Path, wanted: dict[str, int]) -> list[str]:
+    with output.open("rb") as file:
+        nodes = json.loads(file.read(int.from_bytes(file.read(20)[12:16], "little")))["nodes"]
+    found = Counter(node.get("extras", {}).get("pfl", {}).get("class") for node in nodes)
+    return [f"it has {found[name]} of {name}, not {least}" for name, least in wanted.items() if found[name] < least]
+
+
 def run_job(job: Job, pfl: Path, shared: Path) -> list[str]:
     job.output.parent.mkdir()
     faults = command_faults(pfl, "apply", job.source, *job.options, "-o", job.output)
     if not faults and is_gltf(job.source) and not job.options:
         return command_faults(shared / "tools" / "gltf_kept.py", job.source, job.output)
+    if not faults and job.options in LANDSCAPES:
+        return missing_classes(job.output, LANDSCAPES[job.options])
     return faults
 
 
