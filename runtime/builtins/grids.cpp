@@ -3,10 +3,9 @@
 #include <array>
 #include <cmath>
 
-#include "runtime/base/hash.h"
+#include "runtime/base/error.h"
 #include "runtime/base/memory.h"
-#include "runtime/base/progress.h"
-#include "runtime/builtins/crew.h"
+#include "runtime/builtins/batches.h"
 #include "runtime/builtins/picture_marshal.h"
 #include "runtime/builtins/topics.h"
 
@@ -29,55 +28,26 @@ struct Marshal<FunctionOfUv<Result>> {
 
 namespace {
 
-/// In pixels. It does not depend on the threads, and so neither do the random draws of a task.
-constexpr std::size_t task_size = 16 * batch_size;
-
 template <std::size_t Channels>
 class Filler {
  public:
-  Filler(const Budget& budget, Raster<float>& raster, Closure* closure)
-      : raster_(raster), closure_(closure), progress_(budget, "drawing", task_count()), columns_(raster.size.width) {
+  explicit Filler(Raster<float>& raster) : raster_(raster), columns_(raster.size.width) {
     for (std::size_t x = 0; x < columns_.size(); ++x) columns_[x].real = middle(x, columns_.size());
   }
 
-  void fill_on_all_threads(RunContext& run) {
-    const std::uint64_t key = run.streams.new_key(hash_text("grid"));
-    const Generator lent{nullptr, closure_};
-    with_crew(run, {&lent, 1}, [&](Worker& leader) {
-      leader.share(task_count(), [&](std::size_t task, Worker& worker) {
-        worker.start_stream(hash_combine(key, task));
-        fill_task(worker.context, task);
-      });
-    });
-  }
-
-  /// A constant is computed before there is a run, or any other thread.
-  void fill_for_constant(Context& context) {
-    if (--context.depth_left < 0) context.fail_too_deep();
-    context.heap().freeze(closure_);
-    for (std::size_t task = 0; task < task_count(); ++task) fill_task(context, task);
-    ++context.depth_left;
+  void fill(Context& context, Closure* closure) {
+    run_in_batches(context, closure,
+                   {"grid",
+                    "drawing",
+                    raster_.size.area(),
+                    {2, Channels},
+                    std::bind_front(&Filler::write_places, this),
+                    std::bind_front(&Filler::keep, this)});
   }
 
  private:
   static double middle(std::size_t index, std::size_t count) {
     return (static_cast<double>(index) + 0.5) / static_cast<double>(count);
-  }
-  std::size_t task_count() const { return (raster_.size.area() + task_size - 1) / task_size; }
-
-  void fill_task(Context& context, std::size_t task) {
-    std::vector<Slot> slots((2 + Channels) * batch_size);
-    Slot* const results = slots.data() + 2 * batch_size;
-    const std::size_t end = std::min((task + 1) * task_size, raster_.size.area());
-    for (std::size_t first = task * task_size; first < end; first += batch_size) {
-      const std::size_t count = std::min(batch_size, end - first);
-      context.check_progress();
-      write_places(first, count, slots.data());
-      if (!context.engine->call_batch(context, closure_, {2, Channels}, count, slots.data(), results))
-        throw Unwinding();
-      keep(first, count, results);
-    }
-    progress_.advance();
   }
 
   void write_places(std::size_t first, std::size_t count, Slot* arguments) const {
@@ -113,8 +83,6 @@ class Filler {
   }
 
   Raster<float>& raster_;
-  Closure* closure_;
-  Progress progress_;
   std::vector<Slot> columns_;
 };
 
@@ -125,12 +93,7 @@ std::shared_ptr<const Content> evaluate(Context& context, Int width, Int height,
   content->channels = Channels;
   reserve_large(content->samples, content->size.area() * Channels);
   content->samples.resize(content->size.area() * Channels);
-  Filler<Channels> filler(context.budget(), *content, closure);
-  if (auto* run = dynamic_cast<RunContext*>(&context)) {
-    filler.fill_on_all_threads(*run);
-  } else {
-    filler.fill_for_constant(context);
-  }
+  Filler<Channels>(*content).fill(context, closure);
   return content;
 }
 

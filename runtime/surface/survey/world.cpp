@@ -3,15 +3,21 @@
 #include <unordered_map>
 
 #include "runtime/scene/measures.h"
+#include "runtime/spatial/queries.h"
 
 namespace pfl::surveying {
 namespace {
 
 std::vector<PlacedMesh> meshes_of(const std::vector<Piece>& pieces) {
+  static const Mesh nothing;
   std::vector<PlacedMesh> meshes;
   meshes.reserve(pieces.size());
-  for (const Piece& piece : pieces) meshes.push_back(piece.placed);
+  for (const Piece& piece : pieces) meshes.push_back(piece.is_air ? PlacedMesh{&nothing} : piece.placed);
   return meshes;
+}
+
+bool is_in_sky(const Scene& scene, ObjectId id) {
+  return find_holder(scene, id, [&](ObjectId holder) { return is_standard(scene, holder, {"Sky", "Cloud"}); }) != no_id;
 }
 
 Vec3 unit_or(const Vec3& v, const Vec3& otherwise) {
@@ -35,7 +41,8 @@ std::vector<Piece> drawn_pieces(const Scene& scene) {
                       {&mesh, place},
                       transformed_bounds(box->second, place),
                       glm::determinant(Mat3(place)) < 0,
-                      scene.material(surface.material).double_sided});
+                      scene.material(surface.material).double_sided,
+                      is_in_sky(scene, id)});
   };
   const std::vector<Mat4> worlds = world_transforms(scene);
   for (ObjectId id = 0; id < scene.id_count(); ++id) {

@@ -22,6 +22,8 @@ struct Piece {
   PlacedMesh placed;
   Bounds box;
   bool is_mirrored, is_double_sided;
+  /// A cloud, or a dome that stands for the sky. Rays pass through it.
+  bool is_air = false;
 };
 
 /// In the order of their objects and surfaces.
