@@ -67,6 +67,7 @@ set(PFL_LAYERS
     runtime/derive
     runtime/surface
     runtime/fracture
+    runtime/tiling
     runtime/layout
     runtime/render
     runtime/builtins

@@ -1,0 +1,1 @@
+pfl_layer(tiling PUBLIC pfl_base)
