@@ -208,8 +208,8 @@ class Stepper {
     write<uint16_t>(Neighbours, [&](size_t x, size_t y, uint16_t* out) {
       now_.add_around(now_.at(x, y), out, [](CellState state) { return state != 0; });
     });
-    write<uint32_t>(
-        Sum, [&](size_t x, size_t y, uint32_t* out) { now_.add_around(now_.at(x, y), out, std::identity()); });
+    write<uint32_t>(Sum,
+                    [&](size_t x, size_t y, uint32_t* out) { now_.add_around(now_.at(x, y), out, std::identity()); });
     write<uint32_t>(Column, [](size_t x, size_t, uint32_t* out) { std::iota(out, out + run_length, x); });
     write<uint32_t>(Row, [](size_t, size_t y, uint32_t* out) { std::fill_n(out, run_length, y); });
   }
@@ -254,7 +254,8 @@ Grid evolved(RunContext& run, Board now, Closure* rule, Int steps) {
     for (Int step = 0; step < steps; ++step) {
       leader.share((area + task_size - 1) / task_size, [&](std::size_t task, Worker& worker) {
         worker.start_stream(hash_combine(hash_combine(key, static_cast<std::uint64_t>(step)), task));
-        Stepper(worker.context, rule, now, next, step).advance(task * task_size, std::min((task + 1) * task_size, area));
+        Stepper(worker.context, rule, now, next, step)
+            .advance(task * task_size, std::min((task + 1) * task_size, area));
       });
       next.fill_margin();
       std::swap(now, next);
@@ -269,13 +270,13 @@ Grid evolved(RunContext& run, Board now, Closure* rule, Int steps) {
 void add_automata(Registry& registry) {
   // As a picture's function does, a rule may run within a production, and takes no turn at the scene.
   registry.start_topic("Automata", Effects::Draws);
-  Builtin& evolve = registry.add({"_evolved(cells, rule, steps, offsets, wrap, outside)"},
-                                 [](RunContext& run, const GridValue& cells, CellRule rule, Int steps,
-                                    const std::vector<Vec2>& offsets, bool wraps, Int outside) {
-                                   const auto beyond = wraps ? std::nullopt : std::optional<CellState>(outside);
-                                   return as_value(
-                                       evolved(run, {run.budget(), *cells, offsets, beyond}, rule.closure, steps));
-                                 });
+  Builtin& evolve =
+      registry.add({"_evolved(cells, rule, steps, offsets, wrap, outside)"},
+                   [](RunContext& run, const GridValue& cells, CellRule rule, Int steps,
+                      const std::vector<Vec2>& offsets, bool wraps, Int outside) {
+                     const auto beyond = wraps ? std::nullopt : std::optional<CellState>(outside);
+                     return as_value(evolved(run, {run.budget(), *cells, offsets, beyond}, rule.closure, steps));
+                   });
   evolve.takes_batches = true;
   registry.add({"_state_at(x, y)"}, [](Int x, Int y) { return Int{BoardInView::get().anywhere(x, y)}; });
   registry.add({"_count_around(x, y, state)"},

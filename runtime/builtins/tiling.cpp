@@ -35,11 +35,13 @@ Collapsed collapsed(const TileSolution& solution) {
 template <>
 struct Record<Collapsed> {
   static constexpr const char* name = "_Collapsed";
-  static constexpr std::tuple members{
-      Member{"chosen", &Collapsed::chosen},        Member{"cell", &Collapsed::cell},
-      Member{"direction", &Collapsed::direction},  Member{"neighbour", &Collapsed::neighbour},
-      Member{"here", &Collapsed::here},            Member{"there", &Collapsed::there},
-      Member{"is_certain", &Collapsed::is_certain}};
+  static constexpr std::tuple members{Member{"chosen", &Collapsed::chosen},
+                                      Member{"cell", &Collapsed::cell},
+                                      Member{"direction", &Collapsed::direction},
+                                      Member{"neighbour", &Collapsed::neighbour},
+                                      Member{"here", &Collapsed::here},
+                                      Member{"there", &Collapsed::there},
+                                      Member{"is_certain", &Collapsed::is_certain}};
 };
 
 void add_tiling(Registry& registry) {

@@ -38,7 +38,8 @@ struct TilePuzzle {
 /// Two neighbours, and what was left for each when nothing of the one fitted anything of the other.
 struct TileClash {
   std::size_t cell = 0;
-  /// Twice the axis that leads to the neighbour, plus 1 if it leads backwards. Nothing if the cell had no option at all.
+  /// Twice the axis that leads to the neighbour, plus 1 if it leads backwards. Nothing if the cell had no option at
+  /// all.
   std::optional<std::size_t> direction;
   std::size_t neighbour = 0;
   TilePuzzle::Options here, there;

@@ -12,7 +12,8 @@ int main(int argc, char** argv) {
   std::vector<std::uint8_t> now(side * side);
   std::vector<std::uint8_t> next(side * side);
   for (std::size_t y = 0; y < side; ++y)
-    for (std::size_t x = 0; x < side; ++x) now[y * side + x] = (x * x * 31 + y * y * y * 17 + x * y * 7) % 1009 < 400 ? 1 : 0;
+    for (std::size_t x = 0; x < side; ++x)
+      now[y * side + x] = (x * x * 31 + y * y * y * 17 + x * y * 7) % 1009 < 400 ? 1 : 0;
 
   for (int step = 0; step < steps; ++step) {
     for (std::size_t y = 0; y < side; ++y) {
