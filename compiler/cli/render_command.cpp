@@ -6,7 +6,9 @@
 #include "compiler/cli/inspection.h"
 #include "compiler/cli/scene_job.h"
 #include "runtime/base/text.h"
+#include "runtime/io/gltf/playback.h"
 #include "runtime/io/json_tree.h"
+#include "runtime/scene/motion.h"
 #include "runtime/scene/short_id.h"
 
 namespace pfl::cli {
@@ -131,6 +133,14 @@ Json describe(const Scene& scene, const RenderSettings& settings, const Renderin
   return description;
 }
 
+Scene scene_at(Scene scene, double seconds, Warnings& warnings) {
+  const bool has_added = motion_length(scene) > 0;
+  freeze(scene, Scene::root, seconds);
+  if (!gltf::play_until(scene, seconds) && !has_added)
+    warnings.emplace_back("--time changes nothing, as the scene has no animation");
+  return scene;
+}
+
 class RenderCommand final : public Command {
  public:
   RenderCommand() : Command("render", "Make a picture of a scene") {}
@@ -202,6 +212,8 @@ void add_picture_options(Options& options, PictureOptions& picture) {
       [&](Text text) { settings.haze = read_between(text, 0, 1e9); });
   add("--exposure", "STOPS", "Brighter or, below 0, darker",
       [&](Text text) { settings.exposure = read_between(text, -20, 20); });
+  add("--time", "SECONDS", "Show that moment of the animation (default: the rest pose)",
+      [&](Text text) { picture.time = read_between(text, 0, 1e6); });
 }
 
 void check_picture_options(const PictureOptions& picture, bool makes_picture) {
@@ -223,6 +235,11 @@ Insight insight_for(const PictureOptions& picture) {
 
 std::vector<MadeFile> make_pictures(const Scene& scene, const PictureOptions& picture, const Path& path,
                                     Warnings& warnings) {
+  if (picture.time) {
+    PictureOptions still = picture;
+    still.time.reset();
+    return make_pictures(scene_at(scene, *picture.time, warnings), still, path, warnings);
+  }
   RenderSettings settings = picture.settings;
   if (picture.from) settings.view = PlacedView{*picture.from, picture.at};
   if (picture.camera) settings.view = CameraView{find_camera(scene, *picture.camera)};

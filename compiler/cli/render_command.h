@@ -12,6 +12,8 @@ struct PictureOptions {
   /// Its view is that of `--view`. The other ways to give one need the scene.
   RenderSettings settings;
   std::optional<Vec3> from, at;
+  /// In seconds of the animation.
+  std::optional<double> time;
   std::optional<std::string> camera;
   /// The names of the options that were given.
   std::vector<std::string> given;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "runtime/scene/motion.h"
 #include "runtime/scene/overlay.h"
 #include "runtime/scene/parts.h"
 
@@ -21,7 +22,7 @@ bool is_foreign(const Surface& surface, std::span<const Surface> whole) {
 
 bool stands_alone(const Scene& scene, ObjectId part) {
   return scene[part].is_moved || scene[part].first_child != no_id || !has_first_shape(scene, part) ||
-         scene.cameras.contains(part) || scene.lights.contains(part);
+         scene.cameras.contains(part) || scene.lights.contains(part) || has_motion(scene, part);
 }
 
 bool is_embedded(const Scene& scene, ObjectId id) {

@@ -92,11 +92,12 @@ Index Draft::add_accessor(std::span<const double> numbers, std::size_t width, Us
   for (const double number : numbers)
     if (std::isnan(number) || std::abs(number) > std::numeric_limits<float>::max())
       fail("a mesh holds the number {}, which a file cannot", format_float(number));
-  Json accessor = Json::Object{{"bufferView", add_view_of<float>(numbers, use == Use::Instances ? 0 : vertex_target)},
+  const int target = use == Use::Positions || use == Use::Vertices ? vertex_target : 0;
+  Json accessor = Json::Object{{"bufferView", add_view_of<float>(numbers, target)},
                                {"componentType", static_cast<int>(Component::F32)},
                                {"count", numbers.size() / width},
-                               {"type", fmt::format("VEC{}", width)}};
-  for (std::size_t axis = 0; use == Use::Positions && axis < width; ++axis) {
+                               {"type", width == 1 ? "SCALAR" : fmt::format("VEC{}", width)}};
+  for (std::size_t axis = 0; (use == Use::Positions || use == Use::Times) && axis < width; ++axis) {
     auto low = static_cast<float>(numbers[axis]);
     float high = low;
     for (std::size_t i = axis; i < numbers.size(); i += width) {

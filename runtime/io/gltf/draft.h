@@ -38,7 +38,7 @@ class Buffer {
 constexpr int vertex_target = 34962, index_target = 34963;
 
 /// What an accessor is for.
-enum class Use : std::uint8_t { Positions, Vertices, Instances };
+enum class Use : std::uint8_t { Positions, Vertices, Instances, Times, Keys };
 
 class Draft {
  public:

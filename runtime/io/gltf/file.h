@@ -25,7 +25,7 @@ constexpr std::string_view draco_extension = "KHR_draco_mesh_compression";
 /// Nodes that PFL adds for viewers, and hides from scripts.
 enum class Helper : std::uint8_t {
   None,
-  /// Holds a part of the transform of its only child.
+  /// Holds a part of the transform of its only child, or a motion of it.
   Frame,
   /// The top of joints that a skin needs, and that are no objects.
   Rig,
@@ -101,6 +101,27 @@ inline Index outermost_frame(const File& file, Index node) {
   while (file.nodes[node].parent != no_id && file.nodes[file.nodes[node].parent].helper == Helper::Frame)
     node = file.nodes[node].parent;
   return node;
+}
+
+/// The transform of a node together with those of its frames, up to `top`. `transform_of` gives each node's own.
+template <typename TransformOf>
+Mat4 folded_transform(const File& file, Index node, Index top, const TransformOf& transform_of) {
+  Mat4 transform = transform_of(node);
+  while (node != top) transform = transform_of(node = file.nodes[node].parent) * transform;
+  return transform;
+}
+
+inline Mat4 folded_transform(const File& file, Index node, Index top) {
+  return folded_transform(file, node, top, [&](Index index) { return file.nodes[index].transform; });
+}
+
+/// The outermost of the node and its frames that an animation moves, or `no_id`.
+inline Index outermost_animated(const File& file, Index node) {
+  Index found = no_id;
+  for (const Index top = outermost_frame(file, node);; node = file.nodes[node].parent) {
+    if (file.nodes[node].is_animated) found = node;
+    if (node == top) return found;
+  }
 }
 
 /// A member that is known to be a valid index if it is there, or `no_id`.

@@ -89,6 +89,12 @@ std::shared_ptr<const Geometry> FileGeometry::rescaled(double factor) const {
   return copy;
 }
 
+std::shared_ptr<const Geometry> FileGeometry::in_pose(std::shared_ptr<const Pose> pose) const {
+  auto copy = std::make_shared<FileGeometry>(file_, mesh_index_, primitive_index_, std::move(pose));
+  copy->metres_per_unit_ = metres_per_unit_;
+  return copy;
+}
+
 Mesh FileGeometry::decode() const {
   const PrimitiveReader reader(*file_, primitive());
   Mesh mesh{.positions = to_vectors<Vec3>(reader.attribute("POSITION")),
@@ -99,8 +105,9 @@ Mesh FileGeometry::decode() const {
   file_->budget->charge(mesh.byte_size(), 1, "its data");
 
   const bool has_own_weights = pose_ && file_->nodes[pose_->node].others().has("weights");
-  const std::vector<double> weights =
+  std::vector<double> weights =
       (has_own_weights ? file_->nodes[pose_->node].others() : file_->entry("meshes", mesh_index_)).numbers("weights");
+  if (pose_ && !pose_->weights.empty()) weights = pose_->weights;
   const auto targets = primitive()["targets"].items();
   for (std::size_t i = 0; i < std::min(weights.size(), targets.size()); ++i) {
     file_->budget->poll();
@@ -118,7 +125,7 @@ Mesh FileGeometry::decode() const {
   return mesh;
 }
 
-std::vector<Mat4> node_worlds(const File& file) {
+std::vector<Mat4> node_worlds(const File& file, const std::map<Index, Mat4>& posed) {
   std::vector<Mat4> worlds(file.nodes.size());
   std::vector<Index> pending;
   for (Index index = 0; index < file.nodes.size(); ++index)
@@ -127,7 +134,8 @@ std::vector<Mat4> node_worlds(const File& file) {
     const Index index = pending.back();
     pending.pop_back();
     const Node& node = file.nodes[index];
-    worlds[index] = node.parent == no_id ? node.transform : worlds[node.parent] * node.transform;
+    const Mat4& own = posed.contains(index) ? posed.at(index) : node.transform;
+    worlds[index] = node.parent == no_id ? own : worlds[node.parent] * own;
     pending.insert(pending.end(), node.children.begin(), node.children.end());
   }
   return worlds;

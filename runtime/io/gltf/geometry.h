@@ -14,6 +14,8 @@ struct Pose {
   Index node = no_id;
   /// For each joint of its skin: from the mesh as stored to the node's frame.
   std::vector<Mat4> joints;
+  /// Of its morph targets, if an animation sets them.
+  std::vector<double> weights;
 };
 
 class FileGeometry final : public LayeredGeometry {
@@ -25,6 +27,7 @@ class FileGeometry final : public LayeredGeometry {
   const std::vector<glm::vec2>& further_uvs(std::size_t set) const override;
   bool can_bend() const override { return pose_ || primitive().has("targets"); }
   std::shared_ptr<const Geometry> rescaled(double factor) const override;
+  std::shared_ptr<const Geometry> in_pose(std::shared_ptr<const Pose> pose) const;
   const File& file() const { return *file_; }
   const Json& primitive() const;
   /// The node whose skin or weights shape it, or `no_id`.
@@ -42,8 +45,8 @@ class FileGeometry final : public LayeredGeometry {
   mutable std::map<std::size_t, std::vector<glm::vec2>> further_uvs_;
 };
 
-/// By node, in the file's units.
-std::vector<Mat4> node_worlds(const File& file);
+/// By node, in the file's units. `posed` has the transforms that take the place of the nodes' own.
+std::vector<Mat4> node_worlds(const File& file, const std::map<Index, Mat4>& posed = {});
 /// `worlds` is needed only if the node has a skin.
 Pose pose_of(const File& file, Index node, std::span<const Mat4> worlds);
 /// The copies of GPU instancing, in metres. Empty if the node has none.

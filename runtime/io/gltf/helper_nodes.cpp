@@ -7,6 +7,7 @@
 #include "runtime/io/gltf/node_text.h"
 #include "runtime/io/gltf/tags.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/motion.h"
 
 namespace pfl::gltf {
 namespace {
@@ -81,6 +82,12 @@ Index HelperNodes::add_frame(const Trs& transform, Index child) {
   return add(transform, Json::Array(1, child), Helper::Frame);
 }
 
+Index HelperNodes::add_moving_frame(Index child) {
+  const Index frame = add_frame({}, child);
+  edit_tags(nodes_.back()).set("helper", "motion");
+  return frame;
+}
+
 std::optional<HelperNodes::Rig> HelperNodes::add_rig_if_needed(Draft& draft, const Scene& scene, const File& file,
                                                                Index skinned, std::span<const ObjectId> objects,
                                                                std::span<const Mat4> worlds) {
@@ -93,7 +100,10 @@ std::optional<HelperNodes::Rig> HelperNodes::add_rig_if_needed(Draft& draft, con
   };
   const Skeleton skeleton = find_skeleton(file, skinned);
   const Mat4 own = motion(skinned);
-  if (!is_finite(own) || is_near(own, motion(skeleton.anchor)) || is_near(own, motion(skeleton.top_joint))) return {};
+  bool is_with_joints = is_near(own, motion(skeleton.anchor)) || is_near(own, motion(skeleton.top_joint));
+  for (Index at = skinned; at != skeleton.anchor && !skeleton.nodes.contains(at); at = file.nodes[at].parent)
+    is_with_joints = is_with_joints && (objects[at] == no_id || tracks_of(scene, objects[at]).empty());
+  if (!is_finite(own) || is_with_joints) return {};
 
   std::map<Index, Index> copies;
   for (const Index node : skeleton.nodes) copies.emplace(node, next() + static_cast<Index>(copies.size()));

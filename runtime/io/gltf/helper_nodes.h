@@ -29,7 +29,10 @@ class HelperNodes {
   /// Returns the frame, which is to take the place of `child`.
   Index add_frame(const Trs& transform, Index child);
 
-  /// Viewers put a skinned mesh where its joints are. If the object has moved without them, this gives it a copy of
+  /// The same for a frame that is at rest until an animation moves it.
+  Index add_moving_frame(Index child);
+
+  /// Viewers put a skinned mesh where its joints are. If the object moves without them, this gives it a copy of
   /// the joints, with their animation, to carry along. The old joints, and other meshes on them, stay where they are.
   /// `objects` gives each node's object, and `worlds` is `node_worlds(file)`.
   std::optional<Rig> add_rig_if_needed(Draft& draft, const Scene& scene, const File& file, Index skinned,

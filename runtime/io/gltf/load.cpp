@@ -19,15 +19,6 @@
 namespace pfl::gltf {
 namespace {
 
-/// The node's transform together with those of its frames.
-Mat4 folded_transform(const File& file, Index node) {
-  Mat4 transform = file.nodes[node].transform;
-  for (Index above = file.nodes[node].parent; above != no_id && file.nodes[above].helper == Helper::Frame;
-       above = file.nodes[above].parent)
-    transform = file.nodes[above].transform * transform;
-  return transform;
-}
-
 /// What a node that shows no mesh is, by the extensions for physics.
 Role physics_role(const Json& extensions) {
   for (const char* name : {"KHR_physics_rigid_bodies", "OMI_physics_body"}) {
@@ -130,7 +121,8 @@ class SceneBuilder {
   void add_object(Index index, ObjectId parent, const Mat4* parent_frame = nullptr) {
     scene_.budget().poll();
     const Node& node = file_->nodes[index];
-    Mat4 transform = with_lengths_times(folded_transform(*file_, index), file_->metres_per_unit);
+    Mat4 transform =
+        with_lengths_times(folded_transform(*file_, index, outermost_frame(*file_, index)), file_->metres_per_unit);
     if (parent_frame) transform = glm::affineInverse(*parent_frame) * transform;
     if (!is_finite(transform)) fail("its transform is not finite");
     const Json& tags = tags_of(node.others());

@@ -6,6 +6,7 @@
 
 #include "runtime/io/gltf/tags.h"
 #include "runtime/scene/engine_names.h"
+#include "runtime/scene/motion.h"
 #include "runtime/scene/roles.h"
 
 namespace pfl::gltf {
@@ -107,7 +108,8 @@ std::optional<std::size_t> MergePlan::loaded_part_count(ObjectId id) const {
 bool MergePlan::can_merge(ObjectId id) {
   const Object& object = scene_[id];
   if (is_off_ || object.kind != ObjectKind::Node || object.group != no_id || is_linked_[id] || scene_.division(id) ||
-      scene_.cameras.contains(id) || scene_.lights.contains(id) || scene_.placements.contains(id))
+      scene_.cameras.contains(id) || scene_.lights.contains(id) || scene_.placements.contains(id) ||
+      has_motion(scene_, id))
     return false;
   // An engine finds its colliders and levels of detail among the nodes.
   if (object.role != Role::Visible || read_engine_name(object.name) ||
@@ -123,7 +125,7 @@ bool MergePlan::can_host(ObjectId id, std::size_t part_count) {
   const Object& object = scene_[id];
   if (!loaded_part_count(id) && !(merges_new_ && is_new_and_derived(object))) return false;
   if (object.kind != ObjectKind::Node || object.role != Role::Visible || scene_.division(id) ||
-      scene_.placements.contains(id))
+      scene_.placements.contains(id) || !bends_of(scene_, id).empty())
     return false;
   // A few small parts are not worth a copy of a large model.
   const std::optional<std::size_t> triangles = kinds_.triangle_count(object.model);

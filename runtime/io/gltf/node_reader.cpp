@@ -199,8 +199,9 @@ void link_nodes(File& file) {
     Node& node = file.nodes[index];
     node.helper = helper_kind(node.others());
     // Another tool may have made more of a frame, and then it is an object.
-    const bool is_bare =
-        node.children.size() == 1 && node.mesh == no_id && !node.is_animated && node.others().members().size() == 1;
+    const bool may_move = tags_of(node.others())["helper"] == "motion";
+    const bool is_bare = node.children.size() == 1 && node.mesh == no_id && (may_move || !node.is_animated) &&
+                         node.others().members().size() == 1;
     if (node.helper == Helper::Frame && !is_bare) node.helper = Helper::None;
   }
 }

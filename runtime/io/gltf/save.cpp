@@ -12,6 +12,7 @@
 #include "runtime/io/gltf/geometry.h"
 #include "runtime/io/gltf/helper_nodes.h"
 #include "runtime/io/gltf/merge_writer.h"
+#include "runtime/io/gltf/motion_writer.h"
 #include "runtime/io/gltf/node_text.h"
 #include "runtime/io/gltf/removal.h"
 #include "runtime/io/gltf/tag_writer.h"
@@ -42,6 +43,7 @@ class SceneWriter {
         helpers_(number_nodes()),
         tags_(scene, file, touched_, nodes_),
         merged_(scene, plan_, draft, meshes_, tags_),
+        motions_(scene, file, draft),
         fates_(has_removals_ ? fates_of_nodes(scene, file) : std::vector<Fate>(file.nodes.size())) {}
 
   void write() {
@@ -60,6 +62,7 @@ class SceneWriter {
     if (!draft_.nodes.empty()) draft_.nodes.pop_back();
     write_scenes();
     erase_channels(draft_.json, [&](const Target& target) { return has_lost(target); });
+    motions_.finish();
     tags_.write_asset(draft_.json, has_hidden_joints_ || !helpers_.nodes().empty(),
                       merged_.finish(file_, objects_, fates_));
   }
@@ -88,7 +91,7 @@ class SceneWriter {
   bool is_moved(ObjectId id) const {
     const Object& object = scene_[id];
     return object.is_moved || object.node == no_id || (object.parent == Scene::root && is_root_moved_) ||
-           plan_.is_unseated(id);
+           plan_.is_unseated(id) || keyed_.contains(id);
   }
 
   Mat4 local_transform(ObjectId id) const {
@@ -100,7 +103,8 @@ class SceneWriter {
     return transform;
   }
 
-  bool is_animated(Index node) const { return node < file_.nodes.size() && file_.nodes[node].is_animated; }
+  /// The outermost of the node and its frames that the file animates, or `no_id`.
+  Index animated_top(Index node) const { return node < file_.nodes.size() ? outermost_animated(file_, node) : no_id; }
 
   /// What the node itself holds of a moved object's transform, unless it is animated.
   static Trs own_part(const Mat4& transform) {
@@ -117,9 +121,10 @@ class SceneWriter {
         glm::abs(transform[0]) + glm::abs(transform[1]) + glm::abs(transform[2]) + glm::abs(transform[3]);
     if (const bool fits = sizes.x + sizes.y + sizes.z < std::numeric_limits<float>::max(); !fits)
       fail("`{}` is too large or too far away to save", printable(scene_[id].name));
-    if (!is_animated(nodes_[id]))
+    const Index animated = animated_top(nodes_[id]);
+    if (animated == no_id)
       return is_sheared(transform) ? std::vector{decompose_in_two(transform).first} : std::vector<Trs>();
-    const Mat4& rest = file_.nodes[nodes_[id]].transform;
+    const Mat4 rest = folded_transform(file_, nodes_[id], animated);
     const Mat4 move = transform * glm::inverse(rest);
     // A node that starts with a scale of 0 shows no turn to recover.
     return split_transform(is_finite(move) ? move : translation_matrix(transform[3] - rest[3]));
@@ -129,7 +134,8 @@ class SceneWriter {
   void plan_frames(ObjectId id) {
     const std::vector<Trs> wanted = frame_transforms(id);
     auto next = wanted.begin();
-    Index top = nodes_[id];
+    Index top = animated_top(nodes_[id]);
+    if (top == no_id) top = nodes_[id];
     while (top < file_.nodes.size() && file_.nodes[top].parent != no_id &&
            file_.nodes[file_.nodes[top].parent].helper == Helper::Frame) {
       top = file_.nodes[top].parent;
@@ -139,12 +145,26 @@ class SceneWriter {
     for (; next != wanted.end(); ++next) stand_ins_[top] = helpers_.add_frame(*next, stand_ins_[top]);
   }
 
+  /// The node gets the keys itself if it can hold them. Otherwise moving frames go above all its other frames.
+  void plan_place(ObjectId id) {
+    const Index node = nodes_[id];
+    const std::span<const Track> tracks = tracks_of(scene_, id);
+    if (tracks.size() == 1 && animated_top(node) == no_id && motions_.try_to_key(node, local_transform(id), tracks[0]))
+      keyed_.insert(id);
+    if (is_moved(id)) plan_frames(id);
+    if (tracks.empty() || keyed_.contains(id)) return;
+    const Index top = node < file_.nodes.size() ? outermost_frame(file_, node) : node;
+    if (top < file_.nodes.size()) relinked_.insert(file_.nodes[top].parent);
+    for (const Track& track : tracks)
+      stand_ins_[top] = motions_.add_frames(helpers_, stand_ins_[top], local_transform(id), track);
+  }
+
   void plan_links() {
     stand_ins_.resize(objects_.size());
     std::iota(stand_ins_.begin(), stand_ins_.end(), 0);
     for (Index index = 0; index < objects_.size(); ++index) {
       if (index < fates_.size() && fates_[index].is_unlinked) relinked_.insert(file_.nodes[index].parent);
-      if (objects_[index] != no_id && is_moved(objects_[index])) plan_frames(objects_[index]);
+      if (objects_[index] != no_id) plan_place(objects_[index]);
     }
     for (ObjectId id = 0; id < nodes_.size(); ++id) {
       Index top = nodes_[id];
@@ -220,17 +240,23 @@ class SceneWriter {
     if (needs_part_list(id)) tags_.write_parts(node, id, assembly);
   }
 
+  void write_bends(Json& node, ObjectId id) {
+    if (bends_of(scene_, id).empty() || !node.has("mesh")) return;
+    const Model& model = scene_.division(id) ? assembler_.assemble(id).model : scene_.model(scene_[id].model);
+    motions_.bend(node, nodes_[id], model, bends_of(scene_, id));
+  }
+
   void write_old_node(Index index) {
     const Node& node = file_.nodes[index];
     const ObjectId id = objects_[index];
-    const bool is_edited =
-        id != no_id && (scene_[id].is_renamed || scene_[id].is_remodelled || needs_tags(id) || needs_part_list(id) ||
-                        has_fittings(id, node) || plan_.is_rewritten(id) || plan_.is_unseated(id));
+    const bool is_edited = id != no_id && (scene_[id].is_renamed || scene_[id].is_remodelled || needs_tags(id) ||
+                                           needs_part_list(id) || has_fittings(id, node) || plan_.is_rewritten(id) ||
+                                           plan_.is_unseated(id) || has_motion(scene_, id));
     std::string_view text = node.text;
     std::string patched;
     if (is_edited || fates_[index].is_emptied || relinked_.contains(index) || old_frames_.contains(index))
       text = patched = patched_node(index).to_text();
-    if (id == no_id || !is_moved(id) || node.is_animated) {
+    if (id == no_id || !is_moved(id) || animated_top(index) != no_id) {
       draft_.nodes += text;
       return;
     }
@@ -264,6 +290,7 @@ class SceneWriter {
     if (object.is_remodelled && !meshes_.keeps_shape(object))
       for (const std::string_view key : {"skin", "weights"}) json.erase(key);
     write_fittings(json, id, placements_of(file_, node));
+    write_bends(json, id);
     if (needs_tags(id)) tags_.write(json, id);
     merged_.write_seat(json, id);
     return json;
@@ -274,7 +301,8 @@ class SceneWriter {
     const Object& object = scene_[id];
     const Trs trs = own_part(local_transform(id));
     const bool is_plain_leaf = object.is_derived && object.first_child == no_id && object.group == no_id &&
-                               !plan_.seat(id) && scene_.own_attributes(id).empty() && !has_fittings(id, Node());
+                               !plan_.seat(id) && scene_.own_attributes(id).empty() && !has_fittings(id, Node()) &&
+                               bends_of(scene_, id).empty();
     if (!is_plain_leaf) {
       new_node(index, trs).write(draft_.nodes);
       return;
@@ -292,6 +320,7 @@ class SceneWriter {
     json.set_list("children", children_of(index, {}));
     set_transform(json, trs);
     write_fittings(json, id, {});
+    write_bends(json, id);
     if (id != Scene::root) tags_.write(json, id);
     merged_.write_seat(json, id);
     return json;
@@ -365,6 +394,7 @@ class SceneWriter {
   HelperNodes helpers_;
   TagWriter tags_;
   MergeWriter merged_;
+  MotionWriter motions_;
   const std::vector<Fate> fates_;
   /// By node: what its parent lists in its place, which is the node itself unless it got new frames.
   std::vector<Index> stand_ins_;
@@ -372,6 +402,8 @@ class SceneWriter {
   std::set<Index> relinked_;
   /// The file's nodes that leave their old parent's list.
   std::set<Index> unseated_;
+  /// The objects whose own nodes get the keys of their motion, and so may have no matrix.
+  std::set<ObjectId> keyed_;
   std::map<Index, std::vector<Index>> new_children_;
   std::map<Index, Trs> old_frames_;
   std::map<Index, Index> new_skins_;

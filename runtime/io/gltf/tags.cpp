@@ -73,7 +73,7 @@ void renumber_links(Json& holder, std::span<const Index> nodes) {
 
 Helper helper_kind(const Json& node) {
   const Json& mark = tags_of(node)["helper"];
-  return mark == "frame" ? Helper::Frame : mark == "rig" ? Helper::Rig : Helper::None;
+  return mark == "frame" || mark == "motion" ? Helper::Frame : mark == "rig" ? Helper::Rig : Helper::None;
 }
 
 void mark_helper(Json& node, Helper kind) { edit_tags(node).set("helper", kind == Helper::Frame ? "frame" : "rig"); }

@@ -19,6 +19,7 @@
 #include "runtime/scene/assembly.h"
 #include "runtime/scene/maps.h"
 #include "runtime/scene/measures.h"
+#include "runtime/scene/motion.h"
 #include "runtime/scene/overlay.h"
 
 namespace pfl::obj {
@@ -136,6 +137,7 @@ class Writer {
       lost_.insert({"classes", "attributes"});
     if (scene_.cameras.contains(id)) lost_.insert("cameras");
     if (scene_.lights.contains(id)) lost_.insert("lights");
+    if (has_motion(scene_, id)) lost_.insert("animations");
     if (id != Scene::root || !scene_.document()) return;
     const Json& root = static_cast<const gltf::File&>(*scene_.document()).json;
     for (const char* key : {"animations", "skins"})
