@@ -36,6 +36,8 @@ LANDSCAPES = {
     LANDSCAPE_OPTIONS: {"std.Ground": 1, "std.Tree": 5000, "std.Conifer": 500},
     (*LANDSCAPE_OPTIONS, "-f", "winter"): {"std.Tree": 5000, "std.Snow": 1},
 }
+MOTION_OPTIONS = ("--use", str(Path(__file__).absolute().with_name("restless.pfl")), "-f", "restless", "--prune")
+MOTION_SCENES = ("tree_lowpoly", "truck_town", "assembled_street")
 
 Errors = list[dict[str, str]]
 
@@ -64,6 +66,8 @@ def plan(corpus: Path, scratch: Path) -> list[Job]:
     runs += [(corpus / "scenes" / name, "out.glb", ("-f", call, "--texture-budget", "0.25"))
              for name in UPHEAVAL_SCENES for call in UPHEAVALS]
     runs += [(corpus / HEIGHTMAP, "out.glb", options) for options in LANDSCAPES]
+    runs += [(path, "out.glb", MOTION_OPTIONS) for path in files
+             if is_gltf(path) and (corpus / "gltf" in path.parents or path.parent.name in MOTION_SCENES)]
     return [Job(path, options, scratch / str(index) / name) for index, (path, name, options) in enumerate(runs)]
 
 
