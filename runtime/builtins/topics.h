@@ -47,6 +47,7 @@ void add_tiling(Registry& registry);
 void add_automata(Registry& registry);
 void add_masonry(Registry& registry);
 void add_motion(Registry& registry);
+void add_sequences(Registry& registry);
 void add_melodies(Registry& registry);
 void add_geography(Registry& registry);
 void add_zoning(Registry& registry);
