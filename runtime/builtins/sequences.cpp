@@ -1,5 +1,6 @@
 // Which frame of a sequence a run makes.
 #include "runtime/builtins/binding.h"
+#include "runtime/builtins/run_context.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/scene/moment.h"
 
