@@ -183,7 +183,7 @@ void add_reading(Registry& registry) {
                });
 }
 
-void add_regions(Registry& registry) {
+void add_faces(Registry& registry) {
   registry.add({"regions(figure)",
                 "The faces that its lines enclose, each with `corners`, `holes`, `area`, the `marks` in it, and a "
                 "`center` that is inside.",
@@ -254,7 +254,7 @@ void add_figures(Registry& registry) {
   add_making(registry);
   add_algebra(registry);
   add_reading(registry);
-  add_regions(registry);
+  add_faces(registry);
   add_matching(registry);
 }
 

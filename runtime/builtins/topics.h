@@ -50,9 +50,7 @@ void add_motion(Registry& registry);
 void add_sequences(Registry& registry);
 void add_melodies(Registry& registry);
 void add_geography(Registry& registry);
-void add_zoning(Registry& registry);
-void add_roads(Registry& registry);
-void add_parcels(Registry& registry);
+void add_regions(Registry& registry);
 void add_world_tiles(Registry& registry);
 
 }  // namespace pfl

@@ -76,7 +76,6 @@ struct Division {
   std::vector<Part> parts;
 };
 
-struct Georeference;
 struct Motions;
 struct Subset;
 class SubsetGeometry;
@@ -167,8 +166,6 @@ class Scene {
   std::map<ObjectId, Finding> findings;
   /// The animation that scripts have added, if any. Copies of the scene share it, so it is copied before a change.
   std::shared_ptr<Motions> motions;
-  /// Where on the earth the origin lies, if that is known.
-  std::shared_ptr<const Georeference> georeference;
   /// The metres per unit with which an earlier run tagged the file. It is not applied by loading. A scene whose own
   /// scale is 1 saves it again, unless it has been reset.
   std::optional<double> saved_scale;
