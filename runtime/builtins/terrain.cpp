@@ -226,6 +226,9 @@ Plan sampled(const Context& context, const PlanValue& plan, std::size_t channels
 void add_making(Registry& registry) {
   registry.add_type<FieldValue>("_HeightField");
   registry.add_type<SplatValue>("_Splat");
+  registry.add({"_Splat(cover, color, height, tile, softness)"},
+               [](const GridValue& cover, const ImageValue& color, const GridValue& height, const Vec2& tile,
+                  double softness) { return SplatValue{cover, color, height, tile, softness}; });
   registry.add_type<SplattedValue>("_Splatted");
   registry.add({"_scaled_heightmap(greys, cell, range)"},
                [](Context& context, const GridValue& greys, std::optional<double> cell, std::optional<Vec2> range) {

@@ -12,6 +12,6 @@ class Erosion(ProgramTest):
     def test_it_depends_on_the_seed_and_not_on_threads_or_engine(self):
         script = self.write("land.pfl", SCRIPT)
         first = self.pfl("run", script, "--threads", 4).stdout
-        self.assertIn("River(", first)
+        self.assertIn("Watercourse(", first)
         self.assertTrue(first == self.pfl("run", script, "--threads", 1, "--engine", "interp").stdout)
         self.assertFalse(first == self.pfl("run", script, "--seed", 5).stdout)
