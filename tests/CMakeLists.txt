@@ -22,6 +22,8 @@ foreach(layer IN LISTS PFL_LAYERS)
 endforeach()
 target_compile_definitions(test_program PRIVATE PFL_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/scripts/data")
 
+# Debian's own comes first, as its packages are installed for that.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/*/*.pfl)

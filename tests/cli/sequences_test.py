@@ -9,7 +9,7 @@ SPREADING = """
 import std.noise;
 for i in 0..6 { scene.add(Prop, box(1, 1, 0.1), name = "post {i}", at = vec3(1.5 * i, 0, 0)); }
 let reach = over_time(FIRST, LAST);
-scene.paint(|p| Paint(color("#204010") * (1 + perlin(p.position * 9)), cover = float(p.position.x < reach)));
+scene.paint(|p| Paint(color("#204010") * (1 + perlin(p.position * 9)), cover = int(p.position.x < reach)));
 """
 
 

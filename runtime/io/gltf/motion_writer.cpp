@@ -1,6 +1,7 @@
 #include "runtime/io/gltf/motion_writer.h"
 
 #include <algorithm>
+#include <numeric>
 #include <cmath>
 
 #include "runtime/base/error.h"
@@ -36,6 +37,20 @@ void lengthen(Json* list, std::size_t count, const std::function<Json(std::size_
 }
 
 Json no_weight(std::size_t) { return 0; }
+
+/// A whole turn ends at the negative of its first quaternion, which is the same rotation.
+Curve fitted_turns(Curve keys, double length, const Budget& budget) {
+  if (keys.width() != 4) fail("a rotation of an animation must have 4 numbers, not {}", keys.width());
+  const auto dot = [&](std::size_t a, std::size_t b) {
+    return std::inner_product(keys.key(a).begin(), keys.key(a).end(), keys.key(b).begin(), 0.0);
+  };
+  keys.repeats = std::abs(dot(0, keys.times.size() - 1)) > 1 - 1e-6;
+  keys = fitted(keys, length, budget);
+  for (std::size_t i = 1; i < keys.times.size(); ++i)
+    if (dot(i - 1, i) < 0)
+      for (double& number : std::span(keys.values).subspan(4 * i, 4)) number = -number;
+  return keys;
+}
 
 }  // namespace
 
@@ -191,7 +206,8 @@ void MotionWriter::carry_on(Json& animation) {
     Json sampler = sampler_of(animation, channel);
     const auto bent = target.property == "weights" ? bent_.find(target.node) : bent_.end();
     if (bent != bent_.end() || length_ != old_length_) {
-      Curve keys = fitted(read_keys(file_, sampler), length_, scene_.budget());
+      Curve keys = target.property == "rotation" ? fitted_turns(read_keys(file_, sampler), length_, scene_.budget())
+                                                 : fitted(read_keys(file_, sampler), length_, scene_.budget());
       if (bent != bent_.end()) {
         keys = side_by_side(std::array{keys, bent->second.new_weights}, scene_.budget());
         bent_.erase(bent);
