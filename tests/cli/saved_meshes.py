@@ -1,4 +1,4 @@
-"""Reads the triangles of a .glb whose nodes are not moved, with no help from the program."""
+"""Reads the triangles of a .glb whose nodes are at most translated, with no help from the program."""
 import json
 import struct
 from collections import namedtuple
@@ -20,10 +20,17 @@ def saved_meshes(data):
         start = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
         return np.frombuffer(binary, COMPONENTS[accessor["componentType"]], count, start).reshape(-1, 3)
 
-    return [SavedMesh(node["name"], triples(part["attributes"]["POSITION"]).astype(float),
+    parents = {child: index for index, node in enumerate(file["nodes"]) for child in node.get("children", [])}
+
+    def place(index):
+        own = np.array(file["nodes"][index].get("translation", [0, 0, 0]), float)
+        return own + place(parents[index]) if index in parents else own
+
+    return [SavedMesh(node["name"], triples(part["attributes"]["POSITION"]) + place(index),
                       triples(part["attributes"]["NORMAL"]) if "NORMAL" in part["attributes"] else None,
                       triples(part["indices"]).astype(np.int64))
-            for node in file["nodes"] if "mesh" in node for part in file["meshes"][node["mesh"]]["primitives"]]
+            for index, node in enumerate(file["nodes"]) if "mesh" in node
+            for part in file["meshes"][node["mesh"]]["primitives"]]
 
 
 def face_vectors(mesh):
