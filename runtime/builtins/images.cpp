@@ -10,6 +10,16 @@
 #include "runtime/image/sampling.h"
 
 namespace pfl {
+
+/// Borrowed. Counting a reference for each pixel would make the threads that share a picture wait for each other.
+template <std::derived_from<Raster<float>> Kind>
+struct Marshal<const Kind*> : Marshal<std::shared_ptr<const Kind>> {
+  static const Kind* read(Context&, const Type*, const Slot* slots) {
+    const auto& owner = *static_cast<const std::shared_ptr<const void>*>(cell_in<Opaque>(*slots)->owner);
+    return static_cast<const Kind*>(owner.get());
+  }
+};
+
 namespace {
 
 const float* checked_pixel(const Raster<float>& picture, Int x, Int y) {
@@ -89,23 +99,23 @@ void add_making(Registry& registry) {
 
 void add_reading(Registry& registry) {
   registry.add({".width(grid)", "In pixels.", "blank_image(4, 2).width", "4"},
-               [](const GridValue& grid) { return static_cast<Int>(grid->size.width); });
-  registry.add({".width(image)"}, [](const ImageValue& image) { return static_cast<Int>(image->size.width); });
+               [](const Grid* grid) { return static_cast<Int>(grid->size.width); });
+  registry.add({".width(image)"}, [](const Picture* image) { return static_cast<Int>(image->size.width); });
   registry.add({".height(grid)", "In pixels.", "blank_grid(4, 2).height", "2"},
-               [](const GridValue& grid) { return static_cast<Int>(grid->size.height); });
-  registry.add({".height(image)"}, [](const ImageValue& image) { return static_cast<Int>(image->size.height); });
+               [](const Grid* grid) { return static_cast<Int>(grid->size.height); });
+  registry.add({".height(image)"}, [](const Picture* image) { return static_cast<Int>(image->size.height); });
   registry.add({"at(grid, uv, wrap = false)",
                 "The value between the pixels, from `vec2(0, 0)` at the top left to `vec2(1, 1)`. Beyond that it is 0 "
                 "or transparent, unless it wraps.",
                 "blank_grid(2, 2, 3).at(vec2(0.5))", "3"},
-               [](const GridValue& grid, Vec2 uv, bool wraps) { return double{sample(*grid, uv, wraps)}; });
+               [](const Grid* grid, Vec2 uv, bool wraps) { return double{sample(*grid, uv, wraps)}; });
   registry.add({"at(image, uv, wrap = false)"},
-               [](const ImageValue& image, Vec2 uv, bool wraps) { return color_of(sample(*image, uv, wraps)); });
+               [](const Picture* image, Vec2 uv, bool wraps) { return color_of(sample(*image, uv, wraps)); });
   registry.add(
       {"pixel(grid, x, y)", "One pixel, counted from 0 at the top left.", "blank_grid(2, 2, 3).pixel(1, 0)", "3"},
-      [](const GridValue& grid, Int x, Int y) { return double{*checked_pixel(*grid, x, y)}; });
+      [](const Grid* grid, Int x, Int y) { return double{*checked_pixel(*grid, x, y)}; });
   registry.add({"pixel(image, x, y)"},
-               [](const ImageValue& image, Int x, Int y) { return color_at(checked_pixel(*image, x, y)); });
+               [](const Picture* image, Int x, Int y) { return color_at(checked_pixel(*image, x, y)); });
   registry.add(
       {"mean(grid)", "Of all pixels. Colours count as far as they are opaque.", "blank_grid(2, 2, 3).mean()", "3"},
       [](const GridValue& grid) { return sum_of(*grid) / static_cast<double>(grid->size.area()); });

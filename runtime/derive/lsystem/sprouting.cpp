@@ -16,6 +16,8 @@ using classify::Index;
 constexpr double anywhere = std::numeric_limits<double>::infinity();
 /// The front runs from 0 at the root to 1 at the furthest tip, and on to here while the last leaves open.
 constexpr double last_front = 1.2;
+/// Of a line: in its widths, and for each of its segments.
+constexpr double longest_piece = 3, most_pieces = 16;
 
 /// The joints of all lines as a forest, in world space.
 class Skeleton {
@@ -26,7 +28,14 @@ class Skeleton {
 
   Line add_line(std::span<const LineJoint> joints, const Mat4& frame) {
     const auto first = static_cast<Index>(points_.size());
-    for (const LineJoint& joint : joints) points_.push_back(transform_point(frame, joint.position));
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+      // A straight stem has joints only at its ends, but branches leave it all the way up.
+      const Vec3 from = joints[i == 0 ? 0 : i - 1].position;
+      const double pieces = glm::distance(from, joints[i].position) / (longest_piece * joints[i].width + 1e-9);
+      const int count = joints[i].width > 0 ? static_cast<int>(std::clamp(pieces, 1.0, most_pieces)) : 1;
+      for (int piece = 1; piece <= count; ++piece)
+        points_.push_back(transform_point(frame, glm::mix(from, joints[i].position, double{1} * piece / count)));
+    }
     return lines_.emplace_back(first, static_cast<Index>(points_.size()));
   }
 

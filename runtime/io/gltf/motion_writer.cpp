@@ -38,6 +38,31 @@ void lengthen(Json* list, std::size_t count, const std::function<Json(std::size_
 
 Json no_weight(std::size_t) { return 0; }
 
+/// Blender keeps weights from 0 to 1. So a morph is scaled for those above, and reversed in a copy for those below. The
+/// factors are powers of two, which lets meshes that bend nearly alike share their targets.
+std::vector<ScaledMorph> with_plain_weights(const std::vector<const Morph*>& morphs, Curve& weights) {
+  constexpr double negligible = 1e-6;
+  std::vector<ScaledMorph> scaled;
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < morphs.size(); ++column) {
+    for (const double sign : {1.0, -1.0}) {
+      double most = 0;
+      for (std::size_t i = 0; i < weights.times.size(); ++i) most = std::max(most, sign * weights.key(i)[column]);
+      if (sign < 0 && most < negligible) continue;
+      double factor = 1;
+      while (factor + negligible < most) factor *= 2;
+      scaled.emplace_back(morphs[column], sign * factor);
+      columns.push_back(column);
+    }
+  }
+  std::vector<double> values;
+  for (std::size_t i = 0; i < weights.times.size(); ++i)
+    for (std::size_t k = 0; k < scaled.size(); ++k)
+      values.push_back(std::clamp(weights.key(i)[columns[k]] / scaled[k].second, 0.0, 1.0) + 0.0);
+  weights.values = std::move(values);
+  return scaled;
+}
+
 /// A whole turn ends at the negative of its first quaternion, which is the same rotation.
 Curve fitted_turns(Curve keys, double length, const Budget& budget) {
   if (keys.width() != 4) fail("a rotation of an animation must have 4 numbers, not {}", keys.width());
@@ -142,16 +167,17 @@ void MotionWriter::bend(Json& node, Index index, const Model& model, std::span<c
   std::vector<double> old_weights = (node.has("weights") ? std::as_const(node) : mesh).numbers("weights");
   if (mesh["primitives"].items().empty()) return;
   old_weights.resize(mesh["primitives"].items()[0]["targets"].items().size());
-  bent_[index] = {std::move(old_weights), weights_of(bends, length_, scene_.budget())};
+  Curve weights = weights_of(bends, length_, scene_.budget());
+  const std::vector<ScaledMorph> morphs = with_plain_weights(morphs_of(bends), weights);
+  bent_[index] = {std::move(old_weights), std::move(weights)};
 
-  const std::vector<const Morph*> morphs = morphs_of(bends);
   const auto [known, is_new] = meshes_.try_emplace({index_in(node, "mesh"), morphs});
   if (is_new) known->second = bent_mesh(index_in(node, "mesh"), model, morphs);
   node.set("mesh", known->second);
   lengthen(node.find("weights"), morphs.size(), no_weight);
 }
 
-Index MotionWriter::bent_mesh(Index mesh, const Model& model, const std::vector<const Morph*>& morphs) {
+Index MotionWriter::bent_mesh(Index mesh, const Model& model, const std::vector<ScaledMorph>& morphs) {
   Json entry = draft_.json["meshes"].items()[mesh];
   // The primitives are the surfaces that show anything, in their order.
   std::vector<const Geometry*> shown;
@@ -161,22 +187,22 @@ Index MotionWriter::bent_mesh(Index mesh, const Model& model, const std::vector<
   if (primitives.size() != shown.size())
     fail("the mesh `{}` cannot bend, as one of its primitives has no positions", printable(model.name));
   for (std::size_t i = 0; i < shown.size(); ++i)
-    for (const Morph* morph : morphs)
-      primitives[i].edit("targets").push(Json::Object{{"POSITION", target_for(*shown[i], *morph)}});
+    for (const ScaledMorph& morph : morphs)
+      primitives[i].edit("targets").push(Json::Object{{"POSITION", target_for(*shown[i], morph)}});
   lengthen(entry.find("weights"), morphs.size(), no_weight);
   if (Json* extras = entry.find("extras"))
     lengthen(extras->find("targetNames"), morphs.size(), [](std::size_t i) { return fmt::format("motion {}", i); });
   return draft_.add(Kind::Mesh, std::move(entry));
 }
 
-Index MotionWriter::target_for(const Geometry& geometry, const Morph& morph) {
-  const auto [known, is_new] = targets_.try_emplace({&geometry, &morph});
+Index MotionWriter::target_for(const Geometry& geometry, const ScaledMorph& morph) {
+  const auto [known, is_new] = targets_.try_emplace({&geometry, morph});
   if (!is_new) return known->second;
   scene_.budget().poll();
   scene_.budget().charge(geometry.mesh().positions.size(), sizeof(glm::vec3), "morph targets");
   std::vector<double> numbers;
-  for (const glm::vec3& offset : morph.offsets_for(geometry))
-    for (int axis = 0; axis < 3; ++axis) numbers.push_back(offset[axis] / scene_.metres_per_unit());
+  for (const glm::vec3& offset : morph.first->offsets_for(geometry))
+    for (int axis = 0; axis < 3; ++axis) numbers.push_back(offset[axis] * morph.second / scene_.metres_per_unit());
   return known->second = draft_.add_accessor(numbers, 3, Use::Positions);
 }
 

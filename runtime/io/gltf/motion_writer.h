@@ -8,6 +8,9 @@
 
 namespace pfl::gltf {
 
+/// With what its offsets are multiplied by.
+using ScaledMorph = std::pair<const Morph*, double>;
+
 /// Each `place` is from the object's frame to that of its node's parent, in the file's units.
 class MotionWriter {
  public:
@@ -38,8 +41,8 @@ class MotionWriter {
   std::vector<Trs> poses_of(const Curve& played) const;
   void add_channels(Index node, const Trs& rest, std::span<const double> times, std::span<const Trs> poses);
   Json sampler_for(const Curve& curve, std::string_view path);
-  Index bent_mesh(Index mesh, const Model& model, const std::vector<const Morph*>& morphs);
-  Index target_for(const Geometry& geometry, const Morph& morph);
+  Index bent_mesh(Index mesh, const Model& model, const std::vector<ScaledMorph>& morphs);
+  Index target_for(const Geometry& geometry, const ScaledMorph& morph);
   /// Each animation of a node's weights must have one for each target.
   void widen_weights(Json& animation);
   /// Repeats its channels to fill the new length, and takes over the weights of the nodes that bend anew.
@@ -53,8 +56,8 @@ class MotionWriter {
   std::vector<Channel> channels_;
   std::map<Index, Bent> bent_;
   std::map<std::vector<double>, Index> times_;
-  std::map<std::pair<Index, std::vector<const Morph*>>, Index> meshes_;
-  std::map<std::pair<const Geometry*, const Morph*>, Index> targets_;
+  std::map<std::pair<Index, std::vector<ScaledMorph>>, Index> meshes_;
+  std::map<std::pair<const Geometry*, ScaledMorph>, Index> targets_;
 };
 
 }  // namespace pfl::gltf
