@@ -22,6 +22,8 @@ LIBRARIES = [
     ("Draco", r"draco/", ("runtime/io",)),
     ("simdjson", r"simdjson[./]", ("runtime/io",)),
     ("meshoptimizer", r"meshoptimizer\.h", ("runtime/io",)),
+    ("GeographicLib", r"GeographicLib/", ("runtime/io",)),
+    ("PROJ", r"proj\.h", ("runtime/io",)),
     ("ANTLR", r"antlr4|(.*/)?[A-Z]\w*(Lexer|Parser|Visitor|Listener)\.h", ("compiler/syntax",)),
     ("LLVM", r"llvm(-c)?/", ("compiler/jit",)),
     ("CLI11", r"CLI/", ("compiler/cli",)),

@@ -81,6 +81,7 @@ class Command {
 
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_apply_command();
+std::unique_ptr<Command> make_tiles_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_check_command();

@@ -14,7 +14,7 @@ class RunCommand final : public Command {
 
   void declare(Options& options) override {
     options.add("script", "", "The .pfl file", [this](const Path& path) { script_ = path; }).is_required = true;
-    options.add("-i,--input", "FILE", "The scene to start from: .glb, .gltf or .obj",
+    options.add("-i,--input", "FILE", "The scene to start from: .glb, .gltf, .obj, .geojson, or a heightmap",
                 [this](const Path& path) { job_.input = path; });
     job_.declare_changes(options);
     declare_common(options);

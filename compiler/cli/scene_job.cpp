@@ -10,6 +10,8 @@
 #include "compiler/cli/watch.h"
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
+#include "runtime/io/geo/feature_table.h"
+#include "runtime/io/geo/reprojection.h"
 #include "runtime/io/mask_files.h"
 #include "runtime/io/report_file.h"
 
@@ -53,6 +55,14 @@ Path output_path(const Path& path, const RunOptions& options) {
   return options.moment ? numbered(path, options.moment->frame) : path;
 }
 
+LayerSource read_layer(Text text) {
+  const std::size_t equals = text.find('=');
+  const bool has_class = equals != std::string::npos && text.find_first_of("/\\") > equals && !disk_files().is_file(text);
+  LayerSource layer = has_class ? LayerSource{text.substr(0, equals), text.substr(equals + 1)} : LayerSource{"", text};
+  if (layer.path.empty()) fail("a file, as roads.geojson or Park=parks.geojson");
+  return layer;
+}
+
 HeightRange read_height_range(Text text) {
   const auto ends = read_numbers(text, ',', 2);
   if (!ends || (*ends)[0] >= (*ends)[1]) fail("a lower and a higher number, as 200,1100");
@@ -79,6 +89,19 @@ void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loadin
   declared.add("--height-range", "BLACK,WHITE",
                "The heights in metres of a heightmap's black and white (default: a guess)",
                [&loading](Text text) { loading.heightmap.range = read_height_range(text); });
+  declared.add("--crs", "CODE", "The projection of GeoJSON, as EPSG:3067, or `local` for plain metres", [&](Text text) {
+    try {
+      guidance.layer_options.crs = loading.map.crs = geo::canonical_crs(text);
+    } catch (const Error&) {
+      fail("a code such as EPSG:3067, or `local`");
+    }
+  });
+  declared.add("--origin", "X,Y", "The place on the map that is the scene's origin (default: its middle)",
+               [&](Text text) {
+                 const auto place = read_numbers(text, ',', 2);
+                 if (!place) fail("an easting and a northing, or a longitude and a latitude");
+                 guidance.layer_options.origin = loading.map.origin = Vec2((*place)[0], (*place)[1]);
+               });
   declared.add("--map", "FILE", "Classes, locks and strengths for the input's objects: .csv or .json",
                [&guidance](Text path) { guidance.map = path; });
 }
@@ -109,12 +132,18 @@ void CompilerChoices::write_dump(const Source& source, const Session& session) c
 
 Option& SceneJob::declare_input(Options& options) {
   Option& option =
-      options.add("input", "", "The scene: .glb, .gltf, .obj, or a heightmap", [this](Text path) { input = path; });
+      options.add("input", "", "The scene: .glb, .gltf, .obj, .geojson, or a heightmap", [this](Text path) { input = path; });
   option.is_required = true;
   return option;
 }
 
-void SceneJob::declare_understanding(Options& options) { declare_guidance(options, run.guidance, load_); }
+void SceneJob::declare_understanding(Options& options) {
+  declare_guidance(options, run.guidance, load_);
+  options
+      .add("--layer", "[CLASS=]FILE", "More features, around the same origin: .geojson; may be repeated",
+           [this](Text text) { run.guidance.layers.push_back(read_layer(text)); })
+      .may_repeat = true;
+}
 
 void SceneJob::declare_uses(Options& options, std::string help) {
   options.add_list("--use", "FILE", std::move(help) + ": .pfl or .pflm; may be repeated", uses_);
@@ -132,7 +161,7 @@ void SceneJob::declare_draws(Options& options) {
 
 void SceneJob::declare_changes(Options& options) {
   options.add_list("-o,--output", "FILE",
-                   "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), or each", outputs_);
+                   "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), and its features (.csv, .geojson)", outputs_);
   options.add("--report", "FILE", "Where to save the sums that grammars report: .csv or .json",
               [this](const Path& path) {
                 const std::string extension = ascii_lower(path.extension().string());
@@ -168,6 +197,10 @@ void SceneJob::declare_changes(Options& options) {
 
 void SceneJob::validate() {
   for (const Path path : outputs_) {
+    if (names_feature_table(path)) {
+      table_paths_.push_back(path);
+      continue;
+    }
     const bool is_picture = ascii_lower(path.extension().string()) == ".png";
     std::optional<Path>& chosen = is_picture ? picture_path : scene_path_;
     if (chosen)
@@ -177,16 +210,23 @@ void SceneJob::validate() {
     try {
       if (!is_picture) check_output_format(path);
     } catch (const Error& error) {
-      throw Error(error.what(), error.hint() + ", or with .png for a picture");
+      throw Error(error.what(), error.hint() + ", with .png for a picture, or with .csv or .geojson for features");
     }
   }
-  for (const std::optional<Path>& read : {input, run.guidance.map})
-    if (report_path_ && read && disk_files().resolve(*read) == disk_files().resolve(*report_path_))
-      throw Error(fmt::format("--report would replace {}, which this run reads", read->string()),
-                  "give it another name");
+  if (report_path_) check_not_read("--report", *report_path_);
+  for (const Path& path : table_paths_) check_not_read("-o", path);
   if (watches && input && scene_path_ && disk_files().resolve(*input) == disk_files().resolve(*scene_path_))
     throw Error("with --watch, -o cannot name the input", "each run would start from the result of the last");
   check_picture_options(picture, picture_path.has_value());
+}
+
+void SceneJob::check_not_read(std::string_view option, const Path& output) const {
+  std::vector<std::optional<Path>> sources{input, run.guidance.map};
+  for (const LayerSource& layer : run.guidance.layers) sources.emplace_back(layer.path);
+  for (const std::optional<Path>& read : sources)
+    if (read && disk_files().resolve(*read) == disk_files().resolve(output))
+      throw Error(fmt::format("{} would replace {}, which this run reads", option, read->string()),
+                  "give it another name");
 }
 
 void SceneJob::perform(const Source& source, const Session& session, const Reporter& report) {
@@ -256,6 +296,7 @@ void SceneJob::write(const Scene& scene, const RunOptions& options, std::vector<
               [&] { return make_pictures(scene, picture, output_path(*picture_path, options), warnings); }),
         std::back_inserter(files));
   if (report_path_) files.push_back({output_path(*report_path_, options), report_text(scene, *report_path_, warnings)});
+  for (const Path& path : table_paths_) files.push_back({output_path(path, options), feature_table(scene, path, warnings)});
   if (masks_folder_) {
     const std::vector<MaskFile> masks = mask_files(scene);
     if (masks.empty()) warnings.emplace_back("--masks writes nothing, as nothing was painted");

@@ -13,7 +13,7 @@ void declare_modules(Options& declared, ModuleOptions& modules);
 
 void declare_engine(Options& declared, EngineKind& engine);
 void declare_seed(Options& declared, std::uint64_t& seed);
-/// `--scale`, `--map` and the sizes of a heightmap.
+/// `--scale`, `--map`, the sizes of a heightmap and the projection of GeoJSON.
 void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loading);
 
 /// `--engine`, `--dump` and the options for modules.
@@ -30,7 +30,7 @@ class SceneJob {
  public:
   /// The scene as the first word after the command.
   Option& declare_input(Options& options);
-  /// `--scale` and `--map`.
+  /// Those of `declare_guidance`, and `--layer`.
   void declare_understanding(Options& options);
   /// `--use`.
   void declare_uses(Options& options, std::string help);
@@ -42,10 +42,10 @@ class SceneJob {
   FilterCalls calls(std::vector<std::string> filters = {}) const {
     return {std::move(filters), {uses_.begin(), uses_.end()}};
   }
-  /// Sorts the paths of `-o` into a scene and a picture.
+  /// Sorts the paths of `-o` into a scene, a picture and tables.
   void validate();
   const LoadOptions& loading() const { return load_; }
-  bool has_output() const { return scene_path_ || picture_path || report_path_; }
+  bool has_output() const { return scene_path_ || picture_path || report_path_ || !table_paths_.empty(); }
 
   /// Gives more files to write.
   using Reporter = std::function<std::vector<MadeFile>(const Scene&, const Understanding&)>;
@@ -64,6 +64,8 @@ class SceneJob {
   PictureOptions picture;
 
  private:
+  /// Throws if a table would replace one of the inputs, of which it holds only a part.
+  void check_not_read(std::string_view option, const Path& output) const;
   void run_and_write(const Source& source, const Session& session, const Reporter& report);
   /// `options` are `run`, or those of one frame.
   void write(const Scene& scene, const RunOptions& options, std::vector<MadeFile> files, Files& destination,
@@ -71,6 +73,7 @@ class SceneJob {
 
   std::vector<std::string> uses_, outputs_;
   std::optional<Path> scene_path_, report_path_, masks_folder_;
+  std::vector<Path> table_paths_;
   /// 0 unless it makes a sequence.
   std::int64_t frames_ = 0;
   Setup setup_;

@@ -80,7 +80,9 @@ llvm::Function* BatchEmitter::entry_point(ir::FunctionId id) {
   for (unsigned slot = 0; slot < plan.results().size(); ++slot) {
     llvm::Value* result = code.CreateExtractValue(returned, slot + 1);
     if (!result->getType()->isVectorTy()) result = code.CreateVectorSplat(lanes, result);
-    code.CreateMaskedStore(result, address(4, slot), llvm::Align(1), mask);
+    // A masked store takes dozens of cycles on AMD's processors. A batch always has room for whole vectors.
+    llvm::Value* old = code.CreateAlignedLoad(result->getType(), address(4, slot), llvm::Align(1));
+    code.CreateAlignedStore(code.CreateSelect(mask, result, old), address(4, slot), llvm::Align(1));
   }
   first->addIncoming(code.getInt64(0), start);
   first->addIncoming(code.CreateAdd(first, code.getInt64(lanes)), keep);

@@ -1,6 +1,14 @@
 #include "compiler/lower/function_lowerer.h"
 
 namespace pfl::lowering {
+namespace {
+
+/// Their functions run once for each room or lot, and spend their time in the solver or in cutting polygons.
+bool is_book_of_recipes(std::string_view module) {
+  return module == "std.furnishing" || module == "std.development" || module == "std.lots" || module == "std.zoning";
+}
+
+}  // namespace
 
 using Kind = tree::Function::Kind;
 
@@ -49,7 +57,7 @@ ir::Function FunctionLowerer::run() {
   const Type* made = function_.result->is(TypeKind::List) ? function_.result->item() : function_.result;
   const auto* file = function_.span.file;
   lowered.is_recipe = file && file->kind() == SourceKind::Library &&
-                      ((made->is(TypeKind::Opaque) && made->name == "Asset") || file->name() == "std.furnishing");
+                      ((made->is(TypeKind::Opaque) && made->name == "Asset") || is_book_of_recipes(file->name()));
   lowered.rules = std::move(rules_);
   return lowered;
 }

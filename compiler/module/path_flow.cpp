@@ -19,7 +19,7 @@ std::optional<FileUse::Kind> use_of(const Builtin& builtin) {
   using enum FileUse::Kind;
   static const std::map<std::string_view, FileUse::Kind> uses{
       {"load", Model},   {"read_image", Image}, {"read_grid", Image}, {"read_color_table", ColorTable},
-      {"read_csv", Csv}, {"read_json", Json},   {"save", Save}, {"save_midi", Save}};
+      {"read_csv", Csv}, {"read_json", Json}, {"load_layer", Json},   {"save", Save}, {"save_midi", Save}};
   const auto found = uses.find(builtin.name());
   return found == uses.end() || builtin.state ? std::nullopt : std::optional(found->second);
 }

@@ -7,10 +7,12 @@
 #include "compiler/module/path_flow.h"
 #include "compiler/program/catalog.h"
 #include "compiler/program/profiled_run.h"
+#include "runtime/base/hash.h"
 #include "runtime/base/overloaded.h"
 #include "runtime/base/stack.h"
 #include "runtime/builtins/painting.h"
 #include "runtime/builtins/prompt.h"
+#include "runtime/scene/world_tile.h"
 
 namespace pfl {
 namespace {
@@ -123,10 +125,14 @@ bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& u
                      std::move(*directions), catalog_maker());
   context.shared.save_file = run_options.save_file;
   context.shared.moment = run_options.moment;
+  context.shared.tile = run_options.tile;
   context.shared.prompt = run_options.prompt;
   context.shared.profiler = profiled ? &*profiled : nullptr;
   context.engine = interpreter.get();
   if (!globals->compute_for_run(context, run_options.settings, diagnostics)) return false;
+  // Each tile draws its own numbers, the same at all its levels, and shares `shared_seed` with the others.
+  if (const WorldTile* tile = run_options.tile)
+    context.streams.enter(hash_combine(static_cast<std::uint64_t>(tile->x), static_cast<std::uint64_t>(tile->z)));
   if (jit) context.engine = jit.get();
   if (profiled) profiled->wrap_engine(context);
   if (run_options.prompt) run_options.prompt->start(context);

@@ -18,6 +18,7 @@ struct Pipeline;
 struct Profile;
 class Prompt;
 class Registry;
+struct WorldTile;
 
 struct ScriptSource {
   Path path;
@@ -62,6 +63,8 @@ struct RunOptions {
   BakeOptions baking;
   /// For a frame of a sequence.
   const Moment* moment = nullptr;
+  /// For a tile of an endless world.
+  const WorldTile* tile = nullptr;
   /// For an entry of the REPL.
   Prompt* prompt = nullptr;
   /// Gets the times of the run, even of one that fails.

@@ -4,7 +4,9 @@
 
 #include "compiler/program/library.h"
 #include "runtime/base/progress.h"
+#include "runtime/base/text.h"
 #include "runtime/direction/map_fitting.h"
+#include "runtime/io/geo/map_layer.h"
 #include "runtime/scene/rescale.h"
 
 namespace pfl {
@@ -50,6 +52,23 @@ void apply_estimate(Scene& scene, const ScaleEstimate& estimate, Understanding& 
                       "--scale overrules this, and --scale 1 keeps metres");
 }
 
+ClassId class_of_layer(Scene& scene, const Catalog& catalog, const std::string& name) {
+  if (const ClassFacts* facts = catalog.find_spelled(name)) return scene.vocabulary().class_named(facts->saved_name);
+  std::vector<std::string> names;
+  for (const ClassFacts& facts : catalog.all())
+    names.push_back(facts.saved_name.substr(facts.saved_name.rfind('.') + 1));
+  throw Error(fmt::format("--layer names the class `{}`, and there is none", printable(name)), suggest(name, names));
+}
+
+void add_layers(Scene& scene, const UnderstandingTask& task, const Catalog& catalog, Diagnostics& diagnostics) {
+  std::vector<std::string> warnings;
+  for (const auto& [name, path] : task.guidance.layers) {
+    const auto class_id = name.empty() ? std::nullopt : std::optional(class_of_layer(scene, catalog, name));
+    add_map_layer(scene, task.files.read(path, scene.budget()), path, class_id, task.guidance.layer_options, warnings);
+  }
+  for (const std::string& warning : warnings) diagnostics.warning({}, warning);
+}
+
 }  // namespace
 
 bool understand(Scene& scene, const UnderstandingTask& task, Understanding& understanding, Directions& directions,
@@ -63,7 +82,8 @@ bool understand(Scene& scene, const UnderstandingTask& task, Understanding& unde
   understanding.insight = std::max(understanding.insight, insight);
   // Metres are a finding too. Without it, a later run would estimate anew, from fewer and changed things.
   if (scene.document() && (guidance.scale || insight >= Insight::Scale) && !scene.saved_scale) scene.saved_scale = 1;
-  if (knows_scale && !infers && !is_directed) return true;
+  const bool adds_layers = !guidance.layers.empty() && !std::exchange(understanding.has_layers, true);
+  if (knows_scale && !infers && !is_directed && !adds_layers) return true;
 
   const std::size_t old_errors = diagnostics.error_count();
   const Progress progress(scene.budget(), "telling what things are");
@@ -84,6 +104,7 @@ bool understand(Scene& scene, const UnderstandingTask& task, Understanding& unde
   fitting.tag_objects(true);
   if (infers) infer_classes(scene, catalog, hints);
   fitting.finish(task.files, directions, diagnostics);
+  if (adds_layers) add_layers(scene, task, catalog, diagnostics);
   understanding.corrected_rows = fitting.corrected_rows();
   restrict_changes(scene, catalog, guidance.only, guidance.except, directions, diagnostics);
   understanding.access = directions.access;

@@ -9,9 +9,17 @@
 #include "runtime/base/diagnostic.h"
 #include "runtime/direction/directions.h"
 #include "runtime/direction/map_sheet.h"
+#include "runtime/io/geo/map_options.h"
 #include "runtime/scene/insight.h"
 
 namespace pfl {
+
+/// A GeoJSON file to add to a scene.
+struct LayerSource {
+  /// As a script spells it. Empty for lots and roads.
+  std::string class_name;
+  Path path;
+};
 
 /// What the user says about a scene.
 struct Guidance {
@@ -21,6 +29,8 @@ struct Guidance {
   std::optional<Path> map;
   /// Classes, patterns of names or ids. A run changes only what is in one of `only`, and nothing in `except`.
   std::vector<std::string> only, except;
+  std::vector<LayerSource> layers;
+  MapOptions layer_options;
 };
 
 enum class ScaleSource : std::uint8_t { Assumed, Estimated, Saved, Given };
@@ -32,6 +42,7 @@ struct Understanding {
   ScaleSource scale_source = ScaleSource::Assumed;
   /// Of an estimate.
   std::string scale_reason;
+  bool has_layers = false;
   /// Of the map.
   std::vector<CorrectedRow> corrected_rows;
   /// By id, or empty if the guidance leaves all open.

@@ -185,6 +185,10 @@ class StagedDisk final : public StagedFiles {
 
 }  // namespace
 
+bool is_temporary_name(const Path& path) {
+  return path.filename().string().starts_with(".pfl-") && path.extension() == ".tmp";
+}
+
 std::unique_ptr<StagedFiles> stage_files() { return std::make_unique<StagedDisk>(); }
 
 Files& disk_files() {

@@ -17,4 +17,7 @@ class StagedFiles : public Files {
 
 std::unique_ptr<StagedFiles> stage_files();
 
+/// Whether a file has the name of one that waits. A process that is killed can leave such.
+bool is_temporary_name(const Path& path);
+
 }  // namespace pfl

@@ -156,6 +156,24 @@ class BoardInView {
   const Board* outer_;
 };
 
+// The loops around the rule are of whole numbers, so wider vectors change no result. GCC takes such a function for one that
+// never throws.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define PFL_ALSO_WITH_AVX2 __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define PFL_ALSO_WITH_AVX2
+#endif
+
+/// Gives the bits that any of the results has.
+PFL_ALSO_WITH_AVX2 std::uint64_t narrow(const Slot* __restrict results, std::array<CellState, batch_size>& states) {
+  std::uint64_t all_bits = 0;
+  for (std::size_t i = 0; i < batch_size; ++i) {
+    all_bits |= static_cast<std::uint64_t>(results[i].integer);
+    states[i] = static_cast<CellState>(results[i].integer);
+  }
+  return all_bits;
+}
+
 /// Takes some cells one step on, batch by batch. It works out only the fields that the rule reads.
 class Stepper {
  public:
@@ -202,7 +220,7 @@ class Stepper {
     for (std::size_t i = 0; i < batch_size; ++i) slots[i].integer = numbers[i];
   }
 
-  void write_arguments() {
+  PFL_ALSO_WITH_AVX2 void write_arguments() {
     using std::size_t, std::uint16_t, std::uint32_t;
     write<CellState>(State, [&](size_t x, size_t y, CellState* out) { std::copy_n(now_.at(x, y), run_length, out); });
     write<uint16_t>(Neighbours, [&](size_t x, size_t y, uint16_t* out) {
@@ -218,11 +236,7 @@ class Stepper {
   void keep_results() {
     const Slot* results = field(FieldCount);
     std::array<CellState, batch_size> states{};
-    std::uint64_t all_bits = 0;
-    for (std::size_t i = 0; i < batch_size; ++i) {
-      all_bits |= static_cast<std::uint64_t>(results[i].integer);
-      states[i] = static_cast<CellState>(results[i].integer);
-    }
+    const std::uint64_t all_bits = narrow(results, states);
     for_each_part([&](std::size_t x, std::size_t y, std::size_t done, std::size_t length) {
       for (std::size_t i = 0; all_bits > highest_state && i < length; ++i)
         if (const Int state = results[done + i].integer; state != states[done + i])

@@ -1,6 +1,7 @@
 // Classes, attributes and queries.
 #include <algorithm>
 
+#include "runtime/builtins/properties.h"
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/scene/groups.h"
@@ -23,6 +24,7 @@ void read_attribute(RunContext& run, ObjectId id, const AttributeInfo& attribute
                [&] { return fmt::format("the saved attribute `{}` of {}", attribute.name, run.describe_object(id)); });
     return;
   }
+  if (read_from_property(run, id, attribute, result)) return;
   // After `set_class`, an object may no longer be what the script's type for it says.
   const ClassInfo* giver = &run.known_class(id);
   if (!giver->descends_from(attribute.owner)) giver = attribute.owner;

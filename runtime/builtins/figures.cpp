@@ -1,4 +1,5 @@
 // Shape grammars in the classic sense: figures, their matches and their regions. The rules are in stdlib/prelude.
+#include "runtime/builtins/region_marshal.h"
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/derive/figures/matching.h"
@@ -16,11 +17,6 @@ struct SegmentValue {
   std::string label;
 };
 
-struct MarkValue {
-  Vec2 at;
-  std::string label;
-};
-
 struct MatchValue {
   Mat4 transform;
   Vec2 position;
@@ -28,14 +24,6 @@ struct MatchValue {
   bool is_mirrored;
   Int place;
   Figure figure;
-};
-
-struct RegionValue {
-  Ring corners;
-  std::vector<Ring> holes;
-  std::vector<MarkValue> marks;
-  double area;
-  Vec2 center;
 };
 
 }  // namespace
@@ -54,12 +42,6 @@ struct Record<SegmentValue> {
 };
 
 template <>
-struct Record<MarkValue> {
-  static constexpr const char* name = "Mark";
-  static constexpr std::tuple members{Member{"at", &MarkValue::at}, Member{"label", &MarkValue::label}};
-};
-
-template <>
 struct Record<MatchValue> {
   using M = MatchValue;
   static constexpr const char* name = "Match";
@@ -69,25 +51,7 @@ struct Record<MatchValue> {
       Member{"figure", &M::figure}};
 };
 
-template <>
-struct Record<RegionValue> {
-  using R = RegionValue;
-  static constexpr const char* name = "Region";
-  static constexpr std::tuple members{Member{"corners", &R::corners}, Member{"holes", &R::holes},
-                                      Member{"marks", &R::marks}, Member{"area", &R::area},
-                                      Member{"center", &R::center}};
-};
-
 namespace {
-
-std::vector<RegionValue> values_of(const std::vector<figures::Region>& regions) {
-  std::vector<RegionValue> values;
-  for (const auto& [outline, marks, area, center] : regions) {
-    values.push_back({outline.rings[0], {outline.rings.begin() + 1, outline.rings.end()}, {}, area, center});
-    for (const Element* mark : marks) values.back().marks.push_back({mark->from, mark->label});
-  }
-  return values;
-}
 
 std::vector<MatchValue> values_of(const std::vector<figures::Match>& matches, const Figure& figure) {
   std::vector<MatchValue> values;
@@ -97,8 +61,6 @@ std::vector<MatchValue> values_of(const std::vector<figures::Match>& matches, co
                       how.is_mirrored, place, figure});
   return values;
 }
-
-Outline outline_of(const RegionValue& region) { return figures::checked_outline(region.corners, region.holes); }
 
 /// Names the rule in an error of `work`.
 auto in_rule(std::string_view rule, const auto& work) {
@@ -188,28 +150,11 @@ void add_faces(Registry& registry) {
                 "The faces that its lines enclose, each with `corners`, `holes`, `area`, the `marks` in it, and a "
                 "`center` that is inside.",
                 "len((polyline(circle(1, 4), true) + segment(vec2(-1), vec2(1))).regions())", "2"},
-               [](Context& c, const Figure& figure) { return values_of(regions_of(*figure, c.budget())); });
+               [](Context& c, const Figure& figure) { return region_values(regions_of(*figure, c.budget())); });
   registry.add(
       {"widened(figure, width)", "The regions that its lines cover at that width, with mitred corners.",
        "segment(vec2(0), vec2(3, 0)).widened(2)[0].area", "6"},
-      [](Context& c, const Figure& figure, double width) { return values_of(widened(*figure, width, c.budget())); });
-  registry.add({"inset(region, distance)", "What is left when its sides move inwards: no region, one or several.",
-                "rectangle(vec2(0), vec2(4)).regions()[0].inset(1)[0].area", "4"},
-               [](const RegionValue& region, double distance) {
-                 return values_of(figures::inset(outline_of(region), distance));
-               });
-  registry.add({"united(regions)", "With those that overlap or share a side made one, and without marks.",
-                "len(united((rectangle(vec2(0), vec2(2)) + rectangle(vec2(1), vec2(3))).regions())[0].corners)", "8"},
-               [](const std::vector<RegionValue>& regions) {
-                 std::vector<Outline> outlines(regions.size());
-                 std::ranges::transform(regions, outlines.begin(), outline_of);
-                 return values_of(figures::united(outlines));
-               });
-  registry.add({"slab(region, height = 0)", "A polygon on the ground that faces up, or with a height a solid on it.",
-                "rectangle(vec2(0), vec2(2)).regions()[0].slab(3).volume", "12"},
-               [](const RegionValue& region, double height) {
-                 return shape_of(figures::slab_mesh(outline_of(region), height));
-               });
+      [](Context& c, const Figure& figure, double width) { return region_values(widened(*figure, width, c.budget())); });
 }
 
 void add_matching(Registry& registry) {
@@ -230,7 +175,7 @@ void add_matching(Registry& registry) {
                      rule, [&] { return values_of(find_matches(*figure, *left, kept, freedoms, c.budget()), figure); });
                });
   registry.add({"_rule_regions(rule, figure)"}, [](Context& c, std::string_view rule, const Figure& figure) {
-    return in_rule(rule, [&] { return values_of(regions_of(*figure, c.budget())); });
+    return in_rule(rule, [&] { return region_values(regions_of(*figure, c.budget())); });
   });
   registry.add({"_rule_placed(rule, transform, side)"},
                [](Context& c, std::string_view rule, const Mat4& transform, const Figure& side) {

@@ -28,20 +28,21 @@ constexpr double far_metres = 1000;
 using Name = std::optional<std::string_view>;
 using Point = std::optional<Vec3>;
 
-/// One generator, and what it starts on.
-struct Plot {
-  Generator generator;
-  Form form;
-  ObjectId host = no_id;
-};
-
-/// What the plots of one call have in common.
+/// Where the result goes. The plots of one call must have the same `to_world`.
 struct Setting {
   ObjectId parent;
   /// From the space of the forms.
   Mat4 to_parent, to_world;
   Name name;
   Point street;
+};
+
+/// One generator, and what it starts on.
+struct Plot {
+  Generator generator;
+  Form form;
+  Setting setting;
+  ObjectId host = no_id;
 };
 
 /// Looks at each object of a run just once, and only if there is such a class.
@@ -71,7 +72,8 @@ const SceneIndex& index_of_sites(RunContext& run, std::span<const ObjectId> host
   return *index;
 }
 
-Streets streets_of(RunContext& run, const Plot& plot, const Setting& setting) {
+Streets streets_of(RunContext& run, const Plot& plot) {
+  const Setting& setting = plot.setting;
   if (const Point& street = setting.street) {
     const Vec3 level(street->x, 0, street->z);
     if (!is_finite(*street) || !std::isnormal(glm::length(level)))
@@ -82,7 +84,8 @@ Streets streets_of(RunContext& run, const Plot& plot, const Setting& setting) {
   return has_roads(run) ? find_streets(index_of_sites(run, {}), plot.form, setting.to_world, plot.host) : Streets();
 }
 
-std::uint64_t key_of(RunContext& run, const Plot& plot, const Setting& setting) {
+std::uint64_t key_of(RunContext& run, const Plot& plot) {
+  const Setting& setting = plot.setting;
   std::uint64_t key = hash_combine(hash_text(plot.generator.table->name), ~run.scene[setting.parent].identity);
   // As for `add`, the name is part of the object's identity.
   if (setting.name) key = hash_combine(key, hash_text(*setting.name));
@@ -105,15 +108,14 @@ Group add_group(RunContext& run, const Seed& seed, const Setting& setting) {
   return {id, frame, table.made_class != nullptr, setting.name.has_value()};
 }
 
-std::vector<Handle> spawn(RunContext& run, const std::vector<Plot>& plots, const Setting& setting) {
-  if (!is_finite(setting.to_parent)) throw Error("`at` must be finite", "look for a division by zero");
+std::vector<Handle> spawn(RunContext& run, const std::vector<Plot>& plots) {
   std::deque<Site> sites;
   std::vector<Seed> seeds;
   std::vector<Generator> generators;
   for (const Plot& plot : plots) {
-    sites.push_back({setting.to_world, streets_of(run, plot, setting), plot.host});
+    sites.push_back({plot.setting.to_world, streets_of(run, plot), plot.host});
     const Piece piece{.form = plot.form, .site = &sites.back()};
-    seeds.push_back({plot.generator, piece, key_of(run, plot, setting)});
+    seeds.push_back({plot.generator, piece, key_of(run, plot)});
     generators.push_back(plot.generator);
   }
   std::shared_ptr<SpawnStore>& store = run.shared.spawn_store;
@@ -125,7 +127,7 @@ std::vector<Handle> spawn(RunContext& run, const std::vector<Plot>& plots, const
     derive(worker, seeds, transcript);
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       const Transcript::Root& root = transcript.roots[i];
-      const Group group = add_group(run, seeds[i], setting);
+      const Group group = add_group(run, seeds[i], plots[i].setting);
       construct(run.scene, store->models, run.shared.scene_classes, transcript, root.passage, group);
       if (!root.reports.empty()) set_reports(run.scene, group.id, root.reports);
       groups.push_back({group.id});
@@ -140,17 +142,26 @@ void check_pairs(std::size_t generator_count, std::size_t plot_count) {
          plot_count);
 }
 
+Mat4 from_world(RunContext& run, Target parent) {
+  const Mat4 inverse = glm::inverse(run.scene.world_transform(parent.id));
+  if (!is_finite(inverse))
+    fail("{} is scaled to nothing, so nothing can be spawned below it", run.describe_object(parent.id));
+  return inverse;
+}
+
 /// A null shape stands for a point.
 std::vector<Handle> spawn_on_shapes(RunContext& run, Target target, const std::vector<Generator>& generators,
                                     const std::vector<Shape>& shapes, const Point& at, Name name, const Point& street) {
   check_pairs(generators.size(), shapes.size());
+  const Mat4 to_parent = translation_matrix(at.value_or(Vec3(0)));
+  if (!is_finite(to_parent)) throw Error("`at` must be finite", "look for a division by zero");
+  const Setting setting{target.id, to_parent, run.scene.world_transform(target.id) * to_parent, name, street};
   std::vector<Plot> plots;
   for (const Shape& shape : shapes) {
     if (shape && shape->mesh().triangles.empty()) fail("the shape to spawn on has no faces");
-    plots.push_back({generators[plots.size()], shape ? form_of_mesh(shape->mesh()) : Form()});
+    plots.push_back({generators[plots.size()], shape ? form_of_mesh(shape->mesh()) : Form(), setting});
   }
-  const Mat4 to_parent = translation_matrix(at.value_or(Vec3(0)));
-  return spawn(run, plots, {target.id, to_parent, run.scene.world_transform(target.id) * to_parent, name, street});
+  return spawn(run, plots);
 }
 
 std::vector<Handle> spawn_on_objects(RunContext& run, Target target, const std::vector<Generator>& generators,
@@ -159,17 +170,29 @@ std::vector<Handle> spawn_on_objects(RunContext& run, Target target, const std::
   if (hosts.empty()) return {};
   const Bounds first = world_bounds(run.scene, hosts[0].id);
   const Mat4 to_world = translation_matrix(is_finite(first.min) ? glm::floor(first.min) : Vec3(0));
-  const Mat4 to_parent = glm::inverse(run.scene.world_transform(target.id)) * to_world;
-  if (!is_finite(to_parent))
-    fail("{} is scaled to nothing, so nothing can be spawned below it", run.describe_object(target.id));
+  const Setting setting{target.id, from_world(run, target) * to_world, to_world, name, street};
   std::vector<ObjectId> ids(hosts.size());
   std::ranges::transform(hosts, ids.begin(), &Target::id);
   const SceneIndex& index = index_of_sites(run, ids);
   std::vector<Plot> plots;
   plots.reserve(hosts.size());
   for (const Target& host : hosts)
-    plots.push_back({generators[plots.size()], form_of_object(index, host.id, to_world), host.id});
-  return spawn(run, plots, {target.id, to_parent, to_world, name, street});
+    plots.push_back({generators[plots.size()], form_of_object(index, host.id, to_world), setting, host.id});
+  return spawn(run, plots);
+}
+
+/// Each below its own parent. The shapes and streets are in the world.
+std::vector<Handle> spawn_each(RunContext& run, const std::vector<Target>& parents,
+                               const std::vector<Generator>& generators, const std::vector<Shape>& shapes,
+                               const std::vector<Vec3>& streets) {
+  for (const std::size_t count : {parents.size(), shapes.size(), streets.size()}) check_pairs(generators.size(), count);
+  std::vector<Plot> plots;
+  plots.reserve(parents.size());
+  for (std::size_t i = 0; i < parents.size(); ++i) {
+    const Setting setting{parents[i].id, from_world(run, parents[i]), Mat4(1), std::nullopt, streets[i]};
+    plots.push_back({generators[i], form_of_mesh(shapes[i]->mesh()), setting, parents[i].id});
+  }
+  return spawn(run, plots);
 }
 
 void add_spawning_on_shapes(Registry& registry) {
@@ -226,7 +249,11 @@ void add_spawning_on_objects(Registry& registry) {
 void add_spawning(Registry& registry) {
   registry.start_topic("Generators", Effects::ChangesScene);
   add_spawning_on_shapes(registry);
-  registry.needing(Insight::Scale, {"spawn"});
+  registry.add({"_spawn_each(parents, generators, shapes, streets)"},
+               [](RunContext& run, const std::vector<Target>& parents, const std::vector<Generator>& generators,
+                  const std::vector<Shape>& shapes,
+                  const std::vector<Vec3>& streets) { return spawn_each(run, parents, generators, shapes, streets); });
+  registry.needing(Insight::Scale, {"spawn", "_spawn_each"});
   add_spawning_on_objects(registry);
 }
 

@@ -54,12 +54,12 @@ double overshoot(const Side& side, const Side& neighbour, double sine, double ma
   return std::clamp((neighbour.depth - side.depth * cosine) / -sine, 0.0, std::max(side.depth, neighbour.depth));
 }
 
-void add_bands(Outlines& bands, const Ring& ring, const DepthOfEdge& depth_of, double extent) {
+void add_bands(Outlines& bands, const Ring& ring, const auto& depth_of, double extent) {
   std::vector<Side> sides;
   for (std::size_t i = 0; i < ring.size(); ++i) {
     const Vec2& to = ring[(i + 1) % ring.size()];
     const Vec2 direction = (to - ring[i]) / glm::distance(ring[i], to);
-    sides.push_back({ring[i], to, direction, std::min(depth_of(direction), 2 * extent)});
+    sides.push_back({ring[i], to, direction, std::min<double>(depth_of(direction), 2 * extent)});
   }
   // Bands reach a hair beyond their edges, lest rounding leave a thread there.
   const double margin = sliver_share * extent / 10;
@@ -124,6 +124,21 @@ Outlines bands_along(std::span<const Outline> outlines, const DepthOfEdge& depth
   Outlines bands;
   for (const Outline& outline : outlines) add_bands(bands, outline.rings[0], depth_of, extent);
   return united_outlines(bands);
+}
+
+Outlines bands_along(const Outline& outline, std::span<const double> depths) {
+  const double extent = extent_of({&outline, 1});
+  std::size_t edge = 0;
+  Outlines bands;
+  for (const Ring& ring : outline.rings) add_bands(bands, ring, [&](const Vec2&) { return depths[edge++]; }, extent);
+  return united_outlines(bands);
+}
+
+double distance_between(std::span<const Outline> first, std::span<const Outline> second) {
+  double distance = 0;
+  if (GEOSDistance_r(geos(), to_geos(first).get(), to_geos(second).get(), &distance) != 1)
+    fail("these outlines are too intricate to be measured");
+  return distance;
 }
 
 }  // namespace pfl

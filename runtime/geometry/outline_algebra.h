@@ -24,5 +24,10 @@ using DepthOfEdge = std::function<double(const Vec2& direction)>;
 
 /// Covers what lies within its depth of each edge, up to the edges next to it. It also reaches beyond the outlines.
 Outlines bands_along(std::span<const Outline> outlines, const DepthOfEdge& depth_of);
+/// The same with a depth for each edge of each ring, in their order.
+Outlines bands_along(const Outline& outline, std::span<const double> depths);
+
+/// 0 if they touch. Neither list may be empty.
+double distance_between(std::span<const Outline> first, std::span<const Outline> second);
 
 }  // namespace pfl

@@ -7,6 +7,7 @@
 #include "runtime/base/progress.h"
 #include "runtime/base/text.h"
 #include "runtime/io/context.h"
+#include "runtime/io/geo/map_layer.h"
 #include "runtime/io/gltf/load.h"
 #include "runtime/io/gltf/pack.h"
 #include "runtime/io/gltf/prune.h"
@@ -42,6 +43,13 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
   if (image_size(bytes)) return load_heightmap(bytes, path, budget, options.heightmap, warnings);
   if (options.heightmap.cell || options.heightmap.range)
     fail("{} is not a heightmap, so it has no cell size or height range", path.string());
+  if (is_geojson(path, bytes)) {
+    if (options.metres_per_unit != 1)
+      throw Error(fmt::format("{} is a map, so it has no scale", path.string()), "--crs names its projection");
+    Scene scene(budget);
+    add_map_layer(scene, bytes, path, std::nullopt, options.map, warnings);
+    return scene;
+  }
   LinkedFiles links(files, path, budget);
   const std::string extension = extension_of(path);
   const bool is_gltf = bytes.starts_with("glTF") || trim(without_byte_order_mark(bytes)).starts_with('{');
@@ -51,7 +59,7 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
     throw Error(fmt::format("{}: this is not a glTF file", path.string()),
                 bytes.starts_with("version https://git-lfs")
                     ? "it is a Git LFS pointer: run `git lfs pull`"
-                    : "scenes are read from .glb, .gltf and .obj files, and from heightmaps");
+                    : "scenes are read from .glb, .gltf, .obj and .geojson files, and from heightmaps");
   }
   return gltf::build_scene(gltf::read_file(std::move(bytes), links, options.metres_per_unit), warnings);
 }

@@ -1,11 +1,12 @@
-// Loading and saving scenes: glTF 2.0 as .glb or .gltf, and OBJ with MTL. SVG is only saved, and heightmaps are
-// only loaded. docs/files.md says what is kept and checked.
+// Loading and saving scenes: glTF 2.0 as .glb or .gltf, and OBJ with MTL. SVG is only saved, and heightmaps and
+// GeoJSON are only loaded. docs/files.md says what is kept and checked.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "runtime/base/files.h"
+#include "runtime/io/geo/map_options.h"
 #include "runtime/scene/scene.h"
 #include "runtime/terrain/ground.h"
 
@@ -15,6 +16,7 @@ struct LoadOptions {
   /// The scene holds the file's lengths multiplied by this, and is saved in the file's units again.
   double metres_per_unit = 1;
   HeightmapScale heightmap;
+  MapOptions map;
 };
 
 /// Whether what generators have made is saved in few meshes, or as a node for each object.

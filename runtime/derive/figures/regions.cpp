@@ -37,10 +37,6 @@ std::vector<Region> tidied(const std::vector<Outline>& outlines, const Grain& gr
   return regions;
 }
 
-std::vector<Region> tidied(const std::vector<Outline>& outlines) {
-  return tidied(outlines, Grain(outline_bounds(outlines)));
-}
-
 void check_length(std::string_view name, double value) {
   if (!(std::abs(value) <= farthest)) fail("the `{}` must be finite and not huge, but is {}", name, value);
 }
@@ -114,6 +110,15 @@ Outline checked_outline(const Ring& corners, const std::vector<Ring>& holes) {
     throw Error("the outline of this region crosses itself, or has a hole that is not inside it",
                 "`region.boundary().regions()` gives the faces that it encloses");
   return outline;
+}
+
+std::vector<Region> tidied(const std::vector<Outline>& outlines) {
+  return tidied(outlines, Grain(outline_bounds(outlines)));
+}
+
+std::vector<Region> enclosed_by(const Ring& points) {
+  std::ranges::for_each(points, check_point);
+  return points.size() < 3 ? std::vector<Region>() : tidied(inside_of_ring(points));
 }
 
 std::vector<Region> inset(const Outline& outline, double distance) {

@@ -23,6 +23,10 @@ std::vector<Region> regions_of(const Figure& figure, const Budget& budget);
 /// The lines as strips, all united. Corners are mitred, or blunt if they are very sharp, and loose ends are square.
 std::vector<Region> widened(const Figure& figure, double width, const Budget& budget);
 
+std::vector<Region> tidied(const std::vector<Outline>& outlines);
+/// The ring may cross itself.
+std::vector<Region> enclosed_by(const Ring& points);
+
 /// From the rings of a region that a script may have changed. Throws if they are no longer an outline.
 Outline checked_outline(const Ring& corners, const std::vector<Ring>& holes);
 /// What is left when each side moves inwards by `distance`, or outwards if that is negative.
