@@ -164,6 +164,10 @@ class BoardInView {
 #define PFL_ALSO_WITH_AVX2
 #endif
 
+void widen(const auto* __restrict numbers, Slot* __restrict slots) {
+  for (std::size_t i = 0; i < batch_size; ++i) slots[i].integer = numbers[i];
+}
+
 /// Gives the bits that any of the results has.
 PFL_ALSO_WITH_AVX2 std::uint64_t narrow(const Slot* __restrict results, std::array<CellState, batch_size>& states) {
   std::uint64_t all_bits = 0;
@@ -196,6 +200,9 @@ class Stepper {
   }
 
  private:
+  template <typename Number>
+  using Numbers = std::array<Number, batch_size + run_length>;
+
   Slot* field(CellField which) { return &slots_[which * batch_size]; }
 
   /// Visits the parts of the batch that lie in one row.
@@ -212,12 +219,11 @@ class Stepper {
   template <typename Number>
   void write(CellField which, const auto& write_run) {
     if ((read_ >> which & 1U) == 0) return;
-    std::array<Number, batch_size + run_length> numbers{};
+    auto& numbers = std::get<Numbers<Number>>(numbers_);
     for_each_part([&](std::size_t x, std::size_t y, std::size_t done, std::size_t length) {
       for (std::size_t i = 0; i < length; i += run_length) write_run(x + i, y, &numbers[done + i]);
     });
-    Slot* slots = field(which);
-    for (std::size_t i = 0; i < batch_size; ++i) slots[i].integer = numbers[i];
+    widen(numbers.data(), field(which));
   }
 
   PFL_ALSO_WITH_AVX2 void write_arguments() {
@@ -255,6 +261,7 @@ class Stepper {
   std::uint64_t read_ = ~std::uint64_t{0};
   /// The fields of a batch, and then its results.
   std::vector<Slot> slots_ = std::vector<Slot>((FieldCount + 1) * batch_size);
+  std::tuple<Numbers<std::uint16_t>, Numbers<std::uint32_t>> numbers_{};
   std::size_t first_ = 0, count_ = 0;
 };
 

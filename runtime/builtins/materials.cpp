@@ -3,13 +3,34 @@
 #include <bit>
 #include <cmath>
 
+#include "runtime/base/hash.h"
 #include "runtime/base/text.h"
+#include "runtime/builtins/images.h"
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/textured.h"
 #include "runtime/builtins/topics.h"
+#include "runtime/geometry/outline_rings.h"
+#include "runtime/image/sampling.h"
 #include "runtime/scene/coats.h"
+#include "runtime/scene/details.h"
+#include "runtime/scene/measures.h"
 
 namespace pfl {
+
+/// A material's own, or white. Equal images have equal keys.
+struct ColorTexture {
+  ImageValue color;
+  Vec2 tile;
+  Int key;
+};
+
+template <>
+struct Record<ColorTexture> {
+  static constexpr const char* name = "_ColorTexture";
+  static constexpr std::tuple members{Member{"color", &ColorTexture::color}, Member{"tile", &ColorTexture::tile},
+                                      Member{"key", &ColorTexture::key}};
+};
+
 namespace {
 
 /// What `MaterialValue::source` holds.
@@ -136,9 +157,45 @@ Material material_of(const Scene& scene, const MaterialValue& value) {
   return material;
 }
 
+namespace {
+
+/// Within a tenth, over all its surfaces.
+bool has_uvs_in_metres(Target object) {
+  double in_uvs = 0;
+  double in_metres = 0;
+  visit_own_meshes(object.scene, object.id, object.scene.world_transform(object.id),
+                   [&](const Mesh& mesh, const Mat4& frame) {
+                     in_metres += mesh_area(mesh, frame);
+                     if (mesh.uvs.empty()) return;
+                     for (const auto& [a, b, c] : mesh.triangles)
+                       in_uvs += std::abs(wedge(Vec2(mesh.uvs[b] - mesh.uvs[a]), Vec2(mesh.uvs[c] - mesh.uvs[a]))) / 2;
+                   });
+  return in_uvs > 0.9 * in_metres && in_uvs < 1.1 * in_metres;
+}
+
+ColorTexture color_texture(RunContext& run, const MaterialValue& value) {
+  const Material material = material_of(run.scene, value);
+  const std::optional<TextureUse> use = details_of(material).color;
+  const std::optional<Image16> pixels = use ? decode_image16(use->image, run.budget()) : std::nullopt;
+  if (!use || !pixels) {
+    Picture white({1, 1});
+    std::ranges::fill(white.samples, 1.0F);
+    return {as_value(std::move(white)), Vec2(1), 0};
+  }
+  const Vec2 repeats(glm::length(use->uv_turn[0]), glm::length(use->uv_turn[1]));
+  return {as_value(decoded(*pixels, Encoding::Srgb)), 1.0 / glm::max(repeats, Vec2(1e-3)),
+          static_cast<Int>(hash_text(use->image) >> 1U)};
+}
+
+}  // namespace
+
 void add_materials(Registry& registry) {
   registry.start_topic("Materials");
   registry.add_type<MaterialValue>("Material");
+  registry.add_type<ColorTexture>("_ColorTexture");
+  registry.add({"_has_uvs_in_metres(object)"}, [](Target object) { return has_uvs_in_metres(object); });
+  registry.add({"_color_texture(material)"},
+               [](RunContext& run, const MaterialValue& material) { return color_texture(run, material); });
   registry.add(
       {R"(Material(color = none, metallic = 0, roughness = 0.8, emissive = none, double_sided = false, name = ""))",
        "A physically based material, with fields of these names. It is white and gives no light unless told.",

@@ -23,6 +23,12 @@ ObjectId holder_among(const Scene& scene, ObjectId id, std::initializer_list<std
   return find_holder(scene, id, [&](ObjectId holder) { return is_standard(scene, holder, classes); });
 }
 
+/// Not a part of a building that stands on it.
+bool is_land(const Scene& scene, ObjectId id) {
+  const ObjectId holder = holder_among(scene, id, {"Land", "Building"});
+  return holder != no_id && is_standard(scene, holder, {"Land"});
+}
+
 class Demolition {
  public:
   Demolition(Scene& scene, const SceneIndex& index, const Makeups& makeups, const Blow& blow)
@@ -120,7 +126,7 @@ class Demolition {
     });
     for (const ObjectId id : near) {
       if (holder_among(scene_, id, {"Tree", "Sky", "Cloud"}) != no_id) continue;
-      if (!can_be_cut(scene_, id) || !blow_.may_change(id) || holder_among(scene_, id, {"Land"}) != no_id) {
+      if (!can_be_cut(scene_, id) || !blow_.may_change(id) || is_land(scene_, id)) {
         fixed_.insert(id);
         continue;
       }
