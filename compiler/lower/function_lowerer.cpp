@@ -3,9 +3,11 @@
 namespace pfl::lowering {
 namespace {
 
-/// Their functions run once for each room or lot, and spend their time in the solver or in cutting polygons.
+/// Their functions run once for each room, lot or road, and spend their time in the solver or in cutting polygons.
 bool is_book_of_recipes(std::string_view module) {
-  return module == "std.furnishing" || module == "std.development" || module == "std.lots" || module == "std.zoning";
+  constexpr auto modules =
+      std::to_array<std::string_view>({"std.furnishing", "std.development", "std.lots", "std.zoning", "std.roads"});
+  return std::ranges::count(modules, module) > 0;
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ struct Table {
 Table parse_table(std::string_view bytes, std::string_view file_name);
 
 /// Reads "1234.5", "1,234.5", "1234,5", "1.234,5" and "1 234,5". "1,234" and "1.234" each have two readings,
-/// and are numbers only where the rest of the table settles which is meant.
+/// and are numbers only where the rest of the table settles which is meant. "60%" is 0.6, and a length with a unit
+/// is in metres.
 std::optional<double> parse_table_number(std::string_view cell, const Table& table);
 
 /// The mark that the numbers in `rows` agree on.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "runtime/base/text.h"
+#include "runtime/io/geo/lengths.h"
 #include "runtime/io/table.h"
 
 namespace pfl {
@@ -49,6 +50,13 @@ std::optional<double> read_number(std::string_view cell, std::string_view decima
 std::optional<double> with_point(std::string_view cell) { return read_number(cell, ".", ","); }
 std::optional<double> with_comma(std::string_view cell) { return read_number(cell, ",", "."); }
 
+std::optional<double> with_unit(std::string_view cell, const Table& table) {
+  if (cell.empty() || is_digit(cell.back())) return std::nullopt;
+  if (cell.find('%') != cell.size() - 1) return parse_length(cell);
+  const std::optional<double> percent = parse_table_number(trim(cell.substr(0, cell.size() - 1)), table);
+  return percent ? std::optional(*percent / 100) : std::nullopt;
+}
+
 }  // namespace
 
 DecimalMark find_decimal_mark(const std::vector<TableRow>& rows) {
@@ -68,6 +76,7 @@ DecimalMark find_decimal_mark(const std::vector<TableRow>& rows) {
 std::optional<double> parse_table_number(std::string_view cell, const Table& table) {
   const std::optional<double> point = with_point(cell);
   const std::optional<double> comma = with_comma(cell);
+  if (!point && !comma) return with_unit(trim(cell), table);
   if (!point || !comma || *point == *comma) return point ? point : comma;
 
   // Commas between cells go with decimal points, and semicolons with decimal commas.

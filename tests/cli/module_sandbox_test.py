@@ -13,6 +13,7 @@ READS = {
     "read_grid": ("read_grid({})", "private.png", RED),
     "read_color_table": ("read_color_table({})", "private.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"),
     "read_csv": ("read_csv({})", "private.csv", "a\n1\n"),
+    "load_layer": ("load_layer({})", "private.geojson", '{"type": "Point", "coordinates": [25, 60]}'),
     "read_json": ("let _x: [int] = read_json({})", "private.json", "[1]"),
 }
 FILTERS = """
