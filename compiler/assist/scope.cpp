@@ -16,7 +16,8 @@ bool is_imported(const tree::Module& module, const tree::Module& from) {
 void add_importable(const tree::Module& module, const std::set<std::string>& taken, std::vector<Named>& all) {
   for (const auto& [name, symbol] : module.symbols) {
     const auto add = [&, &name = name](const tree::Declared* declared, const Meaning& meaning) {
-      if (declared->is_public && !name.starts_with('_')) all.push_back({name, meaning, Origin::Library, module.file().name()});
+      if (declared->is_public && !name.starts_with('_'))
+        all.push_back({name, meaning, Origin::Library, module.file().name()});
     };
     if (symbol.global && !taken.contains(name)) add(symbol.global, symbol.global);
     if (symbol.type && !taken.contains(name)) add(symbol.type, symbol.type->type);

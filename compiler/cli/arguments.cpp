@@ -95,9 +95,10 @@ class Parser {
 
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {make_run_command, make_apply_command, make_inspect_command, make_render_command, make_tiles_command,
-                          make_repl_command, make_check_command, make_build_command, make_doc_command, make_fmt_command,
-                          make_test_command, make_lsp_command, make_completion_command})
+  for (const auto make :
+       {make_run_command, make_apply_command, make_inspect_command, make_render_command, make_tiles_command,
+        make_repl_command, make_check_command, make_build_command, make_doc_command, make_fmt_command,
+        make_test_command, make_lsp_command, make_completion_command})
     commands.push_back(make());
   return commands;
 }

@@ -57,7 +57,8 @@ Path output_path(const Path& path, const RunOptions& options) {
 
 LayerSource read_layer(Text text) {
   const std::size_t equals = text.find('=');
-  const bool has_class = equals != std::string::npos && text.find_first_of("/\\") > equals && !disk_files().is_file(text);
+  const bool has_class =
+      equals != std::string::npos && text.find_first_of("/\\") > equals && !disk_files().is_file(text);
   LayerSource layer = has_class ? LayerSource{text.substr(0, equals), text.substr(equals + 1)} : LayerSource{"", text};
   if (layer.path.empty()) fail("a file, as roads.geojson or Park=parks.geojson");
   return layer;
@@ -131,8 +132,8 @@ void CompilerChoices::write_dump(const Source& source, const Session& session) c
 }
 
 Option& SceneJob::declare_input(Options& options) {
-  Option& option =
-      options.add("input", "", "The scene: .glb, .gltf, .obj, .geojson, or a heightmap", [this](Text path) { input = path; });
+  Option& option = options.add("input", "", "The scene: .glb, .gltf, .obj, .geojson, or a heightmap",
+                               [this](Text path) { input = path; });
   option.is_required = true;
   return option;
 }
@@ -160,8 +161,10 @@ void SceneJob::declare_draws(Options& options) {
 }
 
 void SceneJob::declare_changes(Options& options) {
-  options.add_list("-o,--output", "FILE",
-                   "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), and its features (.csv, .geojson)", outputs_);
+  options.add_list(
+      "-o,--output", "FILE",
+      "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), and its features (.csv, .geojson)",
+      outputs_);
   options.add("--report", "FILE", "Where to save the sums that grammars report: .csv or .json",
               [this](const Path& path) {
                 const std::string extension = ascii_lower(path.extension().string());
@@ -296,7 +299,8 @@ void SceneJob::write(const Scene& scene, const RunOptions& options, std::vector<
               [&] { return make_pictures(scene, picture, output_path(*picture_path, options), warnings); }),
         std::back_inserter(files));
   if (report_path_) files.push_back({output_path(*report_path_, options), report_text(scene, *report_path_, warnings)});
-  for (const Path& path : table_paths_) files.push_back({output_path(path, options), feature_table(scene, path, warnings)});
+  for (const Path& path : table_paths_)
+    files.push_back({output_path(path, options), feature_table(scene, path, warnings)});
   if (masks_folder_) {
     const std::vector<MaskFile> masks = mask_files(scene);
     if (masks.empty()) warnings.emplace_back("--masks writes nothing, as nothing was painted");

@@ -119,7 +119,8 @@ class TilesCommand final : public Command {
   }
 
   void validate() override {
-    if (only_joins_ && shard_) throw Error("--join is for all shares, so it takes no --shard", "run it once, at the end");
+    if (only_joins_ && shard_)
+      throw Error("--join is for all shares, so it takes no --shard", "run it once, at the end");
   }
 
   void perform(const Session& session) override {

@@ -18,8 +18,9 @@ constexpr std::size_t most_nested_fields = 8, most_nested_joins = 16, most_parts
 std::optional<FileUse::Kind> use_of(const Builtin& builtin) {
   using enum FileUse::Kind;
   static const std::map<std::string_view, FileUse::Kind> uses{
-      {"load", Model},   {"read_image", Image}, {"read_grid", Image}, {"read_color_table", ColorTable},
-      {"read_csv", Csv}, {"read_json", Json}, {"load_layer", Json},   {"save", Save}, {"save_midi", Save}};
+      {"load", Model},    {"read_image", Image}, {"read_grid", Image}, {"read_color_table", ColorTable},
+      {"read_csv", Csv},  {"read_json", Json},   {"load_layer", Json}, {"save", Save},
+      {"save_midi", Save}};
   const auto found = uses.find(builtin.name());
   return found == uses.end() || builtin.state ? std::nullopt : std::optional(found->second);
 }

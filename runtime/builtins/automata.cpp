@@ -156,8 +156,8 @@ class BoardInView {
   const Board* outer_;
 };
 
-// The loops around the rule are of whole numbers, so wider vectors change no result. GCC takes such a function for one that
-// never throws.
+// The loops around the rule are of whole numbers, so wider vectors change no result. GCC takes such a function for one
+// that never throws.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define PFL_ALSO_WITH_AVX2 __attribute__((target_clones("avx2", "default"), flatten))
 #else

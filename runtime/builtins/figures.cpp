@@ -151,10 +151,11 @@ void add_faces(Registry& registry) {
                 "`center` that is inside.",
                 "len((polyline(circle(1, 4), true) + segment(vec2(-1), vec2(1))).regions())", "2"},
                [](Context& c, const Figure& figure) { return region_values(regions_of(*figure, c.budget())); });
-  registry.add(
-      {"widened(figure, width)", "The regions that its lines cover at that width, with mitred corners.",
-       "segment(vec2(0), vec2(3, 0)).widened(2)[0].area", "6"},
-      [](Context& c, const Figure& figure, double width) { return region_values(widened(*figure, width, c.budget())); });
+  registry.add({"widened(figure, width)", "The regions that its lines cover at that width, with mitred corners.",
+                "segment(vec2(0), vec2(3, 0)).widened(2)[0].area", "6"},
+               [](Context& c, const Figure& figure, double width) {
+                 return region_values(widened(*figure, width, c.budget()));
+               });
 }
 
 void add_matching(Registry& registry) {

@@ -41,9 +41,8 @@ MaybeText property(const Scene& scene, ObjectId id, std::string_view name) {
 void warn_of_property(RunContext& run, ObjectId id, std::string_view name, std::string_view text,
                       std::string_view wanted) {
   constexpr std::size_t most_warnings = 20;
-  const std::string warning =
-      fmt::format("the property `{}` of {} is \"{}\", which is no {}, so it is not used", printable(name),
-                  run.describe_object(id), printable(text), wanted);
+  const std::string warning = fmt::format("the property `{}` of {} is \"{}\", which is no {}, so it is not used",
+                                          printable(name), run.describe_object(id), printable(text), wanted);
   if (run.warnings.size() < most_warnings && std::ranges::count(run.warnings, warning) == 0)
     run.warnings.push_back(warning);
 }
@@ -53,7 +52,8 @@ MaybeNumber measure(RunContext& run, ObjectId id, std::string_view name, double 
   if (!text) return std::nullopt;
   const MaybeNumber number = parse_length(*text);
   if (number && *number >= least && *number <= most) return number;
-  warn_of_property(run, id, name, *text, number ? fmt::format("number from {} to {}", least, most) : "number or length");
+  warn_of_property(run, id, name, *text,
+                   number ? fmt::format("number from {} to {}", least, most) : "number or length");
   return std::nullopt;
 }
 
@@ -72,29 +72,30 @@ void add_layers(Registry& registry) {
                   const MaybeText& crs) {
                  const auto [files, path] = locate_data_file(run, call, name);
                  const auto class_id = kind ? std::optional(run.scene_class(kind->info)) : std::nullopt;
-                 const ObjectId id = add_map_layer(run.scene, files.read(path, run.budget()), path, class_id, {crs},
-                                                   run.warnings);
+                 const ObjectId id =
+                     add_map_layer(run.scene, files.read(path, run.budget()), path, class_id, {crs}, run.warnings);
                  run.director.note_added(id);
                  return Handle{id};
                });
   registry.add({".courses(object)", "The lines that a feature was drawn from, as (x, z) in the world.",
                 "len(scene.add(Road).courses)", "0"},
                [](Target object) { return courses_of(object.scene, object.id); });
-  registry.add({"spatial_join(objects, others, within = 0)",
-                "For each object, the others whose footprints overlap its own, the largest overlap first, and then "
-                "those `within` so many metres, the nearest first. One without a mesh counts as a point.",
-                "let well = scene.add(Well, at = vec3(1, 0, 1)); scene.add(Lot, rect(2, 2)); "
-                "print(spatial_join([well], select l: Lot in scene));",
-                R"([[Lot "Lot"]])"},
-               [](RunContext& run, const std::vector<Target>& objects, const std::vector<Target>& others, double reach) {
-                 if (!(reach >= 0)) fail("`within` cannot be {}", reach);
-                 std::vector<std::vector<Handle>> joined;
-                 for (const auto& indices : join_by_place(run.scene, ids_of(objects), ids_of(others), reach)) {
-                   joined.emplace_back();
-                   for (const std::size_t index : indices) joined.back().push_back({others[index].id});
-                 }
-                 return joined;
-               });
+  registry.add(
+      {"spatial_join(objects, others, within = 0)",
+       "For each object, the others whose footprints overlap its own, the largest overlap first, and then "
+       "those `within` so many metres, the nearest first. One without a mesh counts as a point.",
+       "let well = scene.add(Well, at = vec3(1, 0, 1)); scene.add(Lot, rect(2, 2)); "
+       "print(spatial_join([well], select l: Lot in scene));",
+       R"([[Lot "Lot"]])"},
+      [](RunContext& run, const std::vector<Target>& objects, const std::vector<Target>& others, double reach) {
+        if (!(reach >= 0)) fail("`within` cannot be {}", reach);
+        std::vector<std::vector<Handle>> joined;
+        for (const auto& indices : join_by_place(run.scene, ids_of(objects), ids_of(others), reach)) {
+          joined.emplace_back();
+          for (const std::size_t index : indices) joined.back().push_back({others[index].id});
+        }
+        return joined;
+      });
   registry.add({"_ways_to(objects, starts, directions, reach)"},
                [](RunContext& run, const std::vector<Target>& objects, const std::vector<Vec2>& starts,
                   const std::vector<Vec2>& directions, double reach) {
@@ -107,13 +108,13 @@ void add_layers(Registry& registry) {
 }
 
 void add_properties(Registry& registry) {
-  registry.add({".feature_id(object)", "The id of the feature that it is, or belongs to.",
-                "scene.add(Lot).feature_id", "none"},
-               [](Target object) {
-                 for (ObjectId id = object.id; id != no_id; id = object.scene[id].parent)
-                   if (const std::string* own = own_feature_id(object.scene, id)) return MaybeText(*own);
-                 return MaybeText();
-               });
+  registry.add(
+      {".feature_id(object)", "The id of the feature that it is, or belongs to.", "scene.add(Lot).feature_id", "none"},
+      [](Target object) {
+        for (ObjectId id = object.id; id != no_id; id = object.scene[id].parent)
+          if (const std::string* own = own_feature_id(object.scene, id)) return MaybeText(*own);
+        return MaybeText();
+      });
   registry.add({".property_names(object)", "Those of its own properties, in the order of the file.",
                 R"(scene.set_property("zone", "R1"); print(scene.property_names);)", R"(["zone"])"},
                [](Target object) {
@@ -127,12 +128,13 @@ void add_properties(Registry& registry) {
                 "blank is `none`.",
                 R"(scene.set_property("Levels", 4); print(scene.add(Lot).property("levels"));)", "4"},
                [](Target object, std::string_view name) { return property(object.scene, object.id, name); });
-  registry.add({"measure(object, name, least = none, most = none)",
-                "The same as a number, by `parse_length`. One that is no number, or is out of range, is `none`, with a warning.",
-                R"(scene.set_property("height", "40'"); print(scene.measure("height"));)", "12.192"},
-               [](RunContext& run, Target object, std::string_view name, MaybeNumber least, MaybeNumber most) {
-                 return measure(run, object.id, name, least.value_or(-HUGE_VAL), most.value_or(HUGE_VAL));
-               });
+  registry.add(
+      {"measure(object, name, least = none, most = none)",
+       "The same as a number, by `parse_length`. One that is no number, or is out of range, is `none`, with a warning.",
+       R"(scene.set_property("height", "40'"); print(scene.measure("height"));)", "12.192"},
+      [](RunContext& run, Target object, std::string_view name, MaybeNumber least, MaybeNumber most) {
+        return measure(run, object.id, name, least.value_or(-HUGE_VAL), most.value_or(HUGE_VAL));
+      });
   registry.add({"set_property(object, name, value)",
                 "Gives it a property, and so a row in the tables that `-o` saves as .csv or .geojson.",
                 R"(scene.set_property("sold", true); print(scene.property("sold"));)", "true"},

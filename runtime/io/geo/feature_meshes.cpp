@@ -51,7 +51,8 @@ void add_strip(Mesh& mesh, const Polyline& line, double width) {
     const auto before = static_cast<std::uint32_t>(mesh.positions.size());
     if (std::abs(turn) > 1e-3) {
       const std::uint32_t joint = add_point(line[i - 1]);
-      mesh.triangles.push_back(turn > 0 ? Triangle{joint, joint + 1, before - 2} : Triangle{joint, before - 1, joint + 2});
+      mesh.triangles.push_back(turn > 0 ? Triangle{joint, joint + 1, before - 2}
+                                        : Triangle{joint, before - 1, joint + 2});
     }
     const std::uint32_t first = add_point(line[i - 1] - aside);
     for (const Vec2& corner : {line[i - 1] + aside, line[i] - aside, line[i] + aside}) add_point(corner);

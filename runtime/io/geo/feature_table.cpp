@@ -128,7 +128,8 @@ std::string as_geojson(const Scene& scene, std::span<const Row> rows) {
   }
   text += R"("features": [)";
   std::vector<Outlines> footprints(rows.size());
-  parallel_for(scene.budget(), rows.size(), [&](std::size_t i) { footprints[i] = footprint_of(scene, rows[i].object); });
+  parallel_for(scene.budget(), rows.size(),
+               [&](std::size_t i) { footprints[i] = footprint_of(scene, rows[i].object); });
   const GeometryWriter writer(place);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     scene.budget().poll();

@@ -17,9 +17,9 @@ struct Unit {
 };
 
 constexpr auto units = std::to_array<Unit>(
-    {{"", 1},        {"m", 1},       {"meter", 1},     {"meters", 1}, {"metre", 1},   {"metres", 1},  {"м", 1},
-     {"km", 1000},   {"cm", 0.01},   {"mm", 0.001},    {"'", foot},   {"′", foot},    {"’", foot},    {"ft", foot},
-     {"foot", foot}, {"feet", foot}, {"\"", inch},     {"''", inch},  {"″", inch},    {"”", inch},    {"in", inch},
+    {{"", 1},        {"m", 1},       {"meter", 1},     {"meters", 1},   {"metre", 1}, {"metres", 1}, {"м", 1},
+     {"km", 1000},   {"cm", 0.01},   {"mm", 0.001},    {"'", foot},     {"′", foot},  {"’", foot},   {"ft", foot},
+     {"foot", foot}, {"feet", foot}, {"\"", inch},     {"''", inch},    {"″", inch},  {"”", inch},   {"in", inch},
      {"inch", inch}, {"yd", 0.9144}, {"inches", inch}, {"mi", 1609.344}});
 
 struct Measure {

@@ -62,8 +62,9 @@ std::string crs_of(const FeatureCollection& layer, const Typical& typical, const
   if (given) return *given;
   if (known && known->crs != degrees_crs) return known->crs;
   if (!known)
-    warnings.emplace_back("its coordinates are no longitudes and latitudes, so they are taken as metres; --crs names "
-                          "their projection, or with `local` says that they have none");
+    warnings.emplace_back(
+        "its coordinates are no longitudes and latitudes, so they are taken as metres; --crs names "
+        "their projection, or with `local` says that they have none");
   return std::string(local_crs);
 }
 
@@ -109,8 +110,8 @@ void place_features(FeatureCollection& layer, Scene& scene, const MapOptions& op
     feature.for_each_point([&](Vec2& point) { point = reprojection.forward(point); });
   }
   if (!known) {
-    place.origin = options.origin ? *options.origin
-                                  : middle_of(layer.features, {place.crs, reprojection.forward(typical->place)});
+    place.origin =
+        options.origin ? *options.origin : middle_of(layer.features, {place.crs, reprojection.forward(typical->place)});
     set_georeference(scene, place);
   }
   const MapFrame frame(place);

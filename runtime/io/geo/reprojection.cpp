@@ -70,8 +70,8 @@ Reprojection::Reprojection(std::string_view from, std::string_view to) {
   PFL_PROJ(proj_log_func)(context, nullptr, [](void*, int, const char*) {});
   PFL_PROJ(proj_context_set_enable_network)(context, 0);
   auto& operation = handles_->operation;
-  operation.reset(PFL_PROJ(proj_create_crs_to_crs)(context, canonical_crs(from).c_str(), canonical_crs(to).c_str(),
-                                                   nullptr));
+  operation.reset(
+      PFL_PROJ(proj_create_crs_to_crs)(context, canonical_crs(from).c_str(), canonical_crs(to).c_str(), nullptr));
   if (operation) operation.reset(PFL_PROJ(proj_normalize_for_visualization)(context, operation.get()));
   if (operation) return;
   throw Error(from == degrees_crs || to == degrees_crs

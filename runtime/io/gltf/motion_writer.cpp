@@ -1,8 +1,8 @@
 #include "runtime/io/gltf/motion_writer.h"
 
 #include <algorithm>
-#include <numeric>
 #include <cmath>
+#include <numeric>
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
