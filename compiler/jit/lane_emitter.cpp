@@ -84,6 +84,24 @@ class LaneEmitter {
   Value* no_lanes() const { return llvm::Constant::getNullValue(batches_.mask_type()); }
   Value* lanes_where(Value* condition) { return code_.CreateSelect(mask_, condition, no_lanes()); }
 
+  /// Testing for no lanes is a branch that is hard to predict. A block may run without any if it cannot fail, and those
+  /// after it make the test themselves.
+  bool is_cheaper_to_run_idle() const {
+    constexpr std::size_t most_instructions = 5;
+    const std::vector<Instruction>& instructions = source_.blocks[block_].instructions;
+    const auto varies = [&](ir::Reg reg) -> bool { return plan_.varies[reg]; };
+    const auto is_harmless = [&](const Instruction& one) {
+      const bool compares = one.op >= Op::EqualInt && one.op <= Op::Select;
+      return (compares || one.op == Op::Move) && std::ranges::all_of(one.results, varies);
+    };
+    const auto gathers = [&](BlockId target) { return target > block_ && plan_.blocks[target].gathers_lanes; };
+    const Instruction& last = instructions.back();
+    return instructions.size() <= most_instructions &&
+           std::all_of(instructions.begin(), instructions.end() - 1, is_harmless) &&
+           (last.op == Op::Jump || (last.op == Op::Branch && varies(last.operands[0]))) &&
+           std::ranges::all_of(last.targets, gathers);
+  }
+
   void start_block() {
     code_.SetInsertPoint(blocks_[block_]);
     const ir::LanePlan::BlockPlan& block = plan_.blocks[block_];
@@ -94,6 +112,7 @@ class LaneEmitter {
     mask_ = code_.CreateLoad(batches_.mask_type(), arrived_[block_]);
     if (!block.gathers_lanes) return;
     code_.CreateStore(no_lanes(), arrived_[block_]);
+    if (is_cheaper_to_run_idle()) return;
     llvm::BasicBlock* runs = new_block();
     code_.CreateCondBr(code_.CreateOrReduce(mask_), runs, blocks_[*block.waiting.begin()]);
     code_.SetInsertPoint(runs);

@@ -45,8 +45,17 @@ def write_parcels(folder: Path, count: int) -> None:
         for front, back in ((y0, y0 + 32), (y0 + 64, y0 + 32)):
             cuts = [[[x0 + 20 * i + draw.uniform(-3, 3), y] for y in (front, back)] for i in range(11)]
             for left, right in zip(cuts, cuts[1:]):
-                lots.append({"type": "Feature", "id": len(lots), "properties": {"zone": draw.choice(["R1", "R2", "C1"])},
-                             "geometry": {"type": "Polygon", "coordinates": [[left[0], right[0], right[1], left[1], left[0]]]}})
+                lots.append({
+                    "type": "Feature",
+                    "id": len(lots),
+                    "properties": {
+                        "zone": draw.choice(["R1", "R2", "C1"])
+                    },
+                    "geometry": {
+                        "type": "Polygon",
+                        "coordinates": [[left[0], right[0], right[1], left[1], left[0]]]
+                    }
+                })
     (folder / "lots.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": lots}))
     (folder / "roads.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": roads}))
 
@@ -59,7 +68,9 @@ def show(title: str, seconds: float, mib: float) -> tuple[float, float]:
 def main(pfl: str, shared: Path) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        develop = [pfl, "apply", shared / "corpus/gis/helsinki_buildings.geojson", "-o", folder / "out.glb", "-f", "develop"]
+        develop = [
+            pfl, "apply", shared / "corpus/gis/helsinki_buildings.geojson", "-o", folder / "out.glb", "-f", "develop"
+        ]
         helsinki = show("Helsinki", *cost(*develop))
         show("Helsinki, aged", *cost(*develop, "-f", "age(years = 40)"))
         (folder / "zones.csv").write_text(ZONES)
@@ -72,9 +83,13 @@ def main(pfl: str, shared: Path) -> int:
                 "-f", f'envelope(read_csv("{folder}/zones.csv"))', *outputs)))
         show("winter_town.pfl", *cost(pfl, "run", EXAMPLES / "winter_town.pfl", "-o", folder / "out.glb"))
         world = folder / "world"
-        tiles = [show(f"{(2 * half) ** 2} tiles", *cost(pfl, "tiles", EXAMPLES / "endless.pfl", "-o", world, "--range",
-                                                        f"{-half},{-half},{half - 1},{half - 1}", runs=runs, clear=world))
-                 for half, runs in ((2, 2), (4, 1))]
+        tiles = [
+            show(
+                f"{(2 * half) ** 2} tiles",
+                *cost(pfl, "tiles", EXAMPLES / "endless.pfl", "-o", world, "--range",
+                      f"{-half},{-half},{half - 1},{half - 1}", runs=runs, clear=world))
+            for half, runs in ((2, 2), (4, 1))
+        ]
     limits_hold = (helsinki[0] < 10 and helsinki[1] < 1024 and parcels[1][0] < min(30, 15 * parcels[0][0])
                    and parcels[1][1] < 2048 and tiles[1][1] < 1.5 * tiles[0][1])
     return 0 if limits_hold else 1

@@ -11,7 +11,8 @@ SCRIPT = """
 import std.automata;
 param side: int = 0;
 param steps: int = 0;
-let start = blank_grid(side, side).evolved(|c| int((c.x * c.x * 31 + c.y * c.y * c.y * 17 + c.x * c.y * 7) % 1009 < 400));
+let start = blank_grid(side, side).evolved(|c| int((c.x * c.x * 31 + c.y * c.y * c.y * 17 + c.x * c.y * 7)
+  % 1009 < 400));
 let rule = |cell: Cell| int(cell.neighbours == 3 or (cell.state == 1 and cell.neighbours == 2));
 print(round(start.evolved(rule, steps, wrap = true).mean() * side * side));
 """
@@ -38,7 +39,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         script, peer = Path(folder) / "life.pfl", f"{folder}/life"
         script.write_text(SCRIPT)
-        subprocess.run([os.environ.get("CXX", "c++"), "-O2", Path(__file__).with_suffix(".cpp"), "-o", peer], check=True)
+        subprocess.run([os.environ.get("CXX", "c++"), "-O2",
+                        Path(__file__).with_suffix(".cpp"), "-o", peer], check=True)
         for side, steps in CASES:
             ours, alive = timed([sys.argv[1], "run", str(script), "--threads", "1", "--set", f"side={side}",
                                  "--set", f"steps={steps}"])

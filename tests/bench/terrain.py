@@ -37,8 +37,9 @@ def cost(pfl: str, script: Path, samples: int, plants: int = 0) -> Cost:
             sys.exit(f"{' '.join(command)} failed")
         runs.append(Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
     least = Cost(*map(min, *runs))
-    print(f"{samples} x {samples}, {plants} plants: {least.seconds:.1f} s, {least.processor_seconds:.1f} s of processor "
-          f"time, {least.mib:.0f} MiB")
+    print(
+        f"{samples} x {samples}, {plants} plants: {least.seconds:.1f} s, {least.processor_seconds:.1f} s of processor "
+        f"time, {least.mib:.0f} MiB")
     return least
 
 

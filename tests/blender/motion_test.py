@@ -45,7 +45,9 @@ def objects_at(seconds, name):
     frame = seconds * bpy.context.scene.render.fps
     bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
     graph = bpy.context.evaluated_depsgraph_get()
-    shown = [each.evaluated_get(graph) for each in bpy.data.objects if each.type == "MESH" and each.name.startswith(name)]
+    shown = [
+        each.evaluated_get(graph) for each in bpy.data.objects if each.type == "MESH" and each.name.startswith(name)
+    ]
     return [numpy.array([each.matrix_world @ vertex.co for vertex in each.data.vertices])[:, (0, 2, 1)] * (1, 1, -1)
             for each in shown]
 
@@ -85,10 +87,12 @@ class Playing(unittest.TestCase):
         self.assertLess(abs(at(11.97, name) - frames[0]).max(), 0.02 * height)
 
     def test_wind_bends_a_generated_tree_that_is_painted_afterwards(self):
-        save("""import std.plants;
+        save(
+            """import std.plants;
                 let tree = scene.spawn(Birch(4, detail = 0.1));
                 wind(scene, 1);
-                for trunk: Trunk in tree { trunk.paint(|p| Paint(color(p.position.y / 4, 0, 0)), density = 4); }""", "--prune")
+                for trunk: Trunk in tree { trunk.paint(|p| Paint(color(p.position.y / 4, 0, 0)), density = 4); }""",
+            "--prune")
         load()
         self.assert_bends_from_the_root("Trunk", 4)
 
@@ -112,7 +116,8 @@ class Playing(unittest.TestCase):
         # How far it reaches to the left, up and to the right. The front takes 5 s for the longest way of 3 m.
         for seconds, reach in (1.25, (0, 0.75, 0)), (2.5, (0.5, 1.5, 0)), (4.17, (1, 2, 0.5)), (6, (1, 2, 1)):
             points = at(seconds)
-            numpy.testing.assert_allclose((-points[:, 0].min(), points[:, 1].max(), points[:, 0].max()), reach, atol=0.08)
+            numpy.testing.assert_allclose((-points[:, 0].min(), points[:, 1].max(), points[:, 0].max()), reach,
+                                          atol=0.08)
 
     def test_flakes_fall_and_stop_at_the_roof_and_the_ground(self):
         save("""scene.add(Ground, rect(8, 8));
@@ -133,14 +138,18 @@ class Playing(unittest.TestCase):
         save("""let lift = scene.add(Prop, box(1, 1, 1), name = "lift");
                 lift.animate(|t| Pose(vec3(0, t, 0)), 2, repeat = false);""", name="in.glb")
         untag("in.glb")
-        save("""let lift = scene.children[0];
+        save(
+            """let lift = scene.children[0];
                 lift.animate(|t| Pose(vec3(0, 0, t), vec3(0, 45 * t, 0)), 2, pivot = vec3(2, 0, 0), repeat = false);
-                lift.bend(|p| vec3(0, p.y, 0), |t| t / 2, 2, repeat = false);""", "-i", "in.glb", "--scale", "2", name="a.glb")
+                lift.bend(|p| vec3(0, p.y, 0), |t| t / 2, 2, repeat = false);""", "-i", "in.glb", "--scale", "2",
+            name="a.glb")
         load("a.glb")
         self.assert_box(at(0), (0, 0, 0), (1, 1, 1))
         self.assert_box(at(2), (1, 2, 1), (2, 4, 2))
-        save("""scene.children[0].translate(vec3(20, 0, 0));
-                scene.bend(|p| vec3(0, p.y, 0), |t| -t / 4, 2, repeat = false);""", "-i", "a.glb", "--scale", "2", "--prune")
+        save(
+            """scene.children[0].translate(vec3(20, 0, 0));
+                scene.bend(|p| vec3(0, p.y, 0), |t| -t / 4, 2, repeat = false);""", "-i", "a.glb", "--scale", "2",
+            "--prune")
         load()
         self.assert_box(at(2), (11, 2, 1), (12, 3.5, 2))
 

@@ -26,8 +26,12 @@ def stepped(rows, offsets, outside, step):
 
 class Automata(ProgramTest):
     def test_each_field_neighbourhood_and_border_matches_the_model(self):
-        printed = iter(map(json.loads, self.printed(ROWS + """
-            let rule = |c: Cell| (c.state + 2 * c.neighbours + 3 * c.sum + 5 * c.count(2) + c.beside(-4, 1) + c.x * c.y + c.step) % 7;
+        printed = iter(
+            map(
+                json.loads,
+                self.printed(ROWS + """
+            let rule = |c: Cell| (c.state + 2 * c.neighbours + 3 * c.sum + 5 * c.count(2) + c.beside(-4, 1) +
+              c.x * c.y + c.step) % 7;
             for size in [[1, 1], [2, 3], [19, 15], [261, 2]] {
               let start = random_cells(size[0], size[1], 0.7, 7);
               show(start);
@@ -55,7 +59,8 @@ class Automata(ProgramTest):
         self.assertGreater(len(files[0]), 4000)
 
     def test_caves_are_connected_and_enclosed(self):
-        caves = self.printed(ROWS + "for i in 0..=30 { show(cave_map(41, 27, rock = 0.4 + 0.6 * (i / 30) ^ 3, smallest = i % 4)); }")
+        caves = self.printed(
+            ROWS + "for i in 0..=30 { show(cave_map(41, 27, rock = 0.4 + 0.6 * (i / 30) ^ 3, smallest = i % 4)); }")
         self.assertEqual(len(caves), 31)
         for rows in map(json.loads, caves):
             self.assertEqual({*rows[0], *rows[-1], *(row[0] for row in rows), *(row[-1] for row in rows)}, {1})

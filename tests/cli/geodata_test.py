@@ -33,7 +33,8 @@ class Reading(MapTest):
     def test_degrees_become_metres(self):
         # On WGS 84 at 60 degrees north, a degree is 55,800 m to the east and 111,412 m to the north.
         for west in (25, -70, 179.9995):
-            (line,) = self.lines("print(round(scene.size.xz * 100));", collection(parcel("a", west, 59.9995, 0.001, 0.001)))
+            (line, ) = self.lines("print(round(scene.size.xz * 100));",
+                                  collection(parcel("a", west, 59.9995, 0.001, 0.001)))
             self.assertEqual(line, "vec2(5580, 11141)")
 
     def test_feet_and_web_mercator_become_metres_on_the_ground(self):
@@ -57,7 +58,8 @@ class Reading(MapTest):
     def test_a_far_copy_is_built_the_same(self):
         for name, north in (("near", 0), ("far", 5_000_000.37)):
             lots = [parcel(i, 385_000.123 + 20.3 * i, north + 0.7 * i, building="yes", levels=3 + i) for i in range(3)]
-            self.pfl("apply", self.write(f"{name}/map.geojson", collection(*lots)), *LOCAL, "-f", "develop", "-o", f"{name}.glb")
+            self.pfl("apply", self.write(f"{name}/map.geojson", collection(*lots)), *LOCAL, "-f", "develop", "-o",
+                     f"{name}.glb")
         self.assertTrue(self.read("near.glb").count(b"std.Window") > 0)
         script = 'for o: Object in scene { print("{o} {o.bounds.min:.4f} {o.bounds.max:.4f}"); }'
         self.assertEqual(self.printed(script, "-i", "near.glb"), self.printed(script, "-i", "far.glb"))
@@ -76,7 +78,8 @@ class Reading(MapTest):
         content = collection(parcel("a", 0, 0, **{"Max Storeys": "7", "rent": "1,5", "owner": None}),
                              parcel("b", 30, 0, max_storeys="many", owner="Zoë"))
         script = """class Plot : Lot { rent: float = 0; owner: string = "nobody"; }
-                    for lot: Lot in scene { let p = lot.set_class(Plot); print("{p.max_storeys} {p.rent} {p.owner}"); }"""
+                    for lot: Lot in scene { let p = lot.set_class(Plot);
+                      print("{p.max_storeys} {p.rent} {p.owner}"); }"""
         run = self.on_map(script, content, *LOCAL)
         self.assertEqual(run.stdout, "7 1.5 nobody\n3 0 Zoë\n")
         self.assertIn('`max_storeys` of Plot "b" is "many"', run.stderr)
@@ -99,15 +102,19 @@ class Reading(MapTest):
     def test_files_as_they_are_saved(self):
         one = parcel("Töölö", 0, 0)
         for name, content in [("a.GEOJSON", b"\xef\xbb\xbf" + collection(one).encode()), ("b.json", json.dumps(one)),
-                              ("c.geojson", collection(one).encode("utf-16")), ("d.geojson", collection(one).encode("cp1252"))]:
-            self.assertEqual(self.lines("for l: Lot in scene { print(l.feature_id); }", content, *LOCAL, name=name), ["Töölö"])
+                              ("c.geojson", collection(one).encode("utf-16")),
+                              ("d.geojson", collection(one).encode("cp1252"))]:
+            self.assertEqual(self.lines("for l: Lot in scene { print(l.feature_id); }", content, *LOCAL, name=name),
+                             ["Töölö"])
 
     def test_a_bad_file_or_projection_is_refused(self):
         good = collection(parcel("a", 385000, 6672000))
         self.assertIn("taken as metres", self.on_map("", good).stderr)
         for content, options, message in [(good[:60], (), "map.geojson:1:"), ('{"type": "Topology"}', (), "TopoJSON"),
-                                          ("[1]", (), "not GeoJSON"), (good, ("--crs", "EPSG:1"), "EPSG:1 is not known"),
-                                          (good, ("--crs", "4326"), "is no place"), (good, ("--scale", 2), "has no scale"),
+                                          ("[1]", (), "not GeoJSON"),
+                                          (good, ("--crs", "EPSG:1"), "EPSG:1 is not known"),
+                                          (good, ("--crs", "4326"), "is no place"),
+                                          (good, ("--scale", 2), "has no scale"),
                                           (collection({"id": 4}), (), "no feature can be used")]:
             self.assertIn(message, self.on_map("", content, *options, status=1).stderr)
         self.on_map("", good, "--crs", "+init=/etc/passwd", status=2)
@@ -117,35 +124,53 @@ class Reading(MapTest):
 class Zoning(MapTest):
     def setUp(self):
         super().setUp()
-        self.write("lots.geojson", collection(parcel("a", 0, 0, owner="=cmd()"), parcel("b", 20, 0, 3), parcel("c", 60, 0),
-                                              parcel("d", 200, 0), feature("e", "Polygon", [ring(23, 0, 30, 30), ring(33, 10, 4, 4)])))
+        self.write(
+            "lots.geojson",
+            collection(parcel("a", 0, 0, owner="=cmd()"), parcel("b", 20, 0, 3), parcel("c", 60,
+                                                                                        0), parcel("d", 200, 0),
+                       feature("e", "Polygon", [ring(23, 0, 30, 30), ring(33, 10, 4, 4)])))
         self.write("roads.geojson", collection(feature("high street", "LineString", [[-10, -5], [300, -5]])))
-        self.write("plan.geojson", collection(parcel("one", -5, -5, 60, 50, zone="R1"), parcel("two", 55, -5, 60, 50, zone="X")))
-        self.write("zones.csv", "Zone;Front;Side;Rear;Max height;Coverage;FAR\r\nR1;5;2;7;9,5;60%;\r\nC;0;0;0;;;4\r\n".encode("utf-16"))
+        self.write("plan.geojson",
+                   collection(parcel("one", -5, -5, 60, 50, zone="R1"), parcel("two", 55, -5, 60, 50, zone="X")))
+        self.write(
+            "zones.csv",
+            "Zone;Front;Side;Rear;Max height;Coverage;FAR\r\nR1;5;2;7;9,5;60%;\r\nC;0;0;0;;;4\r\n".encode("utf-16"))
 
     def zoned(self, *options):
-        return self.pfl("apply", "lots.geojson", *LOCAL, "--layer", "roads.geojson", "--layer", "ZoningDistrict=plan.geojson",
-                        "-f", "take_properties", "-f", 'envelope(read_csv("zones.csv"))', *options)
+        return self.pfl("apply", "lots.geojson", *LOCAL, "--layer", "roads.geojson", "--layer",
+                        "ZoningDistrict=plan.geojson", "-f", "take_properties", "-f", 'envelope(read_csv("zones.csv"))',
+                        *options)
 
     def test_the_tables_give_each_lot_its_areas_or_the_reason(self):
         self.assertEqual(self.zoned("-o", "out.csv", "-o", "out.geojson", "-o", "out.glb").stderr, "")
         rows = rows_by_id(self.read("out.csv"))
-        self.assertEqual([rows["a"][name] for name in ("zone", "built_area", "floor_area", "limited_by", "unbuildable", "owner")],
-                         ["R1", "288", "864", "height", "", "'=cmd()"])
+        self.assertEqual(
+            [rows["a"][name] for name in ("zone", "built_area", "floor_area", "limited_by", "unbuildable", "owner")],
+            ["R1", "288", "864", "height", "", "'=cmd()"])
         self.assertEqual(rows["e"]["built_area"], str(26 * 18 - 8 * 8))
-        for name, reason in {"b": "setbacks leave no room", "c": "`X` is not in the table", "d": "has no `zone`"}.items():
+        for name, reason in {
+                "b": "setbacks leave no room",
+                "c": "`X` is not in the table",
+                "d": "has no `zone`"
+        }.items():
             self.assertIn(reason, rows[name]["unbuildable"])
         features = {one["id"]: one for one in json.loads(self.read("out.geojson"))["features"]}
         self.assertEqual([features["a"]["properties"][name] for name in ("floor_area", "owner")], [864, "=cmd()"])
         self.assertEqual([signed_area(points) for points in features["e"]["geometry"]["coordinates"]], [900, -16])
-        self.assertEqual(sorted(features["b"]["geometry"]["coordinates"][0][1:]), [[20, 0], [20, 30], [23, 0], [23, 30]])
-        self.assertEqual(features["high street"]["geometry"], {"type": "LineString", "coordinates": [[-10, -5], [300, -5]]})
+        self.assertEqual(sorted(features["b"]["geometry"]["coordinates"][0][1:]),
+                         [[20, 0], [20, 30], [23, 0], [23, 30]])
+        self.assertEqual(features["high street"]["geometry"], {
+            "type": "LineString",
+            "coordinates": [[-10, -5], [300, -5]]
+        })
 
-        script = 'develop(scene); for b: Building in scene { print("{b.feature_id} {b.size.y:.2f} {b.reports["floor area"]:.0f}"); }'
+        script = ('develop(scene);'
+                  'for b: Building in scene { print("{b.feature_id} {b.size.y:.2f} {b.reports["floor area"]:.0f}"); }')
         self.assertEqual(self.printed(script, "-i", "out.glb"), ["a 9.00 864", "e 9.00 1212"])
 
     def test_degrees_come_back_as_they_went_in(self):
-        self.pfl("apply", self.write("in.geojson", collection(parcel("a", 24.94, 60.17, 0.001, 0.002))), "-o", "out.geojson")
+        self.pfl("apply", self.write("in.geojson", collection(parcel("a", 24.94, 60.17, 0.001, 0.002))), "-o",
+                 "out.geojson")
         (points,) = json.loads(self.read("out.geojson"))["features"][0]["geometry"]["coordinates"]
         self.assertEqual({(round(x, 8), round(y, 8)) for x, y in points},
                          {(24.94, 60.17), (24.941, 60.17), (24.941, 60.172), (24.94, 60.172)})

@@ -24,12 +24,14 @@ MEASURE = 'for g: Ground in scene { print("{g.name} {g.bounds.min} {g.bounds.max
 
 class HeightmapTest(ProgramTest):
     def measured(self, rows, bits, *options):
-        run = self.pfl("run", self.write("measure.pfl", MEASURE), "-i", self.write("map.png", grey_png(rows, bits)), *options)
+        run = self.pfl("run", self.write("measure.pfl", MEASURE), "-i", self.write("map.png", grey_png(rows, bits)),
+                       *options)
         return run.stdout.strip(), run.stderr
 
     def test_options_give_its_size_at_either_depth(self):
         for bits, white in [(8, 255), (16, 65535)]:
-            found = self.measured([[0, white // 5, white], [0, 0, 0]], bits, "--cell-size", 7, "--height-range", "-10,90")
+            found = self.measured([[0, white // 5, white], [0, 0, 0]], bits, "--cell-size", 7, "--height-range",
+                                  "-10,90")
             self.assertEqual(found, ("map vec3(0, -10, 0) vec3(14, 90, 7)", ""))
 
     def test_guesses_are_told(self):
@@ -54,8 +56,9 @@ class HeightmapTest(ProgramTest):
 
     def test_heights_come_back_from_a_saved_ground_and_leave_in_16_bits(self):
         self.pfl("apply", self.write("map.png", grey_png(HILLS, 16)), "--cell-size", 0.7, "-o", "map.glb")
-        settings = self.printed('import std.terrain; let land = scene.sampled_terrain(); land.heightmap().save("out.png");'
-                                "print(land.import_settings());", "-i", "map.glb", "--engine", "interp")
+        settings = self.printed(
+            'import std.terrain; let land = scene.sampled_terrain(); land.heightmap().save("out.png");'
+            "print(land.import_settings());", "-i", "map.glb", "--engine", "interp")
         low, high = map(float, settings[0].split()[-1].split(","))
         self.assertAlmostEqual(float(settings[0].split()[2]), 0.7, places=5)
         saved = Picture(self.read("out.png"))
@@ -65,8 +68,10 @@ class HeightmapTest(ProgramTest):
 
     def test_an_untagged_mesh_is_sampled(self):
         self.write("ramp.obj", "o terrain\nv 0 0 0\nv 0 0 40\nv 80 20 40\nv 80 20 0\nf 1 2 3 4\n")
-        script = 'import std.terrain; let land = scene.sampled_terrain(4); print("{land.size()} {land.height_at(vec2(30, 9))}");'
-        self.assertEqual(self.printed(script, "-i", "ramp.obj", "--scale", 1, "--engine", "interp"), ["vec2(80, 40) 7.5"])
+        script = ('import std.terrain; let land = scene.sampled_terrain(4);'
+                  'print("{land.size()} {land.height_at(vec2(30, 9))}");')
+        self.assertEqual(self.printed(script, "-i", "ramp.obj", "--scale", 1, "--engine", "interp"),
+                         ["vec2(80, 40) 7.5"])
 
 
 class LevelsTest(ProgramTest):
@@ -77,7 +82,8 @@ class LevelsTest(ProgramTest):
 
         def read(index, layout):
             accessor = document["accessors"][index]
-            at = start + document["bufferViews"][accessor["bufferView"]].get("byteOffset", 0) + accessor.get("byteOffset", 0)
+            at = start + document["bufferViews"][accessor["bufferView"]].get("byteOffset", 0) + accessor.get(
+                "byteOffset", 0)
             layout = layout or {5121: "B", 5123: "H", 5125: "I"}[accessor["componentType"]]
             return list(struct.iter_unpack("<" + layout, data[at:at + accessor["count"] * struct.calcsize(layout)]))
 
@@ -130,10 +136,12 @@ class SeasonsTest(ProgramTest):
         count = """
           let trees = select t: Tree in scene;
           print(len(trees));
-          print(trees.count(|t| t.materials.any(|m| m.name == "leaves") and t.islands().any(|i| i.material_name == "leaves")));
+          print(trees.count(|t| t.materials.any(|m| m.name == "leaves")
+            and t.islands().any(|i| i.material_name == "leaves")));
           print(len(select s: Snow in scene));
           for g: Ground in scene { print(trees.all(|t| g.distance_to(t.position) < 0.01)); }"""
-        summer, winter = (self.printed(count, "-i", name, "--engine", "interp") for name in ("summer.glb", "winter.glb"))
+        summer, winter = (self.printed(count, "-i", name, "--engine", "interp")
+                          for name in ("summer.glb", "winter.glb"))
         self.assertGreater(int(summer[1]), 300)
         self.assertEqual(summer[2:], ["0", "true"])
         self.assertEqual(winter, [summer[0], "0", "1", "true"])

@@ -69,7 +69,9 @@ class Laid(ProgramTest):
             self.write(name, text)
         self.pfl("run", self.write("face.pfl", "import std.masonry; masonry(scene, ashlar_work());"), "-i", "scene.obj",
                  "--scale", 1, "-o", "house.glb")
-        stones = [mesh for mesh in saved_meshes(self.read("house.glb")) if mesh.name in ("field", "jamb", "quoin", "sill")]
+        stones = [
+            mesh for mesh in saved_meshes(self.read("house.glb")) if mesh.name in ("field", "jamb", "quoin", "sill")
+        ]
         self.assertGreater(layers(stones, samples(0, 8, 2.7, 3.3), 6).mean(), 0.9)
         for opening in [(1, 2.1, 0.9, 2.3), (3.45, 4.55, 3.5, 4.9), (3.5, 4.5, 0, 2.1)]:
             self.assertEqual(layers(stones, samples(*opening), 6).max(), 0)

@@ -37,7 +37,8 @@ class Sandbox(ModuleTest):
 
     def test_these_tests_know_every_builtin_that_takes_a_path(self):
         reference = (ROOT / "docs/library.md").read_text(encoding="utf-8")
-        self.assertEqual(set(re.findall(r"`(\w+)\([^`]*\b(?:path|file)\w*: string", reference)), {*READS, "save", "save_midi"})
+        self.assertEqual(set(re.findall(r"`(\w+)\([^`]*\b(?:path|file)\w*: string", reference)),
+                         {*READS, "save", "save_midi"})
         # A wrapper in the library would hide who calls.
         for file in (ROOT / "stdlib").rglob("*.pfl"):
             code = re.sub(r"#.*", "", file.read_text(encoding="utf-8"))

@@ -14,13 +14,15 @@ class Motion(ProgramTest):
                 for animation in file.get("animations", []) for channel in animation["channels"]}
 
     def test_a_plain_motion_needs_no_further_node_and_a_removed_object_has_none(self):
-        file = self.save(f"""for name in ["kept", "gone"] {{ scene.add(Prop, box(1, 1, 1), name = name).animate({HOP}, 4); }}
+        file = self.save(
+            f"""for name in ["kept", "gone"] {{ scene.add(Prop, box(1, 1, 1), name = name).animate({HOP}, 4); }}
                              scene.children[1].remove();""")
         self.assertEqual(len(file["nodes"]), 1)
         self.assertEqual(self.moving(file), {("kept", "translation"), ("kept", "rotation")})
 
     def test_a_later_run_sees_the_same_objects_and_adds_to_the_same_loop(self):
-        self.save(f'scene.add(Prop, box(1, 1, 1), at = vec3(3, 0, 0)).animate({HOP}, 4, pivot = vec3(1));', name="a.glb")
+        self.save(f'scene.add(Prop, box(1, 1, 1), at = vec3(3, 0, 0)).animate({HOP}, 4, pivot = vec3(1));',
+                  name="a.glb")
         self.assertEqual(self.printed('for o: Object in scene { print("{o} {o.position:.3f}"); }', "-i", "a.glb")[1:],
                          ['Prop "Prop" vec3(3.000, 0.000, 0.000)'])
         file = self.save(f"scene.add(Prop, box(1, 1, 1)).animate({HOP}, 11);", "-i", "a.glb", "--prune")
@@ -47,7 +49,8 @@ class Motion(ProgramTest):
         self.assertEqual(classes, ["std.Tree"] * 5 + ["std.Snowflake"] * 7)
 
     def test_both_engines_save_the_same_bytes(self):
-        script = "import std.plants; scene.spawn(Daisy(flowers = 1)); wind(scene); grow(scene); snowfall(scene, flakes = 4);"
+        script = ("import std.plants; scene.spawn(Daisy(flowers = 1)); wind(scene); grow(scene);"
+                  "snowfall(scene, flakes = 4);")
         self.save(script, "--threads", 1, name="a.glb")
         self.save(script, "--engine", "interp", name="b.glb")
         self.assertEqual(self.read("a.glb"), self.read("b.glb"))

@@ -14,7 +14,8 @@ let tile = world_tile();
 assert(tile.x != broken, "this column is broken");
 var sum = 0.0;
 for i in 0..work { sum += sin(i); }
-scene.add(Ground, box(tile.size, 1 + rand(), tile.size), "{shared_seed()} {tile.level} {sum}", vec3(tile.x, 0, tile.z) * tile.size);
+scene.add(Ground, box(tile.size, 1 + rand(), tile.size), "{shared_seed()} {tile.level} {sum}", vec3(tile.x, 0,
+  tile.z) * tile.size);
 """
 RANGE = ("--range", "-2,-1,1,1")
 
@@ -54,13 +55,25 @@ class Making(TileTest):
     def test_shares_by_flag_or_by_launcher_make_the_same_files(self):
         self.tiles("whole", *RANGE)
         launchers = {
-            "srun": lambda k: {"SLURM_PROCID": str(k), "SLURM_STEP_NUM_TASKS": "5"},
-            "array": lambda k: {"SLURM_ARRAY_TASK_ID": str(k + 1), "SLURM_ARRAY_TASK_MIN": "1", "SLURM_ARRAY_TASK_COUNT": "5"},
-            "mpich": lambda k: {"PMI_RANK": str(k), "PMI_SIZE": "5"}}
+            "srun": lambda k: {
+                "SLURM_PROCID": str(k),
+                "SLURM_STEP_NUM_TASKS": "5"
+            },
+            "array": lambda k: {
+                "SLURM_ARRAY_TASK_ID": str(k + 1),
+                "SLURM_ARRAY_TASK_MIN": "1",
+                "SLURM_ARRAY_TASK_COUNT": "5"
+            },
+            "mpich": lambda k: {
+                "PMI_RANK": str(k),
+                "PMI_SIZE": "5"
+            }
+        }
         for folder in ("flag", *launchers):
             made = [self.tiles(folder, *RANGE, *(("--shard", f"{k}/5") if folder == "flag" else ()),
                                **launchers.get(folder, lambda _: {})(k))["tiles"] for k in range(5)]
-            self.assertEqual([(one["made"], one["joined"]) for one in made], [(3, False)] * 2 + [(2, False)] * 2 + [(2, True)])
+            self.assertEqual([(one["made"], one["joined"]) for one in made],
+                             [(3, False)] * 2 + [(2, False)] * 2 + [(2, True)])
             self.assertTrue(self.files(folder) == self.files("whole"), folder)
         self.assertEqual(self.tiles("batch", *RANGE, SLURM_PROCID="0", SLURM_NTASKS="4")["tiles"]["made"], 12)
 
@@ -69,7 +82,13 @@ class Making(TileTest):
         self.assertIn("1,1 is not finished", self.tiles("out", *RANGE, "--join", status=1)["messages"][0]["message"])
         self.tiles("out", *RANGE, "--shard", "1/2")
         (self.folder / "out/tileset.json").unlink()
-        self.assertEqual(self.tiles("out", *RANGE, "--join")["tiles"], {"made": 0, "kept": 0, "failed": 0, "joined": True})
+        self.assertEqual(
+            self.tiles("out", *RANGE, "--join")["tiles"], {
+                "made": 0,
+                "kept": 0,
+                "failed": 0,
+                "joined": True
+            })
 
     def test_a_run_that_is_killed_goes_on(self):
         options = (*RANGE, "--set", "work=1000000")
@@ -101,8 +120,9 @@ class Making(TileTest):
         self.assertFalse((self.folder / "out/tileset.json").exists())
 
     def test_wrong_options_are_refused(self):
-        for options in (("--range", "1,0,0,0"), ("--range", "0,0,0.5,1"), ("--range", "0,0,9e9,0"), (*RANGE, "--shard", "4/4"),
-                        (*RANGE, "--shard", "1"), (*RANGE, "--levels", 0), (*RANGE, "--origin", "0,95")):
+        for options in (("--range", "1,0,0,0"), ("--range", "0,0,0.5,1"), ("--range", "0,0,9e9,0"),
+                        (*RANGE, "--shard", "4/4"), (*RANGE, "--shard", "1"), (*RANGE, "--levels",
+                                                                               0), (*RANGE, "--origin", "0,95")):
             self.pfl("tiles", "world.pfl", "-o", "out", *options, status=2)
         self.assertFalse((self.folder / "out").exists())
 
@@ -111,7 +131,8 @@ class TileSet(TileTest):
     def test_levels_refine_and_boxes_are_where_the_tiles_are(self):
         self.tiles("out", *RANGE, "--tile-size", 100, "--origin", "90,0")
         root = json.loads(self.read("out/tileset.json"))["root"]
-        self.assertEqual([round(number) for number in root["transform"]], [-1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 6378137, 0, 1])
+        self.assertEqual([round(number) for number in root["transform"]],
+                         [-1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 6378137, 0, 1])
         (coarse,) = [leaf for leaf in leaves_of(root) if leaf["content"]["uri"] == "tiles/-2/1/level2.glb"]
         (middle,) = coarse["children"]
         (fine,) = middle["children"]
@@ -126,7 +147,8 @@ class TileSet(TileTest):
             return [one for uri in uris for one in (contents(uri) if uri.endswith(".json") else [uri])]
 
         self.assertGreater(len(list(self.folder.glob("out/tileset_*.json"))), 1)
-        self.assertCountEqual(contents("tileset.json"), [f"tiles/{x}/{z}/level0.glb" for x in range(40) for z in range(3)])
+        self.assertCountEqual(contents("tileset.json"),
+                              [f"tiles/{x}/{z}/level0.glb" for x in range(40) for z in range(3)])
 
 
 BORDERS = """
@@ -147,9 +169,11 @@ class Example(TileTest):
         self.assertEqual(self.tiles("out", "--range", "-1,1000,0,1001", "--levels", 2)["messages"], [])
 
         def border(name, axis, place):
-            return self.printed(BORDERS, "-i", f"out/tiles/{name}.glb", "--set", f"axis={axis}", "--set", f"border={place}")
+            return self.printed(BORDERS, "-i", f"out/tiles/{name}.glb", "--set", f"axis={axis}", "--set",
+                                f"border={place}")
 
-        for first, second, axis, place in (("-1/1000/level0", "0/1000/level1", 0, 0), ("0/1000/level1", "0/1001/level1", 1, 1001 * 512)):
+        for first, second, axis, place in (("-1/1000/level0", "0/1000/level1", 0, 0), ("0/1000/level1", "0/1001/level1",
+                                                                                       1, 1001 * 512)):
             ground, road = border(first, axis, place)
             self.assertEqual([ground.count("vec3"), road.count("vec3")], [65, 2])
             self.assertEqual([ground, road], border(second, axis, place))

@@ -15,8 +15,10 @@ fn drawn(name: string, edges: [int]) -> Tile {
   let sockets = (0..4).map(|side| "c{edges[2 * side]}/c{edges[2 * side + 1]}").join(" ");
   return Tile(name, sockets, turns = true, mirrors = true, image = picture);
 }
-let tiles = [drawn("a", [0, 0, 0, 0, 0, 0, 0, 0]), drawn("b", [1, 2, 0, 0, 2, 1, 0, 0]), drawn("c", [1, 2, 2, 1, 0, 0, 0, 0]),
-             drawn("d", [1, 2, 0, 1, 1, 2, 0, 0]), drawn("e", [0, 1, 2, 2, 0, 0, 1, 2]), drawn("f", [2, 2, 2, 2, 1, 0, 0, 0])];
+let tiles = [drawn("a", [0, 0, 0, 0, 0, 0, 0, 0]), drawn("b", [1, 2, 0, 0, 2, 1, 0, 0]), drawn("c", [1, 2, 2,
+  1, 0, 0, 0, 0]),
+             drawn("d", [1, 2, 0, 1, 1, 2, 0, 0]), drawn("e", [0, 1, 2, 2, 0, 0, 1, 2]), drawn("f", [2, 2, 2,
+               2, 1, 0, 0, 0])];
 for run in 0..40 {
   let plan = TilePlan(tiles, 9, 7, border = "c0", wrap_x = run % 2 == 1, wrap_z = run % 4 >= 2);
   let picture = plan.solve().pictured();
@@ -73,8 +75,10 @@ class Tiling(ProgramTest):
         answers = self.printed(f"""
             import std.tiling;
             for text in {json.dumps([" ".join("%d%d%d" % pair for pair in sorted(pairs)) for pairs in puzzles])} {{
-              let pairs = text.split(" ").map(|p| TilePair(p[0], p[1], if p[2] == "0" {{ TileSide.East }} else {{ TileSide.South }}));
-              let outcome = TilePlan((0..4).map(|i| Tile("{{i}}")), 3, 3, allowed = pairs, wrap_x = true, wrap_z = true).try_solve();
+              let pairs = text.split(" ").map(|p| TilePair(p[0], p[1], if p[2] == "0" {{
+                TileSide.East }} else {{ TileSide.South }}));
+              let outcome = TilePlan((0..4).map(|i| Tile("{{i}}")), 3, 3, allowed = pairs, wrap_x = true,
+                wrap_z = true).try_solve();
               if let map = outcome.map {{ print(map.table()); }}
               if let contradiction = outcome.contradiction {{ print(contradiction.is_certain); }}
             }}""")
@@ -96,6 +100,7 @@ class Tiling(ProgramTest):
 
     def test_the_town_is_the_same_on_both_engines(self):
         for engine in "jit", "interp":
-            run = self.pfl("run", ROOT / "examples/walled_town.pfl", "--set", "size=13", "--engine", engine, "-o", f"{engine}.glb")
+            run = self.pfl("run", ROOT / "examples/walled_town.pfl", "--set", "size=13", "--engine", engine, "-o",
+                           f"{engine}.glb")
             self.assertEqual(run.stderr, "")
         self.assertEqual(self.read("jit.glb"), self.read("interp.glb"))

@@ -19,7 +19,8 @@ for lot: Lot in scene {
   let roofs = (select r: Roof in lot).map(|r| r.footprint).flattened();
   let covered = roofs.overlap(yards).area();
   let walls = select w: Wall in lot;
-  let counts = [len(select b: Building in lot), len(roofs), len(walls), len(select f: Facade in lot), len(select w: Window in lot)];
+  let counts = [len(select b: Building in lot), len(roofs), len(walls), len(select f: Facade in lot),
+    len(select w: Window in lot)];
   let corners = (select w: Window | Roof in lot).map(|o| "{o.bounds.min.x},{o.bounds.min.y},{o.bounds.max.z}");
   print("[\\"{lot.feature_id}\\", {counts}, {yards.area()}, {covered}, [{corners.join(",")}]]");
 }
@@ -29,7 +30,8 @@ Row = tuple[str, list[int], float, float, list[float]]
 
 def surveyed(pfl: str, scratch: Path, source: Path, *options: str) -> list[Row]:
     (scratch / "survey.pfl").write_text(SURVEY)
-    run = subprocess.run([pfl, "run", scratch / "survey.pfl", "-i", source, *options], check=True, stdout=subprocess.PIPE)
+    run = subprocess.run([pfl, "run", scratch / "survey.pfl", "-i", source, *options], check=True,
+                         stdout=subprocess.PIPE)
     return [tuple(json.loads(line)) for line in run.stdout.splitlines()]
 
 
@@ -57,7 +59,8 @@ def faults(pfl: str, gis: Path, scratch: Path) -> Iterator[str]:
     for name, (buildings, roofs, _, facades, _), yards, covered, _ in rows:
         # Walls are straightened by a few centimetres.
         if buildings != 1 or roofs == 0 or facades == 0 or covered > 0.02 * yards:
-            yield f"{name} has {buildings} buildings, {roofs} roofs, {facades} facades and {covered} m² of roof over its yards"
+            yield (f"{name} has {buildings} buildings, {roofs} roofs, {facades} facades "
+                   f"and {covered} m² of roof over its yards")
     with_windows = sum(counts[3] > 0 and counts[4] > 0 for _, counts, _, _, _ in rows)
     print(f"{len(rows)} buildings, of which {with_windows} have windows")
     # The others are canopies, or are too small for one, or lie within another outline.

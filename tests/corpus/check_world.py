@@ -32,7 +32,8 @@ def faults(pfl: str, scratch: Path) -> Iterator[str]:
     if files_of(alone) != files_of(shared):
         yield "one process and four wrote different files"
 
-    walk = subprocess.run(["node", HERE / "walk_tileset.js", alone / "tileset.json"], check=True, stdout=subprocess.PIPE)
+    walk = subprocess.run(["node", HERE / "walk_tileset.js", alone / "tileset.json"], check=True,
+                          stdout=subprocess.PIPE)
     triangles = {content["name"]: content["triangles"] for content in json.loads(walk.stdout)}
     for x, z in TILES:
         counts = [triangles.get(f"tiles/{x}/{z}/level{level}.glb", 0) for level in range(3)]
