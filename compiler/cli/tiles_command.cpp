@@ -77,14 +77,15 @@ void make_tile(const Program& program, RunOptions options, const TileFolder& fol
   Bounds bounds;
   Warnings warnings;
   folder.start(tile);
+  const std::unique_ptr<StagedFiles> files = stage_files();
   for (; tile.level < levels; ++tile.level) {
     Budget budget(limits);
     Scene scene(budget);
     if (!program.run(scene, options, outcome.diagnostics)) return;
     bounds.include(bounds_in_frame(scene, Scene::root, scene.world_transform(Scene::root)));
-    save_scene(scene, disk_files(), folder.content_path(tile), {.merging = Merging::Always}, warnings);
+    save_scene(scene, *files, folder.content_path(tile), {.merging = Merging::Always}, warnings);
   }
-  folder.finish(outcome.tile, bounds);
+  folder.finish(outcome.tile, bounds, *files);
   for (const std::string& warning : warnings) outcome.diagnostics.warning({}, warning);
 }
 

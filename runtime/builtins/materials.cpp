@@ -17,12 +17,16 @@
 
 namespace pfl {
 
+namespace {
+
 /// A material's own, or white. Equal images have equal keys.
 struct ColorTexture {
   ImageValue color;
   Vec2 tile;
   Int key;
 };
+
+}  // namespace
 
 template <>
 struct Record<ColorTexture> {

@@ -45,6 +45,8 @@ void add_making(Registry& registry) {
                 "What its own mesh covers, or without one all that it holds, seen from above in the world.",
                 "scene.add(Shed, box(2, 9, 3)).footprint[0].area", "6"},
                [](Target object) { return values_of(footprint_of(object.scene, object.id)); });
+  registry.add({"_footprint_heights(object)"},
+               [](Target object) { return heights_of_footprint(object.scene, object.id); });
   registry.needing(Insight::Scale, {".footprint"});
   registry.add({"slab(region, height = 0)", "A polygon on the ground that faces up, or with a height a solid on it.",
                 "rectangle(vec2(0), vec2(2)).regions()[0].slab(3).volume", "12"},

@@ -17,6 +17,16 @@ void check_readable(const Type* type) {
   if (const Type* part = find_unstorable(type)) fail("a file cannot hold a `{}`", part->spelling());
 }
 
+/// One that is spelt nearly so or, as `front_setback` for `front`, has the name's last word in it.
+std::string similar_column(const std::string& field, std::span<const std::string> columns) {
+  if (std::string guess = suggest(field, columns); !guess.empty()) return guess;
+  const std::string word = field.substr(field.rfind('_') + 1);
+  for (const std::string& column : columns)
+    if (word.size() > 2 && ascii_lower(column).find(word) != std::string::npos)
+      return fmt::format("did you mean `{}`?", printable(column));
+  return {};
+}
+
 void check_columns(Context& context, const Table& table, const std::vector<const Type*>& types, const Type* row,
                    const std::string& file) {
   std::vector<std::string> unwanted;
@@ -28,7 +38,7 @@ void check_columns(Context& context, const Table& table, const std::vector<const
     const std::string problem = fmt::format("{} has no column `{}`", file, field.name);
     if (!field.default_global && !field.type->is(TypeKind::Optional))
       throw Error(problem, "its columns are " + list_in_words(table.columns, "and"));
-    const std::string guess = suggest(field.name, unwanted);
+    const std::string guess = similar_column(field.name, unwanted);
     const std::string warning = fmt::format("{}, so every row has the default; {}", problem, guess);
     if (!guess.empty() && std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
   }

@@ -5,7 +5,6 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
-#include "runtime/base/staged_files.h"
 #include "runtime/io/geo/map_frame.h"
 
 namespace pfl {
@@ -91,15 +90,17 @@ std::optional<Bounds> TileFolder::finished(const WorldTile& tile) const {
 }
 
 void TileFolder::start(const WorldTile& tile) const {
-  const Path record = record_path(tile);
-  std::error_code ignored;
-  std::filesystem::remove(record, ignored);
-  remove_files(record.parent_path(), [](const Path& name) {
-    return is_temporary_name(name) || (name.string().starts_with("level") && name.extension() == ".glb");
-  });
+  remove_files(record_path(tile).parent_path(), is_temporary_name);
 }
 
-void TileFolder::finish(const WorldTile& tile, Bounds bounds) const {
+void TileFolder::finish(const WorldTile& tile, Bounds bounds, StagedFiles& levels) const {
+  std::error_code ignored;
+  // The old list would mix tiles of two worlds.
+  if (std::filesystem::remove(record_path(tile), ignored)) std::filesystem::remove(folder_ / "tileset.json", ignored);
+  remove_files(record_path(tile).parent_path(),
+               [](const Path& name) { return name.string().starts_with("level") && name.extension() == ".glb"; });
+  levels.commit();
+
   const Vec3 corner = Vec3(tile.x, 0, tile.z) * tile.size;
   if (bounds.is_empty()) bounds = {corner, corner + Vec3(tile.size, 0, tile.size)};
   Json::Array sizes;

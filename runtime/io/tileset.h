@@ -1,7 +1,7 @@
 // A folder of world tiles, as 3D Tiles 1.1. docs/worlds.md has its layout.
 #pragma once
 
-#include "runtime/base/files.h"
+#include "runtime/base/staged_files.h"
 #include "runtime/io/json_tree.h"
 #include "runtime/math/vectors.h"
 #include "runtime/scene/world_tile.h"
@@ -36,10 +36,10 @@ class TileFolder {
 
   /// The bounds of a tile that is whole, and was made with these settings.
   std::optional<Bounds> finished(const WorldTile& tile) const;
-  /// Before its levels are saved. Removes what an earlier run has left of it.
+  /// Before its levels are saved. Removes the halves that a killed run has left of it.
   void start(const WorldTile& tile) const;
-  /// After all its levels are saved. Empty bounds stand for its square.
-  void finish(const WorldTile& tile, Bounds bounds) const;
+  /// Puts its levels in the place of any old ones. Empty bounds stand for its square.
+  void finish(const WorldTile& tile, Bounds bounds, StagedFiles& levels) const;
 
   /// Writes `tileset.json`, and for a large range the files that it names. All tiles must be finished.
   void join(const TileRange& range, const Budget& budget) const;

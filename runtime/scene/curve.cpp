@@ -55,7 +55,7 @@ Curve side_by_side(std::span<const Curve> curves, const Budget& budget) {
   std::ranges::sort(all.times);
   // Keys of one moment may differ by their rounding.
   const auto is_same = [](double a, double b) { return b - a < 1e-6 * b || a == b; };
-  all.times.erase(std::unique(all.times.begin(), all.times.end(), is_same), all.times.end());
+  all.times.erase(std::ranges::unique(all.times, is_same).begin(), all.times.end());
   budget.check_room(all.times.size(), width * sizeof(double), "the keys of a motion");
   for (const double time : all.times) {
     budget.poll();

@@ -6,12 +6,36 @@
 #include "runtime/base/parallel.h"
 #include "runtime/geometry/linework.h"
 #include "runtime/geometry/outline_rings.h"
+#include "runtime/scene/groups.h"
 #include "runtime/scene/measures.h"
 
 namespace pfl {
 namespace {
 
 using PlanTriangle = std::array<Vec2, 3>;
+
+bool is_land(const Scene& scene, ObjectId id) {
+  const Vocabulary& vocabulary = scene.vocabulary();
+  ClassId kind = scene[id].class_id;
+  while (kind != object_class && vocabulary.class_name(kind) != "std.Land") kind = vocabulary.parent(kind);
+  return kind != object_class;
+}
+
+/// Its own mesh with its parts or, if it has none, all that it holds. What stands on land is not land.
+void visit_body(const Scene& scene, ObjectId top, const MeshVisitor& visit) {
+  const bool has_mesh = scene[top].model != no_id || scene.division(top) != nullptr;
+  const bool only_land = is_land(scene, top);
+  const auto stands_on_it = [&](ObjectId id) {
+    for (; id != top && id != no_id; id = scene[id].parent)
+      if (scene[id].class_id != object_class && !is_land(scene, id)) return true;
+    return false;
+  };
+  for (const ObjectId id : contents_of(scene, top)) {
+    const bool is_own = id == top || (scene[id].parent == top && scene[id].kind == ObjectKind::Part);
+    if (is_own || (!has_mesh && !(only_land && stands_on_it(id))))
+      visit_own_meshes(scene, id, scene.world_transform(id), visit);
+  }
+}
 
 /// Anticlockwise. Those that face up or, as with a sheet that was turned over, else those that face down.
 std::vector<PlanTriangle> triangles_from_above(const Scene& scene, ObjectId id) {
@@ -30,8 +54,7 @@ std::vector<PlanTriangle> triangles_from_above(const Scene& scene, ObjectId id) 
       if (turn > least_area) downward.push_back(corners);
     }
   };
-  const Mat4 frame = scene.world_transform(id);
-  scene[id].model == no_id ? visit_meshes(scene, id, frame, collect) : visit_own_meshes(scene, id, frame, collect);
+  visit_body(scene, id, collect);
   return upward.empty() ? downward : upward;
 }
 
@@ -74,9 +97,15 @@ Outlines footprint_of(const Scene& scene, ObjectId id) {
     pieces.push_back({{Ring(corners.begin(), corners.end())}});
   Outlines outlines;
   for (const Outline& rough : united_outlines(pieces))
-    if (Outline outline = straightened(rough, {rounding}); !outline.rings.empty())
-      outlines.push_back(is_simple(outline) ? std::move(outline) : rough);
+    if (const Outline outline = straightened(rough, {rounding}); !outline.rings.empty())
+      outlines.push_back(is_simple(outline) ? outline : rough);
   return outlines;
+}
+
+Vec2 heights_of_footprint(const Scene& scene, ObjectId id) {
+  Bounds box;
+  visit_body(scene, id, [&](const Mesh& mesh, const Mat4& frame) { box.include(mesh_bounds(mesh, frame)); });
+  return box.is_empty() ? Vec2(scene.world_transform(id)[3].y) : Vec2(box.min.y, box.max.y);
 }
 
 std::vector<std::vector<std::size_t>> join_by_place(const Scene& scene, std::span<const ObjectId> objects,

@@ -7,8 +7,10 @@
 
 namespace pfl {
 
-/// What its own mesh covers or, if it has none, all that it holds.
+/// What its own mesh covers or, if it has none, all that it holds. Land counts without what stands on it.
 Outlines footprint_of(const Scene& scene, ObjectId id);
+/// The lowest and the highest point of those meshes.
+Vec2 heights_of_footprint(const Scene& scene, ObjectId id);
 
 /// For each of `objects`, the indices of the `others` that it overlaps, the largest overlap first, and then of those
 /// within `reach`, the nearest first. One without a footprint counts as its position.

@@ -76,7 +76,10 @@ class Overhead {
 }  // namespace
 
 GroundPlan plan_of(const Scene& scene, std::span<const ObjectId> objects, std::optional<double> cell) {
-  constexpr double least_width = 150, least_triangles = 2000, fewest_cells = 128, most_cells = 2048;
+  constexpr double least_width = 150;
+  constexpr double least_triangles = 2000;
+  constexpr double fewest_cells = 128;
+  constexpr double most_cells = 2048;
   Bounds bounds;
   double upward = 0;
   double downward = 0;

@@ -99,6 +99,17 @@ class Reading(MapTest):
             self.assertEqual(len(run.stdout.splitlines()), 2)
             self.assertRegex(run.stderr, f"`bad` is left out: .*{reason}")
 
+    def test_exports_of_python_and_overpass(self):
+        content = collection(parcel("a", 0, 0, height=float("nan"), note="NaN", tags={"building": "yes"}),
+                             parcel("a", 30, 0, natural="water"))
+        script = """develop(scene);
+                    for l: Lot in scene { print([l.property("height"), l.property("note")]); }
+                    print((select b: Building in scene).map(|b| round(b.footprint.area() / 100)));"""
+        run = self.on_map(script, content, *LOCAL)
+        self.assertEqual(run.stdout.splitlines()[0], '[none, "NaN"]')
+        self.assertEqual(run.stdout.splitlines()[2], "[6]")
+        self.assertIn("`a`: an earlier feature has this id too", run.stderr)
+
     def test_files_as_they_are_saved(self):
         one = parcel("Töölö", 0, 0)
         for name, content in [("a.GEOJSON", b"\xef\xbb\xbf" + collection(one).encode()), ("b.json", json.dumps(one)),
@@ -142,7 +153,8 @@ class Zoning(MapTest):
                         *options)
 
     def test_the_tables_give_each_lot_its_areas_or_the_reason(self):
-        self.assertEqual(self.zoned("-o", "out.csv", "-o", "out.geojson", "-o", "out.glb").stderr, "")
+        warning = self.zoned("-o", "out.csv", "-o", "out.geojson", "-o", "out.glb").stderr
+        self.assertIn("2 of 5 lots have no `zone` that is among the zones", warning)
         rows = rows_by_id(self.read("out.csv"))
         self.assertEqual(
             [rows["a"][name] for name in ("zone", "built_area", "floor_area", "limited_by", "unbuildable", "owner")],
@@ -167,6 +179,32 @@ class Zoning(MapTest):
         script = ('develop(scene);'
                   'for b: Building in scene { print("{b.feature_id} {b.size.y:.2f} {b.reports["floor area"]:.0f}"); }')
         self.assertEqual(self.printed(script, "-i", "out.glb"), ["a 9.00 864", "e 9.00 1212"])
+
+    def test_a_massing_is_built_after_it_was_saved(self):
+        lots = self.write("two.geojson", collection(parcel("a", 0, 0), parcel("b", 100, 0)))
+        self.pfl("apply", lots, *LOCAL, "-f", "envelope([Zone(front = 5, side = 2, rear = 7)])", "-o", "two.glb")
+        script = 'develop(scene); print(round(scene.reports["floor area"]));'
+        self.assertEqual(self.printed(script, "-i", "two.glb"), ["1728"])
+
+    def test_only_streets_make_fronts_and_flanks(self):
+        def line(name, start, end, **tags):
+            return feature(name, "LineString", [start, end], **tags)
+
+        content = collection(parcel("lot", 0, 0), line("street", [-9, -9], [40, -9], highway="primary"),
+                             line("alley", [-9, 33], [40, 33], highway="service"),
+                             line("ditch", [-4, 0], [-4, 30], waterway="ditch"),
+                             line("tunnel", [24, 0], [24, 30], highway="primary", tunnel="yes"))
+        script = "for lot: Lot in scene { print(lot.plan().edges.map(|edge| edge.kind)); }"
+        self.assertEqual(self.lines(script, content, *LOCAL), ["[Rear, Side, Front, Side]"])
+
+    def test_a_table_with_other_headings_is_not_misread(self):
+        for table, status, message in [("zone,front_setback\nR1,5\n", 0, "did you mean `front_setback`"),
+                                       ("name,front\nR1,5\nR2,3\n", 1, "needs a column `zone`"),
+                                       ("zone,front\nR1,5\nr1,3\n", 1, "two zones have the name `r1`")]:
+            self.write("other.csv", table)
+            run = self.on_map('envelope(scene, read_csv("other.csv"));', collection(parcel("a", 0, 0)), *LOCAL,
+                              status=status)
+            self.assertIn(message, run.stderr)
 
     def test_degrees_come_back_as_they_went_in(self):
         self.pfl("apply", self.write("in.geojson", collection(parcel("a", 24.94, 60.17, 0.001, 0.002))), "-o",

@@ -119,6 +119,14 @@ class Making(TileTest):
         self.assertEqual(json.dumps(result["messages"]).count("in the tile 0,-1"), 1)
         self.assertFalse((self.folder / "out/tileset.json").exists())
 
+    def test_a_run_that_fails_leaves_an_older_world_whole(self):
+        self.tiles("out", *RANGE)
+        before = self.files("out")
+        self.tiles("out", *RANGE, "--set", "misspelt=1", status=1)
+        self.assertTrue(self.files("out") == before)
+        self.tiles("out", *RANGE, "--set", "broken=0", status=1)
+        self.assertFalse((self.folder / "out/tileset.json").exists())
+
     def test_wrong_options_are_refused(self):
         for options in (("--range", "1,0,0,0"), ("--range", "0,0,0.5,1"), ("--range", "0,0,9e9,0"),
                         (*RANGE, "--shard", "4/4"), (*RANGE, "--shard", "1"), (*RANGE, "--levels",

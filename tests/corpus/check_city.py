@@ -32,7 +32,7 @@ def surveyed(pfl: str, scratch: Path, source: Path, *options: str) -> list[Row]:
     (scratch / "survey.pfl").write_text(SURVEY)
     run = subprocess.run([pfl, "run", scratch / "survey.pfl", "-i", source, *options], check=True,
                          stdout=subprocess.PIPE)
-    return [tuple(json.loads(line)) for line in run.stdout.splitlines()]
+    return [json.loads(line) for line in run.stdout.splitlines()]
 
 
 def in_metres(coordinates: list[Any], northing: float) -> list[Any]:

@@ -82,6 +82,7 @@ class Fitter {
  public:
   Fitter(const Face& face, std::span<const Cell> cells) : face_(face), cells_(cells), pieces_(cells.size()) {
     std::vector<BoxIndex::Entry> cell_boxes;
+    cell_boxes.reserve(cells.size());
     for (std::uint32_t i = 0; i < cells.size(); ++i) cell_boxes.push_back({box_of({{cells[i].outline}}), i});
     cell_index_ = BoxIndex(std::move(cell_boxes));
   }

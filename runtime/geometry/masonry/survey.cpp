@@ -24,6 +24,7 @@ Bounds box_of(const Face& face) {
 
 BoxIndex index_of(std::span<const Face> faces) {
   std::vector<BoxIndex::Entry> entries;
+  entries.reserve(faces.size());
   for (std::uint32_t i = 0; i < faces.size(); ++i) entries.push_back({box_of(faces[i]), i});
   return BoxIndex(std::move(entries));
 }
@@ -33,6 +34,7 @@ bool is_exposed(const Face& face, const Site& site) {
   constexpr double clearance = 0.02;
   const Triangulation cut = triangulate_outline(face.region[0]);
   std::vector<Ring> triangles;
+  triangles.reserve(cut.triangles.size());
   for (const auto& [a, b, c] : cut.triangles) triangles.push_back({cut.points[a], cut.points[b], cut.points[c]});
   std::ranges::stable_sort(triangles, std::greater{}, ring_area);
   triangles.resize(std::min(triangles.size(), most_probes));
@@ -61,7 +63,9 @@ void find_gaps(Face& face) {
 
 /// A window or a door may fill a gap, overlap its rim, or merely lie on an unbroken wall.
 void make_room(Face& face, std::span<const Vec3> fitting) {
-  constexpr double farthest_in_front = 0.15, farthest_behind = 0.05, overlap = 0.03;
+  constexpr double farthest_in_front = 0.15;
+  constexpr double farthest_behind = 0.05;
+  constexpr double overlap = 0.03;
   Bounds box;
   for (const Vec3& point : fitting) box.include(face.coordinates(point));
   const Vec3 size = box.size();
@@ -150,7 +154,8 @@ void find_nooks(Face& face, const Face& other, std::size_t neighbour) {
 
 void find_seams(std::vector<Face>& faces, const Budget& budget) {
   // The mitre of a sharper edge would be a spike.
-  constexpr double sharpest = -0.95, flattest = 0.99999;
+  constexpr double sharpest = -0.95;
+  constexpr double flattest = 0.99999;
   const BoxIndex index = index_of(faces);
   for (Face& face : faces) {
     for (const std::uint32_t neighbour : index.touching(grown(box_of(face), tolerance))) {

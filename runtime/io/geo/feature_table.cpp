@@ -52,7 +52,8 @@ std::string as_csv(std::span<const Row> rows) {
   std::string text = fmt::format("{}feature_id", csv_start);
   for (const Row& row : rows)
     for (const auto& [name, value] : row.cells)
-      if (columns.try_emplace(name, columns.size()).second) text += ',' + csv_cell(name);
+      if (columns.try_emplace(name, columns.size()).second)
+        text += ',' + csv_cell(name == "feature_id" ? "property feature_id" : name);
   for (const Row& row : rows) {
     std::vector<std::string> cells(columns.size());
     for (const auto& [name, value] : row.cells) cells[columns.at(name)] = csv_cell(cell_text(value));

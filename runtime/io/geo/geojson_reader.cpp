@@ -52,7 +52,8 @@ void read_part(std::string_view type, const Json& coordinates, Feature& feature)
     for (const Json& item : coordinates.items()) {
       Ring& ring = rings.emplace_back(read_positions(item, feature));
       if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
-      if (ring.size() < 3) fail("a ring needs three different points");
+      if (ring.size() < 3 && rings.size() == 1) fail("a ring needs three different points");
+      if (ring.size() < 3) rings.pop_back();
     }
   }
 }
@@ -85,12 +86,39 @@ std::string id_of(const Json& entry, std::size_t index) {
   return std::to_string(index + 1);
 }
 
+/// Exports from OpenStreetMap may have their tags one level down.
+void read_properties(const Json& properties, Feature& feature) {
+  for (const auto& [name, value] : properties.members()) {
+    if (name == "tags" && value.is_object())
+      read_properties(value, feature);
+    else
+      feature.properties.emplace_back(name, value.as<Json::Digits>() ? Datum{value.to_text()} : value.to_datum());
+  }
+}
+
+/// Python writes `NaN` for an empty cell of a table, though JSON has no such value.
+std::string without_nans(std::string text) {
+  if (text.find("NaN") == std::string::npos) return text;
+  std::string mended;
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (!is_quoted && text.compare(i, 3, "NaN") == 0) {
+      mended += "null";
+      i += 2;
+      continue;
+    }
+    mended += text[i];
+    if (text[i] == '"') is_quoted = !is_quoted;
+    if (text[i] == '\\' && i + 1 < text.size()) mended += text[++i];
+  }
+  return mended;
+}
+
 Feature read_feature(const Json& entry, std::size_t index) {
   Feature feature{.id = id_of(entry, index)};
   try {
     if (!entry.is_object()) fail("it is not an object");
-    for (const auto& [name, value] : entry["properties"].members())
-      feature.properties.emplace_back(name, value.as<Json::Digits>() ? Datum{value.to_text()} : value.to_datum());
+    read_properties(entry["properties"], feature);
     read_geometry(entry.has("coordinates") || entry.has("geometries") ? entry : entry["geometry"], feature);
     if (feature.polygons.empty() && feature.lines.empty() && feature.points.empty()) fail("it has no geometry");
   } catch (const Error& error) {
@@ -111,7 +139,7 @@ std::optional<std::string> crs_in(const Json& properties) {
 FeatureCollection read_geojson(std::string_view bytes, const std::string& file_name, const Budget& budget) {
   constexpr std::size_t bytes_for_each_parsed = 16;
   budget.check_room(bytes.size(), bytes_for_each_parsed, file_name);
-  const Json root = Json::parse(decode_table_text(bytes, file_name), file_name);
+  const Json root = Json::parse(without_nans(decode_table_text(bytes, file_name)), file_name);
   return within(file_name, [&] {
     if (root["type"] == "Topology") throw Error("this is TopoJSON", "export it as GeoJSON");
     if (root.has("geometryType")) throw Error("this is Esri's JSON", "export it as GeoJSON");

@@ -1,6 +1,7 @@
 #include "runtime/io/geo/map_layer.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
@@ -44,13 +45,16 @@ class LayerBuilder {
     holder = scene.add(Scene::root, {.name = printable(path.stem().string()), .identity = identity});
   }
 
-  /// Gives what was repaired, if anything. One that is beyond repair gets a fault, and is not added.
+  /// Gives what to warn of, if anything. One that is beyond repair gets a fault, and is not added.
   std::string add(Feature& feature) {
     const ClassId usual = !feature.polygons.empty() ? lot_ : !feature.lines.empty() ? road_ : object_class;
     const ClassId class_id = class_id_.value_or(usual);
+    const bool is_mixed = !feature.polygons.empty() && !std::exchange(feature.lines, {}).empty();
     const Vec2 anchor = take_anchor(feature);
     geo::FeatureLook look = look_or_fault(feature, scene_.vocabulary().descends_from(class_id, lot_));
     if (!feature.fault.empty()) return {};
+    if (is_mixed) look.warning = "it has polygons, so its lines are left out";
+    if (!ids_.insert(feature.id).second) look.warning = "an earlier feature has this id too";
     const Vec3 position(anchor.x, feature.altitude.value_or(0) + look.lift, anchor.y);
     const std::uint64_t key = hash_combine(hash_text(scene_.vocabulary().class_name(usual)), hash_text(feature.id));
     const ObjectId id = scene_.add(holder, {.name = printable(feature.id),
@@ -90,6 +94,7 @@ class LayerBuilder {
   std::optional<ClassId> class_id_;
   ClassId lot_, road_;
   std::unordered_map<std::uint64_t, std::uint64_t> uses_;
+  std::unordered_set<std::string> ids_;
 };
 
 }  // namespace
