@@ -26,17 +26,27 @@ target_compile_definitions(test_program PRIVATE PFL_TEST_DATA="${CMAKE_CURRENT_S
 find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
+# The tests share one code cache, which starts empty, so that each function of the library is compiled once.
+set(code_cache ${CMAKE_CURRENT_BINARY_DIR}/code_cache)
+add_test(NAME empty_code_cache COMMAND ${CMAKE_COMMAND} -E rm -rf ${code_cache})
+set_tests_properties(empty_code_cache PROPERTIES FIXTURES_SETUP code_cache)
+function(pfl_runs_program test)
+  set_tests_properties(${test} PROPERTIES FIXTURES_REQUIRED code_cache
+                       ENVIRONMENT "PFL=$<TARGET_FILE:pfl>;PFL_TEST_CACHE=${code_cache}")
+endfunction()
+
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/*/*.pfl)
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND Python3::Interpreter scripts/run_scripts.py $<TARGET_FILE:pfl> ${script}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  pfl_runs_program(${script})
 endforeach()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/*_test.py)
 foreach(suite IN LISTS suites)
   add_test(NAME cli/${suite} COMMAND Python3::Interpreter -B -m unittest ${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(cli/${suite} PROPERTIES ENVIRONMENT PFL=$<TARGET_FILE:pfl>)
+  pfl_runs_program(cli/${suite})
 endforeach()
 
 add_test(NAME embed/package_test.py COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/embed/package_test.py)

@@ -34,6 +34,8 @@ pub grammar Pole() { attribute thick = 0.1; Start -> extrude(thick) Flag(height 
 
 
 class Cache(ProgramTest):
+    starts_with_empty_cache = True
+
     def entries(self):
         return {path: path.stat().st_ino for path in self.cache.iterdir()}
 

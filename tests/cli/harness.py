@@ -1,4 +1,4 @@
-"""Runs the program, named by $PFL, in a scratch folder with a cache of its own."""
+"""Runs the program, named by $PFL, in a scratch folder. Its code cache is $PFL_TEST_CACHE, or else in that folder."""
 import base64
 import json
 import os
@@ -27,12 +27,16 @@ def gltf_with(nodes):
 
 
 class ProgramTest(unittest.TestCase):
+    starts_with_empty_cache = False
+
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.folder, self.cache = Path(scratch.name) / "work", Path(scratch.name) / "cache"
         self.folder.mkdir()
-        self.launch = {"cwd": self.folder, "env": {**os.environ, "PFL_CACHE": str(self.cache)}, "encoding": "utf-8"}
+        shared = None if self.starts_with_empty_cache else os.environ.get("PFL_TEST_CACHE")
+        environment = {**os.environ, "PFL_CACHE": shared or str(self.cache)}
+        self.launch = {"cwd": self.folder, "env": environment, "encoding": "utf-8"}
 
     def write(self, name, content):
         path = self.folder / name

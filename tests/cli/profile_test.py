@@ -32,6 +32,8 @@ if rand() > 2 { unused(scene); }
 
 
 class Profile(ProgramTest):
+    starts_with_empty_cache = True
+
     def rows(self, script, *args, status=0):
         run = self.pfl("run", self.write("script.pfl", script), "--profile", "--json", *args, status=status)
         self.assertEqual(run.stderr, "")

@@ -23,6 +23,7 @@ from typing import Any, Iterator
 
 DIRECTIVE = re.compile(r"# (expect|error|warning|fails|warns|args): ?(.*)$")
 NAME = "script.pfl"
+CACHE = os.environ.get("PFL_TEST_CACHE", "")
 PLACELESS = {"fails": "error", "warns": "warning"}
 
 
@@ -51,7 +52,7 @@ def faults(pfl: Path, lines: list[str], engine: str, folder: Path) -> Iterator[s
     args = [word for kind, _, text in directives if kind == "args" for word in shlex.split(text)]
     (folder / NAME).write_text("\n".join(lines), encoding="utf-8")
     run = subprocess.run([pfl, "run", NAME, "--json", "--engine", engine, *args], cwd=folder, capture_output=True,
-                         encoding="utf-8", timeout=120, env={**os.environ, "PFL_CACHE": ""})
+                         encoding="utf-8", timeout=120, env={**os.environ, "PFL_CACHE": CACHE})
     if run.returncode not in (0, 1) or run.stderr:
         yield f"exit status {run.returncode}: {run.stderr}"
         return
