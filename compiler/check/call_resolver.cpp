@@ -69,10 +69,18 @@ void CallResolver::note_failure(const std::vector<Reading>& readings) {
 
 ExprPtr CallResolver::choose_and_build(std::vector<Reading> readings, const std::vector<Candidate>& candidates) {
   const auto is_misfit = [](const Reading& one) { return one.misfit.has_value(); };
-  if (readings.size() == 1 && readings[0].misfit) {
-    checker_.session_.diagnostics.error(readings[0].misfit_span, *readings[0].misfit);
+  const auto insist_on = [this](const Reading& reading) {
+    if (!reading.misfit) return build(reading);
+    checker_.session_.diagnostics.error(reading.misfit_span, *reading.misfit);
     return checker_.invalid(span_);
-  }
+  };
+  if (readings.size() == 1 && readings[0].misfit) return insist_on(readings[0]);
+  // Namesakes in the library must not blur what is said of the user's one function.
+  const auto is_users = [](const Reading& one) {
+    return one.function().module && !one.function().module->is_library();
+  };
+  std::optional<Reading> users;
+  if (std::ranges::count_if(readings, is_users) == 1) users.emplace(*std::ranges::find_if(readings, is_users));
   std::erase_if(readings, is_misfit);
   // With one reading left, its own messages say more than a list of overloads would.
   if (readings.size() == 1 && (candidates.size() == 1 || accepts_first(readings[0].function())))
@@ -81,7 +89,7 @@ ExprPtr CallResolver::choose_and_build(std::vector<Reading> readings, const std:
                           [](const Argument& one) { return one.value && one.value->type->mentions(Invalid); }))
     return checker_.invalid(span_);
   const Reading* best = pick(readings);
-  return best ? build(*best) : report_no_overload(candidates);
+  return best ? build(*best) : users ? insist_on(*users) : report_no_overload(candidates);
 }
 
 CallResolver::Reading CallResolver::match_names(const Candidate& candidate) const {

@@ -145,7 +145,7 @@ void add_properties(Registry& registry) {
                    set_property(run.scene, object.id, name, to_datum(run, value.type, value.slots));
                });
   registry.add({"parse_length(text)", "Metres, from text as people type it, with a decimal comma or a unit.",
-                R"(["2,5", "12.13 m", "5' 6\"", "tall"].map(|text| parse_length(text)))", "[2.5, 12.13, 1.6764, none]"},
+                R"(["2,5", "12.13 m", "40'", "tall"].map(|text| parse_length(text)))", "[2.5, 12.13, 12.192, none]"},
                [](std::string_view text) { return parse_length(text); });
 }
 

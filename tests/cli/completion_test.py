@@ -52,7 +52,7 @@ class Completion(ProgramTest):
         self.assertEqual(self.choices("apply", "--use", "std.noi"), ["std.noise"])
         self.assertIn("old", self.choices("apply", "--use=std.adjectives", "-f", ""))
         self.assertEqual(self.answer("run", "town.pfl", "--set", ""), ["words", "height=\tIn metres"])
-        self.assertEqual(self.answer("run", "-o", ""), ["files glb gltf obj svg png"])
+        self.assertEqual(self.answer("run", "-o", ""), ["files glb gltf obj svg png csv geojson"])
         self.assertEqual(self.answer("run", "--masks", ""), ["folders"])
         self.assertNotIn("--seed", self.choices("run", "--seed", "1", "--se"))
         for words in ("run", "--seed", ""), ("nonsense", ""), ("run", "missing.pfl", "--set", ""):

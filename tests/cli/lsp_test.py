@@ -156,7 +156,7 @@ class Completion(ServerTest):
         self.check([
             ("fn f(a: int) { let b = 1; if true { let c = 2; } ‸ let d = 3; }",
              "a b f raise Pot Side Wall sqrt jitter PI scene let return", "c d struct import _offers"),
-            ("let top = 1;\nfn f() { print(‸", "f true", "top let"),
+            ("let outer = 1;\nfn f() { print(‸", "f true", "outer let"),
             ("‸", "fn class lsystem let import print test", "break tropism"),
             ("pub ‸", "fn struct const", "let print"),
             ("let ‸", "", "print let"),

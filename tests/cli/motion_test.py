@@ -44,7 +44,11 @@ class Motion(ProgramTest):
                             for i in 0..5 { scene.add(Tree, pole, at = vec3(i, 0, 0)).rotate(vec3(0, 50 * i, 0)); }
                             wind(scene);
                             snowfall(scene, 1, flakes = 7);""", "--prune")
-        self.assertEqual(len(file["meshes"]), 2)
+        primitives = [primitive for mesh in file["meshes"] for primitive in mesh["primitives"]]
+        self.assertEqual(len({primitive["attributes"]["POSITION"] for primitive in primitives}), 2)
+        # Wind has five morphs, and each may be needed forwards and backwards.
+        targets = {target["POSITION"] for primitive in primitives for target in primitive.get("targets", [])}
+        self.assertIn(len(targets), range(2, 11))
         classes = [node["extras"]["pfl"]["class"] for node in file["nodes"] if "mesh" in node]
         self.assertEqual(classes, ["std.Tree"] * 5 + ["std.Snowflake"] * 7)
 

@@ -89,8 +89,10 @@ TEST_CASE("cells with one reading are numbers in any table") {
     CHECK(parse_table_number(cell, {}) == 1234.5);
   CHECK(parse_table_number("\u22120,125", {}) == -0.125);
   CHECK(parse_table_number("1.234.567", {}) == 1234567);
+  CHECK(parse_table_number("12 m", {}) == 12);
+  CHECK(parse_table_number("5%", {}) == 0.05);
   for (const char* cell :
-       {"", "-", ".", "nan", "inf", "1e999", "1e", "--1", "1,2,3", "24.12.2026", "12 m", "5%", "1 2"})
+       {"", "-", ".", "nan", "inf", "1e999", "1e", "--1", "1,2,3", "24.12.2026", "12 kg", "%", "1 2"})
     CHECK(parse_table_number(cell, {}) == std::nullopt);
 }
 
