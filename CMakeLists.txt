@@ -80,6 +80,8 @@ set(PFL_LAYERS
     compiler/module
     compiler/program
     compiler/assist
+    compiler/graph
+    compiler/viewer
     compiler/embed
     compiler/repl
     compiler/lsp

@@ -28,7 +28,7 @@ LIBRARIES = [
     ("LLVM", r"llvm(-c)?/", ("compiler/jit",)),
     ("CLI11", r"CLI/", ("compiler/cli",)),
     ("libedit", r"histedit\.h|editline/", FRONT_ENDS),
-    ("cpp-httplib", r"httplib\.h", FRONT_ENDS),
+    ("libmicrohttpd", r"microhttpd\.h", ("compiler/viewer",)),
 ]
 
 

@@ -49,6 +49,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const Type* expected) {
   ++session_.depth;
   ExprPtr expr = std::visit([&](const auto& form) { return check(node, form, expected); }, node.form);
   --session_.depth;
+  if (session_.notes(node.span)) session_.mentions->types[&node] = expr->type;
   if (expr->type->size > max_type_size)
     return error(node.span, fmt::format("the type of this has more than {} parts", max_type_size),
                  "name a part of it with a struct");

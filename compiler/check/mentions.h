@@ -58,6 +58,7 @@ struct Mentions {
 
   std::vector<Mention> all;
   std::vector<CallSite> calls;
+  std::map<const ast::Node*, const Type*> types;
   std::optional<Sight> sight;
 };
 

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "runtime/base/text.h"
+#include "runtime/io/recipe_json.h"
 
 namespace pfl::cli {
 namespace {
@@ -32,7 +33,7 @@ CLI::Option* add_option(CLI::App& command, const Option& option) {
 class Parser {
  public:
   Parser() {
-    app_.set_version_flag("--version", "pfl " PFL_VERSION);
+    app_.set_version_flag("--version", fmt::format("pfl {}", pfl_version()));
     app_.require_subcommand(1);
     for (const std::unique_ptr<Command>& command : commands_) add(*command);
   }
@@ -96,9 +97,10 @@ class Parser {
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   for (const auto make :
-       {make_run_command, make_apply_command, make_inspect_command, make_render_command, make_tiles_command,
-        make_repl_command, make_check_command, make_build_command, make_doc_command, make_fmt_command,
-        make_test_command, make_lsp_command, make_completion_command})
+       {make_run_command, make_apply_command, make_inspect_command, make_render_command, make_view_command,
+        make_diff_command, make_batch_command, make_tiles_command, make_graph_command, make_repl_command,
+        make_check_command, make_build_command, make_doc_command, make_fmt_command, make_test_command, make_lsp_command,
+        make_completion_command})
     commands.push_back(make());
   return commands;
 }

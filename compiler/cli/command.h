@@ -82,6 +82,10 @@ class Command {
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_apply_command();
 std::unique_ptr<Command> make_tiles_command();
+std::unique_ptr<Command> make_batch_command();
+std::unique_ptr<Command> make_view_command();
+std::unique_ptr<Command> make_graph_command();
+std::unique_ptr<Command> make_diff_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_check_command();

@@ -24,6 +24,7 @@ class Console {
   void print(std::string_view text);
   static void flush();
 
+  bool is_json() const { return as_json_; }
   /// Adds a member to the JSON object. `json` is its value, as text.
   void report(std::string_view key, std::string_view json);
 

@@ -212,6 +212,8 @@ void add_picture_options(Options& options, PictureOptions& picture) {
       [&](Text text) { settings.haze = read_between(text, 0, 1e9); });
   add("--exposure", "STOPS", "Brighter or, below 0, darker",
       [&](Text text) { settings.exposure = read_between(text, -20, 20); });
+  add("--quality", "best|fast", "Fast has coarser light, in a quarter of the time (default: best)",
+      [&](Text text) { settings.is_fast = one_of(text, {"best", "fast"}) == 1; });
   add("--time", "SECONDS", "Show that moment of the animation (default: the rest pose)",
       [&](Text text) { picture.time = read_between(text, 0, 1e6); });
 }
@@ -233,6 +235,13 @@ Insight insight_for(const PictureOptions& picture) {
   return needs_classes ? Insight::Classes : Insight::Scale;
 }
 
+RenderSettings settings_for(const Scene& scene, const PictureOptions& picture) {
+  RenderSettings settings = picture.settings;
+  if (picture.from) settings.view = PlacedView{*picture.from, picture.at};
+  if (picture.camera) settings.view = CameraView{find_camera(scene, *picture.camera)};
+  return settings;
+}
+
 std::vector<MadeFile> make_pictures(const Scene& scene, const PictureOptions& picture, const Path& path,
                                     Warnings& warnings) {
   if (picture.time) {
@@ -240,9 +249,7 @@ std::vector<MadeFile> make_pictures(const Scene& scene, const PictureOptions& pi
     still.time.reset();
     return make_pictures(scene_at(scene, *picture.time, warnings), still, path, warnings);
   }
-  RenderSettings settings = picture.settings;
-  if (picture.from) settings.view = PlacedView{*picture.from, picture.at};
-  if (picture.camera) settings.view = CameraView{find_camera(scene, *picture.camera)};
+  const RenderSettings settings = settings_for(scene, picture);
   const Rendering made = render(scene, settings);
   warnings.insert(warnings.end(), made.warnings.begin(), made.warnings.end());
   std::vector<MadeFile> files;

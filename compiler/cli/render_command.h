@@ -32,6 +32,8 @@ void add_picture_options(Options& options, PictureOptions& picture);
 void check_picture_options(const PictureOptions& picture, bool makes_picture);
 /// What must be worked out about a loaded scene for such a picture.
 Insight insight_for(const PictureOptions& picture);
+/// With the view that the options ask for in this scene.
+RenderSettings settings_for(const Scene& scene, const PictureOptions& picture);
 /// The picture, and any files that go beside it. Nothing is written yet.
 std::vector<MadeFile> make_pictures(const Scene& scene, const PictureOptions& picture, const Path& path,
                                     Warnings& warnings);

@@ -14,6 +14,7 @@
 #include "runtime/io/geo/reprojection.h"
 #include "runtime/io/mask_files.h"
 #include "runtime/io/report_file.h"
+#include "runtime/scene/recipe.h"
 
 namespace pfl::cli {
 namespace {
@@ -107,6 +108,33 @@ void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loadin
                [&guidance](Text path) { guidance.map = path; });
 }
 
+void declare_settings(Options& declared, RunOptions& run) {
+  const auto add_setting = [&run](Text setting) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) fail("NAME=VALUE");
+    run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
+  };
+  declared.add("--set", "NAME=VALUE", "Give a param a value; may be repeated", add_setting).may_repeat = true;
+}
+
+void declare_reach(Options& declared, RunOptions& run) {
+  declared.add_list("--only", "WHAT", "Change only this class, name pattern or id; may be repeated", run.guidance.only);
+  declared.add_list("--except", "WHAT", "Leave this class, name pattern or id as it is; may be repeated",
+                    run.guidance.except);
+  declared.add("--density", "N", "Texels to the metre for paint, where the budget allows (default 128)",
+               [&run](Text text) { run.baking.density = positive_number(text); });
+  declared.add("--texture-budget", "N", "Millions of texels for all paint together (default: 8 to 20, by its extent)",
+               [&run](Text text) { run.baking.texel_budget = positive_number(text); });
+}
+
+void declare_saving(Options& declared, SaveOptions& saving) {
+  declared.add_flag("--prune", "Drop data that nothing uses any more", saving.prune);
+  declared.add(
+      "--merge", "auto|always|never",
+      "Whether generated objects are saved in few meshes (default: when there are many)",
+      [&saving](Text text) { saving.merging = static_cast<Merging>(one_of(text, {"auto", "always", "never"})); });
+}
+
 void CompilerChoices::declare(Options& declared) {
   declare_engine(declared, options.engine);
   declared.add("--dump", "ast|ir|llvm", "Write that stage of the compiler, and run nothing",
@@ -151,12 +179,7 @@ void SceneJob::declare_uses(Options& options, std::string help) {
 }
 
 void SceneJob::declare_draws(Options& options) {
-  const auto add_setting = [this](Text setting) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) fail("NAME=VALUE");
-    run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
-  };
-  options.add("--set", "NAME=VALUE", "Give a param a value; may be repeated", add_setting).may_repeat = true;
+  declare_settings(options, run);
   declare_seed(options, run.seed);
 }
 
@@ -165,33 +188,25 @@ void SceneJob::declare_changes(Options& options) {
       "-o,--output", "FILE",
       "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), and its features (.csv, .geojson)",
       outputs_);
-  options.add("--report", "FILE", "Where to save the sums that grammars report: .csv or .json",
+  options.add("--report", "FILE", "Where to list what changed, and the sums that grammars report: .csv or .json",
               [this](const Path& path) {
                 const std::string extension = ascii_lower(path.extension().string());
                 if (extension != ".csv" && extension != ".json") fail("a name that ends in .csv or .json");
                 report_path_ = path;
+                compiler.options.tells_lines = true;
               });
   options.add("--frames", "N", "Run N times as `moment()` goes by, and number the outputs",
               [this](Text text) { frames_ = whole_number(text, 1, most_frames); });
   declare_draws(options);
   declare_understanding(options);
-  options.add_list("--only", "WHAT", "Change only this class, name pattern or id; may be repeated", run.guidance.only);
-  options.add_list("--except", "WHAT", "Leave this class, name pattern or id as it is; may be repeated",
-                   run.guidance.except);
-  options.add("--density", "N", "Texels to the metre for paint, where the budget allows (default 128)",
-              [this](Text text) { run.baking.density = positive_number(text); });
-  options.add("--texture-budget", "N", "Millions of texels for all paint together (default: 8 to 20, by its extent)",
-              [this](Text text) { run.baking.texel_budget = positive_number(text); });
+  declare_reach(options, run);
   options.add("--masks", "FOLDER", "Where to save how much each painted effect covers, as MATERIAL.EFFECT.png",
               [this](const Path& path) {
                 if (path.empty()) fail("the name of a folder");
                 masks_folder_ = path;
                 run.baking.keeps_masks = true;
               });
-  options.add_flag("--prune", "Drop data that nothing uses any more", save_.prune);
-  options.add("--merge", "auto|always|never",
-              "Whether generated objects are saved in few meshes (default: when there are many)",
-              [this](Text text) { save_.merging = static_cast<Merging>(one_of(text, {"auto", "always", "never"})); });
+  declare_saving(options, save_);
   options.add_flag("--watch", "Run again whenever a file that the run reads changes, until Ctrl-C", watches);
   options.add_flag("--profile", "Show where the time went, by phase, filter and rule", is_profiled_);
   compiler.declare(options);
@@ -265,8 +280,22 @@ void SceneJob::run_and_write(const Source& source, const Session& session, const
       const Path path = output_path(name, options);
       saved[disk_files().resolve(path)] = {path, std::move(bytes)};
     };
+    Recipe recipe;
+    History history;
+    std::optional<Scene> before;
+    const auto* filters = std::get_if<FilterCalls>(&source);
+    if (!filters || !filters->calls.empty()) options.recipe = &recipe;
+    if (report_path_) {
+      if (!program->understand(changed, options, session.diagnostics, understanding)) return false;
+      before = changed;
+      options.history = &history;
+    }
     if (!program->run(changed, options, session.diagnostics, &understanding)) return false;
     std::vector<MadeFile> files = report ? report(changed, understanding) : std::vector<MadeFile>();
+    if (before) {
+      const auto changes = list_changes(*before, changed, differences_in_run(*before, changed), &history);
+      files.push_back({output_path(*report_path_, options), report_text(changed, changes, *report_path_, warnings)});
+    }
     for (auto& [resolved, file] : saved) files.push_back(std::move(file));
     write(changed, options, std::move(files), destination, warnings);
     return true;
@@ -298,7 +327,6 @@ void SceneJob::write(const Scene& scene, const RunOptions& options, std::vector<
         timed(run.profile, Phase::Render,
               [&] { return make_pictures(scene, picture, output_path(*picture_path, options), warnings); }),
         std::back_inserter(files));
-  if (report_path_) files.push_back({output_path(*report_path_, options), report_text(scene, *report_path_, warnings)});
   for (const Path& path : table_paths_)
     files.push_back({output_path(path, options), feature_table(scene, path, warnings)});
   if (masks_folder_) {
@@ -312,8 +340,10 @@ void SceneJob::write(const Scene& scene, const RunOptions& options, std::vector<
   protect_saving();
   scene.budget().poll();
   FilesWithExtras disk(destination, files);
+  SaveOptions saving = save_;
+  saving.recipe = options.recipe;
   timed(run.profile, Phase::Save, [&] {
-    scene_path_ ? save_scene(scene, disk, output_path(*scene_path_, options), save_, warnings) : disk.write({});
+    scene_path_ ? save_scene(scene, disk, output_path(*scene_path_, options), saving, warnings) : disk.write({});
   });
 }
 

@@ -1,16 +1,13 @@
 // `pfl tiles`: runs a script for each tile of a range, and each level of detail.
 #include <algorithm>
-#include <set>
 
+#include "compiler/cli/long_job.h"
 #include "compiler/cli/scene_job.h"
 #include "compiler/cli/shard.h"
-#include "compiler/program/library.h"
-#include "runtime/base/hash.h"
-#include "runtime/base/parallel.h"
-#include "runtime/base/progress.h"
 #include "runtime/base/text.h"
 #include "runtime/io/tileset.h"
 #include "runtime/scene/measures.h"
+#include "runtime/scene/recipe.h"
 
 namespace pfl::cli {
 namespace {
@@ -19,8 +16,6 @@ using Text = const std::string&;
 
 constexpr std::int64_t farthest_tile = 1'000'000;
 constexpr std::int64_t most_levels = 8;
-/// A fault of the script would otherwise be told once for each tile.
-constexpr std::size_t most_messages = 20;
 
 TileRange read_range(Text text) {
   const auto ends = read_numbers(text, ',', 4);
@@ -38,40 +33,10 @@ Vec2 read_degrees(Text text) {
   return {(*numbers)[0], (*numbers)[1]};
 }
 
-/// The disk, which sums up the contents of all that is read from it.
-class HashingFiles final : public Files {
- public:
-  std::string read(const Path& path, const Budget& budget) const override {
-    std::string bytes = disk_files().read(path, budget);
-    sum += hash_text(bytes);
-    return bytes;
-  }
-  bool is_file(const Path& path) const override { return disk_files().is_file(path); }
-  Path resolve(const Path& path) const override { return disk_files().resolve(path); }
-  void write(std::span<const OutputFile> files) override { disk_files().write(files); }
-
-  mutable std::atomic<std::uint64_t> sum = 0;
-};
-
-std::uint64_t fingerprint_of(std::uint64_t sources, const RunOptions& options) {
-  std::uint64_t hash = hash_combine(sources, options.seed);
-  for (const auto& [name, value] : options.settings)
-    hash = hash_combine(hash_combine(hash, hash_text(name)), hash_text(value));
-  for (const LibraryFile& file : library_files()) hash = hash_combine(hash, hash_text(file.text));
-  return hash;
-}
-
-struct TileOutcome {
-  WorldTile tile;
-  bool was_finished = false;
-  std::string printed;
-  Diagnostics diagnostics;
-};
-
 /// Each level has a budget of its own, so nothing of it is left to count against the next.
 void make_tile(const Program& program, RunOptions options, const TileFolder& folder, std::int64_t levels,
-               const Limits& limits, TileOutcome& outcome) {
-  WorldTile tile = outcome.tile;
+               const Limits& limits, const WorldTile& finest, ItemOutcome& outcome) {
+  WorldTile tile = finest;
   options.tile = &tile;
   options.print = [&](std::string_view text) { outcome.printed += text; };
   Bounds bounds;
@@ -81,11 +46,13 @@ void make_tile(const Program& program, RunOptions options, const TileFolder& fol
   for (; tile.level < levels; ++tile.level) {
     Budget budget(limits);
     Scene scene(budget);
+    Recipe recipe;
+    options.recipe = &recipe;
     if (!program.run(scene, options, outcome.diagnostics)) return;
     bounds.include(bounds_in_frame(scene, Scene::root, scene.world_transform(Scene::root)));
-    save_scene(scene, *files, folder.content_path(tile), {.merging = Merging::Always}, warnings);
+    save_scene(scene, *files, folder.content_path(tile), {.merging = Merging::Always, .recipe = &recipe}, warnings);
   }
-  folder.finish(outcome.tile, bounds, *files);
+  folder.finish(finest, bounds, *files);
   for (const std::string& warning : warnings) outcome.diagnostics.warning({}, warning);
 }
 
@@ -136,17 +103,14 @@ class TilesCommand final : public Command {
     if (!program) return;
     settings_.fingerprint = fingerprint_of(files_.sum, job_.run);
     const TileFolder folder(folder_, settings_);
-    if (!only_joins_) make_share(*program, folder, shard, session);
+    LongJob job("tile", shard.share_of(range_.count()), limits, session);
+    if (!only_joins_) make_share(*program, folder, shard, job);
 
     // Whichever share ends last finds them all. Two that end together write the same bytes.
     const std::optional<WorldTile> missing = first_missing(folder, session.budget);
     if (!missing && shard.count == 1) folder.tidy();
     if (!missing) folder.join(range_, session.budget);
-    session.console.report("tiles", fmt::format(R"({{"made": {}, "kept": {}, "failed": {}, "joined": {}}})", made_,
-                                                kept_, failed_, !missing));
-    if (failed_ > 0)
-      throw Error(fmt::format("{} of {} failed", failed_, counted(made_ + kept_ + failed_, "tile")),
-                  "the finished ones are kept, and the same command makes the rest");
+    job.finish(!missing);
     if (missing && only_joins_)
       throw Error(fmt::format("the tile {},{} is not finished, or is of another script, seed or settings", missing->x,
                               missing->z),
@@ -154,41 +118,13 @@ class TilesCommand final : public Command {
   }
 
  private:
-  /// In rounds, whose messages come out in the order of their tiles.
-  void make_share(const Program& program, const TileFolder& folder, const Shard& shard, const Session& session) {
-    const std::int64_t share = shard.share_of(range_.count());
-    const unsigned threads = thread_count(limits);
-    Limits each = limits;
-    each.threads = static_cast<unsigned>(std::max<std::int64_t>(threads / std::max<std::int64_t>(share, 1), 1));
-    Progress progress(session.budget, "making tiles", static_cast<std::size_t>(share));
-    const std::int64_t round = std::int64_t{32} * threads;
-    for (std::int64_t first = 0; first < share; first += round) {
-      std::vector<TileOutcome> outcomes(static_cast<std::size_t>(std::min(round, share - first)));
-      parallel_for(session.budget, outcomes.size(), [&](std::size_t i) {
-        TileOutcome& outcome = outcomes[i];
-        outcome.tile = folder.tile_at(range_, shard.item(first + static_cast<std::int64_t>(i)));
-        outcome.was_finished = folder.finished(outcome.tile).has_value();
-        try {
-          if (!outcome.was_finished) make_tile(program, job_.run, folder, settings_.levels, each, outcome);
-        } catch (const Error& error) {
-          outcome.diagnostics.error({}, error);
-        }
-        progress.advance();
-      });
-      for (const TileOutcome& outcome : outcomes) tell(outcome, session);
-    }
-  }
-
-  void tell(const TileOutcome& outcome, const Session& session) {
-    ++(outcome.was_finished ? kept_ : outcome.diagnostics.error_count() > 0 ? failed_ : made_);
-    session.console.print(outcome.printed);
-    for (Diagnostic message : outcome.diagnostics.in_reading_order()) {
-      if (told_.size() >= most_messages && (message.severity != Severity::Error || failed_ > 1)) break;
-      if (!told_.insert(message.message).second) continue;
-      message.notes.push_back({fmt::format("in the tile {},{}", outcome.tile.x, outcome.tile.z)});
-      Diagnostics& all = session.diagnostics;
-      (message.severity == Severity::Error ? all.error({}, "") : all.warning({}, "")) = message;
-    }
+  void make_share(const Program& program, const TileFolder& folder, const Shard& shard, LongJob& job) const {
+    job.make(0, shard.share_of(range_.count()), [&](std::int64_t turn, const Limits& each, ItemOutcome& outcome) {
+      const WorldTile tile = folder.tile_at(range_, shard.item(turn));
+      outcome.name = fmt::format("{},{}", tile.x, tile.z);
+      outcome.was_finished = folder.finished(tile).has_value();
+      if (!outcome.was_finished) make_tile(program, job_.run, folder, settings_.levels, each, tile, outcome);
+    });
   }
 
   std::optional<WorldTile> first_missing(const TileFolder& folder, const Budget& budget) const {
@@ -207,8 +143,6 @@ class TilesCommand final : public Command {
   TileSettings settings_;
   std::optional<Shard> shard_;
   bool only_joins_ = false;
-  std::size_t made_ = 0, kept_ = 0, failed_ = 0;
-  std::set<std::string> told_;
 };
 
 }  // namespace

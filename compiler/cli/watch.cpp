@@ -13,36 +13,19 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "compiler/cli/signals.h"
 #include "runtime/base/deadline.h"
+#include "runtime/base/file_stamp.h"
 #include "runtime/base/text.h"
 #include "runtime/value/context.h"
 
 namespace pfl::cli {
 namespace {
 
-/// Asking again and again, unlike inotify, also sees links that are turned, folders that are replaced, and network
-/// drives.
 constexpr int poll_milliseconds = 50;
-
-/// What differs once a file has been written, replaced, made or removed.
-using Stamp = std::array<std::int64_t, 7>;
-
-Stamp stamp_of(const Path& path) {
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0) return {};
-  return {static_cast<std::int64_t>(status.st_dev),
-          static_cast<std::int64_t>(status.st_ino),
-          status.st_size,
-          status.st_mtim.tv_sec,
-          status.st_mtim.tv_nsec,
-          status.st_ctim.tv_sec,
-          status.st_ctim.tv_nsec};
-}
 
 /// From a run to its watcher. The path follows it.
 struct Notice {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/lower/function_lowerer.h"
+#include "runtime/value/conversion.h"
 
 namespace pfl::lowering {
 namespace {
@@ -17,6 +18,8 @@ bool starts_with_index(const Builtin& builtin) {
 
 Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typed>& arguments, const Type* result,
                                    const Span& span, bool blames_caller) {
+  if (has_any(builtin.effects, Effects::ChangesScene) && builtin.name() != "$at" && builtin.name() != "$enter")
+    tell_line(span);
   ir::Instruction instruction{
       .op = Op::CallNative, .extra = builtin.changes_first, .place = place(span, blames_caller)};
   NativeCall call{builtin.name(), builtin.needs_run, builtin.effects, {}, result, span.file};
@@ -42,12 +45,33 @@ Value FunctionLowerer::call_native(std::string_view name, const std::vector<Type
 
 Value FunctionLowerer::call_function(const Instance& callee, std::span<const Typed> arguments, const Type* result,
                                      const Span& span) {
+  tell_line(span);
   ir::Instruction instruction{.op = Op::Call, .index = program_.function_id(callee), .place = place(span)};
   for (const Typed& argument : arguments) append(instruction.operands, argument.value);
   if (callee.function->changes_first) instruction.results = code_.fresh(arguments[0].type->slots);
   append(instruction.results, code_.fresh(result->slots));
   code_.emit(instruction);
   return instruction.results;
+}
+
+void FunctionLowerer::tell_line(const Span& span) {
+  // Any other function may be called by a constant or a painter, which have no history.
+  const bool acts = &function_ == program_.script_statements || function_.kind == tree::Function::Kind::Filter;
+  if (!program_.tells_lines || !acts || instance_.literal || !span.file || span.file->kind() == SourceKind::Library)
+    return;
+  const Reg line = code_.integer(static_cast<std::int64_t>(span.file->line_of(span.begin)));
+  call_native("$at", {{basic(TypeKind::Int), {line}}}, basic(TypeKind::Void), span);
+}
+
+void FunctionLowerer::tell_call(const tree::Function& filter, std::span<const Typed> arguments, const Span& span) {
+  const auto text = [this](const std::string& name) {
+    const Type* type = basic(TypeKind::String);
+    return Typed{type, load_globals(program_.preset({name}), type)};
+  };
+  call_native("$calls", {text(filter.name)}, basic(TypeKind::Void), span);
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    if (!find_unstorable(arguments[i].type) && !holds_objects(arguments[i].type))
+      call_native("$passes", {text(filter.parameters[i].local->name), arguments[i]}, basic(TypeKind::Void), span);
 }
 
 Value FunctionLowerer::invoke(const Expr& expr, const tree::Call& form, std::vector<Typed> arguments) {
@@ -71,6 +95,8 @@ Value FunctionLowerer::invoke(const Expr& expr, const tree::Call& form, std::vec
     arguments[i] = {
         type, call_function({default_value, instance.type_arguments}, std::span(arguments).first(i), type, expr.span)};
   }
+  if (callee.kind == tree::Function::Kind::Filter && &function_ == program_.script_statements)
+    tell_call(callee, arguments, expr.span);
   return call_function(instance, arguments, result, expr.span);
 }
 
@@ -104,6 +130,7 @@ Value FunctionLowerer::lower(const Expr& expr, const tree::CallValue& form) {
   Value operands = lower(*form.callee);
   for (const tree::ExprPtr& argument : form.arguments) append(operands, lower(*argument));
   Value results = code_.fresh(concrete(expr.type)->slots);
+  tell_line(expr.span);
   code_.emit({.op = Op::CallClosure, .results = results, .operands = std::move(operands), .place = place(expr.span)});
   return results;
 }

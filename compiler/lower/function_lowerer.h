@@ -85,6 +85,9 @@ class FunctionLowerer {
                     bool blames_caller = false);
   Value call_native(std::string_view name, const std::vector<Typed>& arguments, const Type* result, const Span& span);
   Value call_function(const Instance& callee, std::span<const Typed> arguments, const Type* result, const Span& span);
+  /// These two are for the host's records, and change nothing.
+  void tell_line(const Span& span);
+  void tell_call(const tree::Function& filter, std::span<const Typed> arguments, const Span& span);
   Value invoke(const Expr& expr, const tree::Call& form, std::vector<Typed> arguments);
   Value lower(const Expr& expr, const tree::Call& form);
   Value lower(const Expr& expr, const tree::CallValue& form);

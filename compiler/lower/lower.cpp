@@ -53,6 +53,7 @@ void single_out_first_call(ir::Function& filter, Tables& tables) {
 
 LoweredProgram ProgramLowerer::run(const tree::Program& program, std::span<const Routine> more,
                                    Diagnostics& diagnostics) {
+  script_statements = program.entry;
   result_.script = program.entry->span.file;
   result_.tables.all_types = &types;
   result_.module.entry = function_id({program.entry});
@@ -144,8 +145,8 @@ std::uint32_t ProgramLowerer::long_literal(const Instance& instance, const Type*
 }  // namespace lowering
 
 LoweredProgram lower(const tree::Program& program, TypeTable& types, const Registry& registry, Diagnostics& diagnostics,
-                     std::span<const Routine> more) {
-  return lowering::ProgramLowerer(types, registry).run(program, more, diagnostics);
+                     std::span<const Routine> more, bool tells_lines) {
+  return lowering::ProgramLowerer(types, registry, tells_lines).run(program, more, diagnostics);
 }
 
 }  // namespace pfl

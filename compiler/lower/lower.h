@@ -46,7 +46,8 @@ struct LoweredProgram {
   std::vector<ir::FunctionId> more;
 };
 
+/// With `tells_lines`, the statements and filters of users tell the run's history where each of their calls is.
 LoweredProgram lower(const tree::Program& program, TypeTable& types, const Registry& registry, Diagnostics& diagnostics,
-                     std::span<const Routine> more = {});
+                     std::span<const Routine> more = {}, bool tells_lines = false);
 
 }  // namespace pfl

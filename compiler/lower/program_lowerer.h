@@ -20,7 +20,8 @@ struct Instance {
 
 class ProgramLowerer {
  public:
-  ProgramLowerer(TypeTable& type_table, const Registry& registry) : types(type_table), registry_(registry) {}
+  ProgramLowerer(TypeTable& type_table, const Registry& registry, bool with_lines)
+      : types(type_table), tells_lines(with_lines), registry_(registry) {}
 
   LoweredProgram run(const tree::Program& program, std::span<const Routine> more, Diagnostics& diagnostics);
 
@@ -45,6 +46,8 @@ class ProgramLowerer {
   const Builtin& builtin(std::string_view name) const { return *registry_.find(name).at(0); }
 
   TypeTable& types;
+  const bool tells_lines;
+  const tree::Function* script_statements = nullptr;
 
  private:
   std::uint32_t reserve_globals(const Type* type);

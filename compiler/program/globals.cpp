@@ -202,24 +202,36 @@ bool GlobalPlan::compute_constants(Context& context, Diagnostics& diagnostics) c
       steps_, [&](const Step& step) { return step.needs_run || perform(context, step, {}, diagnostics); });
 }
 
-bool GlobalPlan::compute_for_run(Context& context, std::span<const Setting> settings, Diagnostics& diagnostics) const {
-  // The script's own params, and those that its imports export under other names.
-  const SourceFile* script = program_.script;
-  std::vector<const Initializer*> settable;
-  std::vector<std::string> names;
+std::vector<const Initializer*> GlobalPlan::settable() const {
+  std::vector<const Initializer*> all;
+  std::set<std::string_view> own_names;
   for (const bool is_own : {true, false}) {
-    const std::vector<std::string> taken = names;
     for (const Initializer& one : program_.initializers) {
-      if (!is_param(one) || (one.global->span.file == script) != is_own) continue;
-      if (!is_own && (!one.global->is_public || std::ranges::count(taken, one.global->name) > 0)) continue;
-      settable.push_back(&one);
-      names.push_back(one.global->name);
+      if (!is_param(one) || (one.global->span.file == program_.script) != is_own) continue;
+      if (!is_own && (!one.global->is_public || own_names.contains(one.global->name))) continue;
+      all.push_back(&one);
+      if (is_own) own_names.insert(one.global->name);
     }
   }
+  return all;
+}
+
+Datum::Record GlobalPlan::parameter_values(Context& context) const {
+  Datum::Record values;
+  for (const Initializer* one : settable())
+    if (!find_unstorable(one->type) && !holds_objects(one->type))
+      values.emplace_back(one->global->name, to_datum_or_null(context, one->type, context.globals + one->offset));
+  return values;
+}
+
+bool GlobalPlan::compute_for_run(Context& context, std::span<const Setting> settings, Diagnostics& diagnostics) const {
+  const std::vector<const Initializer*> params = settable();
+  std::vector<std::string> names(params.size());
+  std::ranges::transform(params, names.begin(), [](const Initializer* one) { return one->global->name; });
   Assigned assigned;
   for (const Setting& setting : settings) {
     const std::string& name = setting.first;
-    for (const Initializer* one : settable)
+    for (const Initializer* one : params)
       if (one->global->name == name) assigned[one] = &setting;
     if (std::ranges::count(names, name) > 0) continue;
     std::string hint = suggest(name, names);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/lower/lower.h"
+#include "runtime/base/datum.h"
 #include "runtime/value/context.h"
 
 namespace pfl {
@@ -17,6 +18,11 @@ class GlobalPlan {
   /// Both compute values with the context's engine and freeze them, and return false after reporting a failure.
   bool compute_constants(Context& context, Diagnostics& diagnostics) const;
   bool compute_for_run(Context& context, std::span<const Setting> settings, Diagnostics& diagnostics) const;
+
+  /// The script's own params, and those that its imports export under other names.
+  std::vector<const Initializer*> settable() const;
+  /// Of those that are plain data, after `compute_for_run`.
+  Datum::Record parameter_values(Context& context) const;
 
   /// Whether `compute_constants` gives it its value.
   bool is_constant(const tree::Global& global) const { return !run_reasons_[global.index]; }

@@ -78,8 +78,9 @@ ProgramNeeds::ProgramNeeds(const tree::Program& checked, const LoweredProgram& l
   // A user's filter comes after the library's that it shadows.
   for (const tree::Function& function : checked.functions)
     if (function.kind == tree::Function::Kind::Filter)
-      directions.filters[hash_text(function.name)] = {function.name,
-                                                      amount_of(function) ? StrengthUse::Amount : StrengthUse::Changes};
+      directions.filters[hash_text(function.name)] = {
+          function.name, amount_of(function) ? StrengthUse::Amount : StrengthUse::Changes, function.span.file->name(),
+          function.span.file->line_of(function.span.begin)};
   for (ir::FunctionId id = 0; id < lowered.module.functions.size(); ++id) {
     const auto filter = directions.filters.find(hash_text(lowered.module.functions[id].name));
     if (filter == directions.filters.end()) continue;

@@ -12,6 +12,7 @@
 #include "runtime/base/stack.h"
 #include "runtime/builtins/painting.h"
 #include "runtime/builtins/prompt.h"
+#include "runtime/scene/recipe.h"
 #include "runtime/scene/world_tile.h"
 
 namespace pfl {
@@ -67,7 +68,7 @@ bool Pipeline::check(const CheckInput& input, Diagnostics& diagnostics) {
 
 bool Pipeline::lower(Diagnostics& diagnostics, std::span<const Routine> more) {
   const std::size_t old_errors = diagnostics.error_count();
-  lowered = pfl::lower(checked, types, registry(), diagnostics, more);
+  lowered = pfl::lower(checked, types, registry(), diagnostics, more, options.tells_lines);
   if (diagnostics.error_count() > old_errors) return false;
   globals.emplace(lowered, diagnostics);
   if (diagnostics.error_count() > old_errors) return false;
@@ -128,8 +129,20 @@ bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& u
   context.shared.tile = run_options.tile;
   context.shared.prompt = run_options.prompt;
   context.shared.profiler = profiled ? &*profiled : nullptr;
+  context.shared.recipe = run_options.recipe;
+  if (run_options.history) context.director.keep(*run_options.history);
+  if (run_options.take_snapshot)
+    context.shared.take_snapshot = [&](std::string_view name) {
+      run_options.take_snapshot(name, finished_copy(context, run_options.baking));
+    };
+  if (run_options.before_filters)
+    context.shared.before_filters = [&] { run_options.before_filters(finished_copy(context, run_options.baking)); };
   context.engine = interpreter.get();
   if (!globals->compute_for_run(context, run_options.settings, diagnostics)) return false;
+  if (Recipe* recipe = run_options.recipe) {
+    recipe->seed = run_options.seed;
+    recipe->parameters = globals->parameter_values(context);
+  }
   // Each tile draws its own numbers, the same at all its levels, and shares `shared_seed` with the others.
   if (const WorldTile* tile = run_options.tile)
     context.streams.enter(hash_combine(static_cast<std::uint64_t>(tile->x), static_cast<std::uint64_t>(tile->z)));

@@ -57,6 +57,27 @@ bool Program::understand(Scene& scene, const RunOptions& options, Diagnostics& d
                  [&] { return pipeline_->direct(scene, options, understanding, diagnostics).has_value(); });
 }
 
+std::vector<Parameter> Program::parameters() const {
+  std::vector<Parameter> all;
+  for (const Initializer* one : pipeline_->globals->settable()) all.push_back(parameter_of(*one->global));
+  return all;
+}
+
+bool Program::calls(std::string_view builtin) const {
+  return std::ranges::count(pipeline_->lowered.tables.native_calls, builtin, &NativeCall::name) > 0;
+}
+
+Catalog Program::catalog() const {
+  Catalog made;
+  Diagnostics diagnostics;
+  const bool is_made = attempt(pipeline_->budget, diagnostics, [&] {
+    made = pipeline_->catalog_maker()();
+    return true;
+  });
+  if (!is_made) throw Error(diagnostics.in_reading_order().at(0).message);
+  return made;
+}
+
 Path default_cache_folder() {
   if (const char* chosen = std::getenv("PFL_CACHE")) return chosen;
   if (const char* base = std::getenv("XDG_CACHE_HOME"); base && *base == '/') return Path(base) / "pfl";

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "compiler/module/options.h"
+#include "compiler/program/parameter.h"
 #include "compiler/program/understanding.h"
 #include "runtime/base/diagnostic.h"
 #include "runtime/scene/scene.h"
@@ -13,10 +14,12 @@
 
 namespace pfl {
 
+class History;
 struct Moment;
 struct Pipeline;
 struct Profile;
 class Prompt;
+struct Recipe;
 class Registry;
 struct WorldTile;
 
@@ -46,6 +49,8 @@ struct CompileOptions {
   std::shared_ptr<const Registry> registry;
   /// Whether the script's `test` blocks are checked too.
   bool includes_tests = false;
+  /// Whether a run's history is to have the lines of calls, which makes those a little slower.
+  bool tells_lines = false;
   ModuleOptions modules;
 };
 
@@ -69,6 +74,14 @@ struct RunOptions {
   Prompt* prompt = nullptr;
   /// Gets the times of the run, even of one that fails.
   Profile* profile = nullptr;
+  /// Gets who has changed what.
+  History* history = nullptr;
+  /// Gets what went into the run, as far as that has come.
+  Recipe* recipe = nullptr;
+  /// Gets the scene, with its paint baked, at each call of `save_snapshot`. It may throw an Error to fail the run.
+  std::function<void(std::string_view name, Scene)> take_snapshot;
+  /// The same before the first filter that the script's own statements call, if there is a `recipe`.
+  std::function<void(Scene)> before_filters;
 };
 
 enum class Stage : std::uint8_t { Ast, Ir, Llvm };
@@ -93,6 +106,13 @@ class Program {
   /// Only the first part of `run`, so that runs on copies of the scene need not repeat it.
   bool understand(Scene& scene, const RunOptions& options, Diagnostics& diagnostics,
                   Understanding& understanding) const;
+
+  /// Those that `RunOptions::settings` can name.
+  std::vector<Parameter> parameters() const;
+  /// Whether a run can call a builtin of that name.
+  bool calls(std::string_view builtin) const;
+  /// The classes of the library and of the program. Unlike all else here, it may throw.
+  Catalog catalog() const;
 
  private:
   explicit Program(std::unique_ptr<Pipeline> pipeline);

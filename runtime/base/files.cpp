@@ -36,6 +36,17 @@ class Descriptor {
   int number_;
 };
 
+void write_and_close(Descriptor& out, const OutputFile& file) {
+  for (std::string_view piece : file.pieces) {
+    while (!piece.empty()) {
+      const ssize_t written = ::write(out.get(), piece.data(), piece.size());
+      if (written < 0 && errno != EINTR) fail_with_errno("write", file.path);
+      if (written > 0) piece.remove_prefix(static_cast<std::size_t>(written));
+    }
+  }
+  if (!out.close()) fail_with_errno("write", file.path);
+}
+
 /// Files written beside their destinations. Unless `commit` finishes, the destructor undoes everything.
 class Transaction {
  public:
@@ -69,14 +80,14 @@ class Transaction {
     if (out.get() < 0) fail_with_errno("write", file.path);
     staged_.push_back({.path = file.path, .temporary = temporary});
     if (exists) ::fchmod(out.get(), old.st_mode & 0777U);
-    for (std::string_view piece : file.pieces) {
-      while (!piece.empty()) {
-        const ssize_t written = ::write(out.get(), piece.data(), piece.size());
-        if (written < 0 && errno != EINTR) fail_with_errno("write", file.path);
-        if (written > 0) piece.remove_prefix(static_cast<std::size_t>(written));
-      }
-    }
-    if (!out.close()) fail_with_errno("write", file.path);
+    write_and_close(out, file);
+  }
+
+  /// Adds to the file that was staged last.
+  void extend(std::string_view bytes) {
+    Descriptor out(::open(staged_.back().temporary.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    if (out.get() < 0) fail_with_errno("write", staged_.back().path);
+    write_and_close(out, {staged_.back().path, {bytes}});
   }
 
   void commit() {
@@ -184,6 +195,31 @@ class StagedDisk final : public StagedFiles {
 };
 
 }  // namespace
+
+struct GrowingFile::State {
+  void flush() {
+    transaction.extend(waiting);
+    waiting.clear();
+  }
+
+  Transaction transaction;
+  std::string waiting;
+};
+
+GrowingFile::GrowingFile(const Path& path) : state_(std::make_unique<State>()) { state_->transaction.stage({path}); }
+
+GrowingFile::~GrowingFile() = default;
+
+void GrowingFile::append(std::string_view bytes) {
+  constexpr std::size_t most_waiting = 1U << 20U;
+  state_->waiting += bytes;
+  if (state_->waiting.size() > most_waiting) state_->flush();
+}
+
+void GrowingFile::commit() {
+  state_->flush();
+  state_->transaction.commit();
+}
 
 bool is_temporary_name(const Path& path) {
   return path.filename().string().starts_with(".pfl-") && path.extension() == ".tmp";

@@ -43,7 +43,9 @@ std::optional<Progress::State> Progress::latest(const Budget* run) {
 }
 
 std::string Progress::describe_latest() {
-  const State state = latest(nullptr).value_or(State{});
+  const Budget* oldest = nullptr;
+  if (const std::lock_guard lock(running().mutex); !running().all.empty()) oldest = running().all[0]->run_;
+  const State state = latest(oldest).value_or(State{});
   return state.share ? fmt::format("{} {}%", state.task, static_cast<int>(100 * *state.share)) : state.task;
 }
 

@@ -29,7 +29,8 @@ class Progress {
 
   /// Of the work that began last and has not ended: in that run, or with null in any.
   static std::optional<State> latest(const Budget* run);
-  /// Of any run, as "baking 40%". Empty if there is no work.
+  /// Of the run that has been at work longest, which may have started others, as "baking 40%". Empty if there is no
+  /// work.
   static std::string describe_latest();
 
  private:

@@ -17,6 +17,22 @@ class StagedFiles : public Files {
 
 std::unique_ptr<StagedFiles> stage_files();
 
+/// A file that is written piece by piece under a temporary name. Without `commit`, the destructor drops it.
+class GrowingFile {
+ public:
+  explicit GrowingFile(const Path& path);
+  GrowingFile(const GrowingFile&) = delete;
+  GrowingFile& operator=(const GrowingFile&) = delete;
+  ~GrowingFile();
+
+  void append(std::string_view bytes);
+  void commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 /// Whether a file has the name of one that waits. A process that is killed can leave such.
 bool is_temporary_name(const Path& path);
 

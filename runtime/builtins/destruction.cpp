@@ -75,7 +75,7 @@ fracture::Makeups makeups_of(RunContext& run, const std::vector<Breakable>& brea
     const Object& broken = run.scene[object.id];
     if (broken.is_removed || broken.role != Role::Visible || !fracture::can_be_cut(run.scene, object.id)) continue;
     // Only its own triangles change, so a lock on what hangs below it does not stand in the way.
-    if (!run.director.allows(Change::Paint, object.id)) continue;
+    if (!run.director.allows_attempt(Change::Paint, object.id)) continue;
     makeups[object.id] = {intern_material(run.scene, inner), intern_material(run.scene, lining), thickness, solid_up_to,
                           toughness};
   }
@@ -93,13 +93,14 @@ bool is_empty(const Scene& scene, ObjectId id) {
 void remove_if_empty(RunContext& run, ObjectId id, ObjectId target) {
   if (id == no_id || id == Scene::root || id == target || run.scene[id].is_removed || !is_empty(run.scene, id)) return;
   if (!run.director.can_bear(id)) return;
-  run.scene.remove(id);
+  run.director.remove_unasked(id);
   remove_if_empty(run, run.scene[id].group, target);
   remove_if_empty(run, run.scene[id].parent, target);
 }
 
 /// Gives each owner that holds one of the changed objects a new collider for its old ones.
-void rebuild_colliders(Scene& scene, std::span<const Attachment> attachments, std::span<const ObjectId> changed) {
+void rebuild_colliders(RunContext& run, std::span<const Attachment> attachments, std::span<const ObjectId> changed) {
+  Scene& scene = run.scene;
   std::set<ObjectId> owners;
   for (const auto [owner, follower] : attachments) {
     if (scene[follower].role != Role::Collider || scene[follower].is_removed) continue;
@@ -107,7 +108,7 @@ void rebuild_colliders(Scene& scene, std::span<const Attachment> attachments, st
       return is_drawn(scene[id].role) && std::ranges::binary_search(changed, id);
     };
     if (std::ranges::none_of(contents_of(scene, owner), is_changed)) continue;
-    scene.remove(follower);
+    run.director.remove_unasked(follower);
     owners.insert(owner);
   }
   for (const ObjectId owner : owners) {
@@ -126,11 +127,13 @@ std::vector<ShardValue> cut_away(RunContext& run, Target target, const std::vect
   blow.may_change = [&](ObjectId id) {
     if (scene[id].role == Role::Visible) return run.director.can_bear(id);
     const bool follows = scene[id].role == Role::LowerDetail || (colliders && scene[id].role == Role::Collider);
-    return follows && run.director.allows(Change::SetAttribute, id);
+    return follows && run.director.allows_attempt(Change::SetAttribute, id);
   };
   const fracture::Makeups makeups = makeups_of(run, breakables);
   auto [shards, changed] = fracture::cut_away(scene, run.index(), makeups, blow);
-  rebuild_colliders(scene, attachments, changed);
+  for (const ObjectId id : changed)
+    for (const Change change : {Change::Reshape, Change::Paint}) run.director.note(change, id);
+  rebuild_colliders(run, attachments, changed);
   for (const ObjectId id : changed) remove_if_empty(run, id, target.id);
   std::vector<ShardValue> values;
   values.reserve(shards.size());
@@ -178,9 +181,10 @@ std::vector<Instance> shatter(RunContext& run, Target target, const ClassInfo& k
   std::vector<ObjectId> changed;
   for (const auto& [id, makeup] : makeups) {
     fracture::revise(run.scene, id, fracture::clearance_of(run.scene, id), makeups);
+    run.director.note(Change::Reshape, id);
     changed.push_back(id);
   }
-  rebuild_colliders(run.scene, attachments, changed);
+  rebuild_colliders(run, attachments, changed);
   Pile pile(run, kind);
   for (const Shard& shard : shards) {
     const ObjectId piece = pile.add(target.id, shard, translation_matrix(shard.center));

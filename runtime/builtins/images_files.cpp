@@ -76,18 +76,31 @@ std::string key_for(std::string_view key) {
   return fmt::format("{} {}", OpaqueContent<Kind>::name, key);
 }
 
+/// Held while a store is used.
+std::mutex storing;
+
+/// The library's few pictures that depend on nothing but their keys last as long as the process, so that a batch or a
+/// viewer makes them once.
+auto& store_for(RunContext& run, std::string_view key) {
+  static auto& constant = *new decltype(run.shared.kept_pictures);
+  return key.starts_with("std.constant ") ? constant : run.shared.kept_pictures;
+}
+
 template <typename Kind>
 constexpr auto recall = [](RunContext& run, std::string_view key) -> std::optional<std::shared_ptr<const Kind>> {
-  const auto found = run.shared.kept_pictures.find(key_for<Kind>(key));
-  if (found == run.shared.kept_pictures.end()) return {};
+  const std::lock_guard lock(storing);
+  const auto& store = store_for(run, key);
+  const auto found = store.find(key_for<Kind>(key));
+  if (found == store.end()) return {};
   return std::static_pointer_cast<const Kind>(found->second);
 };
 
 /// Of two threads that made the same picture, both go on with the first one's.
 template <typename Kind>
 constexpr auto keep = [](RunContext& run, const std::shared_ptr<const Kind>& picture, std::string_view key) {
+  const std::lock_guard lock(storing);
   return std::static_pointer_cast<const Kind>(
-      run.shared.kept_pictures.try_emplace(key_for<Kind>(key), picture).first->second);
+      store_for(run, key).try_emplace(key_for<Kind>(key), picture).first->second);
 };
 
 }  // namespace

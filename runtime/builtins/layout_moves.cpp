@@ -72,7 +72,8 @@ std::vector<ObjectId> with_load(RunContext& run, ObjectId id) {
 }
 
 bool move_together(RunContext& run, std::span<const ObjectId> things, const Mat4& motion) {
-  if (!std::ranges::all_of(things, [&](ObjectId id) { return run.director.allows(Change::Move, id); })) return false;
+  if (!std::ranges::all_of(things, [&](ObjectId id) { return run.director.allows_attempt(Change::Move, id); }))
+    return false;
   for (const ObjectId id : things) {
     run.director.move(id, [&] {
       const Vec3 position = motion * run.scene.world_transform(id)[3];

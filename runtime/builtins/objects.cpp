@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "runtime/base/hash.h"
+#include "runtime/base/text.h"
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/math/portable.h"
@@ -10,6 +11,7 @@
 #include "runtime/scene/measures.h"
 #include "runtime/scene/movement.h"
 #include "runtime/scene/parts.h"
+#include "runtime/scene/short_id.h"
 
 namespace pfl {
 namespace {
@@ -99,6 +101,23 @@ void add_tree(Registry& registry) {
   registry.add({".name=(object, name)"}, [](RunContext& run, Target object, std::string_view name) {
     if (run.director.allows(Change::Rename, object.id)) object.scene.set_name(object.id, std::string(name));
   });
+  registry.add(
+      {".short_id(object)", "As `pfl inspect` and `pfl view` show it. It lasts through edits of other objects.",
+       "scene.short_id", "scene"},
+      [](Target object) { return short_id(object.scene, object.id); });
+  registry.add({"with_ids(object, ids)",
+                "Those of all that belongs to it whose `short_id` is listed. A warning names each id that none has.",
+                "let a = scene.add(Prop); print(scene.with_ids([a.short_id]) == [a]);", "true"},
+               [](RunContext& run, Target top, const std::vector<std::string>& ids) {
+                 std::set<std::string> missing(ids.begin(), ids.end());
+                 std::vector<Handle> found;
+                 for (const ObjectId id : contents_of(top.scene, top.id))
+                   if (missing.erase(short_id(top.scene, id)) > 0) found.push_back({id});
+                 for (const std::string& id : missing)
+                   run.warnings.push_back(fmt::format("no object has the id `{}`", printable(id)));
+                 return found;
+               });
+  registry.needing(Insight::Classes, {"with_ids"});
   registry.add({".parent(object)", "What it hangs from; the scene has none.", "scene.add(Prop).parent", "scene"},
                [](Target object) { return handle_of(object->parent); });
   registry.add(

@@ -12,6 +12,7 @@
 #include "runtime/builtins/substances.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/scene/groups.h"
+#include "runtime/scene/history.h"
 #include "runtime/scene/variants.h"
 #include "runtime/surface/bake.h"
 
@@ -91,7 +92,7 @@ void check_extent(const Layer& layer, const std::optional<double>& density) {
 
 void note_layer(RunContext& run, Layer layer, std::span<const ObjectId> objects) {
   for (const ObjectId id : objects) {
-    if (!shows_triangles(run.scene, id) || !run.director.allows(Change::Paint, id)) continue;
+    if (!shows_triangles(run.scene, id) || !run.director.allows_attempt(Change::Paint, id)) continue;
     const double strength = run.director.cover_factor(id);
     if (strength <= 0) continue;
     Layer::Subject& subject = layer.subjects.emplace_back(Layer::Subject{.object = id, .strength = strength});
@@ -101,6 +102,10 @@ void note_layer(RunContext& run, Layer layer, std::span<const ObjectId> objects)
   if (layer.subjects.empty()) return;
   run.budget().charge(1, sizeof(Layer) + layer.subjects.size() * sizeof(Layer::Subject), "the layers of paint");
   if (run.shared.profiler) layer.time_account = run.shared.profiler->paint_account();
+  if (History* history = run.director.history())
+    layer.note_cover = [history, chain = history->present()](ObjectId id) {
+      history->note(id, Deed::Repainted, chain);
+    };
   retain(layer.painter);
   layer.variant = shop_of(run).variants.current();
   shop_of(run).layers.push_back(std::move(layer));
@@ -122,6 +127,24 @@ bool bake_paint(RunContext& run, const BakeOptions& options) {
     for (const Layer& layer : layers) run.heap().release(layer.painter);
     run.shared.paint_shop.reset();
   });
+}
+
+Scene finished_copy(RunContext& run, const BakeOptions& options) {
+  Scene copy = run.scene;
+  run.director.tidy(copy);
+  SharedState& shared = run.shared;
+  if (!shared.paint_shop) return copy;
+  // Painters see the run's scene, so the copy stands in for it. All that the bake may fill in is then put back.
+  const auto kept = std::tuple(shared.paint_shop, shared.scene_index, shared.catalog, shared.lexicon, run.warnings);
+  shared.paint_shop = std::make_shared<PaintShop>(*shared.paint_shop);
+  for (const Layer& layer : shared.paint_shop->layers) retain(layer.painter);
+  shared.scene_index.reset();
+  std::swap(run.scene, copy);
+  const bool is_baked = bake_paint(run, options);
+  std::tie(shared.paint_shop, shared.scene_index, shared.catalog, shared.lexicon, run.warnings) = kept;
+  std::swap(run.scene, copy);
+  if (!is_baked) throw Unwinding();
+  return copy;
 }
 
 void pass_on_paint(RunContext& run, const std::multimap<ObjectId, ObjectId>& heirs) {

@@ -67,7 +67,8 @@ const Registry& standard_registry() {
           add_successors, add_operations,    add_roofs,       add_neighbours,  add_figures,    add_grids,
           add_images,     add_image_drawing, add_image_files, add_destruction, add_prompt,     add_snapshots,
           add_sequences,  add_melodies,      add_erosion,     add_terrain,     add_volumes,    add_masonry,
-          add_tiling,     add_automata,      add_motion,      add_regions,     add_geography,  add_world_tiles})
+          add_tiling,     add_automata,      add_motion,      add_regions,     add_geography,  add_world_tiles,
+          add_recording})
       add_topic(made);
     return made;
   }();

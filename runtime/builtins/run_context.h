@@ -20,6 +20,7 @@ class Lexicon;
 struct PaintShop;
 class Profiler;
 class Prompt;
+struct Recipe;
 class SceneIndex;
 class ThreadPool;
 class Worker;
@@ -59,6 +60,12 @@ struct SharedState {
   std::map<std::string, std::shared_ptr<const void>> kept_pictures;
   /// Takes a file to write when the run has ended well. Empty if the host writes none.
   std::function<void(const Path&, std::string)> save_file;
+  /// Empty unless the host wants snapshots.
+  std::function<void(std::string_view name)> take_snapshot;
+  /// Empty, or called before the first filter that the script's own statements call. It needs a recipe.
+  std::function<void()> before_filters;
+  /// Null unless the host wants one.
+  Recipe* recipe = nullptr;
   /// Null unless the run is timed.
   Profiler* profiler = nullptr;
   /// Null unless the run is an entry at a prompt.

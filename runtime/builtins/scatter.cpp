@@ -96,7 +96,7 @@ std::vector<SpotValue> ranked_spots(RunContext& run, const ScatterGround& ground
     const ScatterGround::Piece& piece = ground.pieces[point.piece];
     const ObjectId id = piece.patch->object;
     const auto [entry, is_new] = directions.try_emplace(id);
-    if (is_new) entry->second = {run.director.allows(Change::Paint, id), run.director.masks(id)};
+    if (is_new) entry->second = {run.director.allows_attempt(Change::Paint, id), run.director.masks(id)};
     const auto& [is_open, masks] = entry->second;
     const Shading shading = shading_at(piece, point.position, !masks.empty());
     const double weight = is_open ? masks.at(point.position, shading.color, shading.uv) : 0;

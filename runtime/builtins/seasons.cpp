@@ -106,9 +106,9 @@ std::map<ObjectId, std::vector<ObjectId>> by_carrier(RunContext& run, const Shel
   for (const auto [id] : objects) {
     const Object& object = run.scene[id];
     if (object.is_removed || object.role != Role::Visible || shelter.cover_of(id) == Sheltering::None) continue;
-    if (!run.director.allows(Change::Paint, id)) continue;
+    if (!run.director.allows_attempt(Change::Paint, id)) continue;
     const ObjectId carrier = carrier_of(run.scene, id);
-    carried[run.director.allows(Change::Paint, carrier) ? carrier : id].push_back(id);
+    carried[run.director.allows_attempt(Change::Paint, carrier) ? carrier : id].push_back(id);
   }
   return carried;
 }
@@ -142,7 +142,7 @@ std::vector<ObjectId> open_levels_above(RunContext& run, const Levels& levels, O
   std::vector<ObjectId> found;
   for (; id != no_id; id = run.scene[id].parent)
     for (auto [next, end] = levels.equal_range(id); next != end; ++next)
-      if (run.director.allows(Change::Paint, next->second)) found.push_back(next->second);
+      if (run.director.allows_attempt(Change::Paint, next->second)) found.push_back(next->second);
   return found;
 }
 
@@ -178,7 +178,7 @@ void copy_to_lower_details(RunContext& run, const std::vector<Handle>& added) {
   const Levels levels = levels_of(scene);
   if (levels.empty()) return;
   for (const auto [id] : added) {
-    if (!run.director.allows(Change::Paint, scene[id].parent)) continue;
+    if (!run.director.allows_attempt(Change::Paint, scene[id].parent)) continue;
     for (const ObjectId level : open_levels_above(run, levels, id)) {
       const Mat4 from = scene.world_transform(id);
       const Mat4 to = scene.world_transform(level);
@@ -209,11 +209,11 @@ void remove_marks(RunContext& run, const std::vector<ObjectId>& marks) {
   Scene& scene = run.scene;
   const Levels levels = levels_of(scene);
   for (const ObjectId id : marks) {
-    if (!run.director.allows(Change::Paint, id)) continue;
+    if (!run.director.allows_attempt(Change::Paint, id)) continue;
     const Bounds box = own_bounds(scene, id);
     for (const ObjectId level : open_levels_above(run, levels, id))
       for (const ObjectId copy : marks_below(scene, level, scene[id].class_id, Role::LowerDetail))
-        if (difference(own_bounds(scene, copy), box) < 0.01) scene.remove(copy);
+        if (difference(own_bounds(scene, copy), box) < 0.01) run.director.remove_unasked(copy);
     run.director.remove(id);
   }
 }
@@ -361,7 +361,7 @@ void add_helpers(Registry& registry) {
   registry.add({"_is_masked(object)"},
                [](RunContext& run, Target object) { return !run.director.masks(object.id).empty(); });
   registry.add({"_is_open(object)"},
-               [](RunContext& run, Target object) { return run.director.allows(Change::Paint, object.id); });
+               [](RunContext& run, Target object) { return run.director.allows_attempt(Change::Paint, object.id); });
   registry.having(Effects::ChangesScene, {"_copy_to_lower_details", "_clear_marks_on", "_clear_marks_below"});
 }
 
@@ -403,7 +403,9 @@ void add_seasons(Registry& registry) {
                 "let a = scene.add(Prop, rect(1, 1)); a.keep_islands([false]); print(a.has_mesh);", "false"},
                [](RunContext& run, Target object, const std::vector<bool>& kept) {
                  // Only its own triangles go, so a lock on what hangs below it does not stand in the way.
-                 if (run.director.allows(Change::Paint, object.id)) keep_islands(run.scene, object.id, kept);
+                 if (!run.director.allows_attempt(Change::Paint, object.id)) return;
+                 keep_islands(run.scene, object.id, kept);
+                 run.director.note(Change::Reshape, object.id);
                });
   add_helpers(registry);
   registry.having(Effects::ChangesScene, {"add_blankets", "dripping_edges", "keep_islands"});

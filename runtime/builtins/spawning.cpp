@@ -10,6 +10,7 @@
 #include "runtime/derive/roads.h"
 #include "runtime/derive/site.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/history.h"
 #include "runtime/scene/measures.h"
 #include "runtime/spatial/scene_index.h"
 
@@ -93,6 +94,31 @@ std::uint64_t key_of(RunContext& run, const Plot& plot) {
   return run.streams.new_key(key);
 }
 
+Author author_at(const Tables& tables, std::uint32_t place, std::string_view kind, std::string name) {
+  const Span& span = tables.places[place].span;
+  return {kind, std::move(name), span.file->name(), span.file->line_of(span.begin)};
+}
+
+/// Notes who has made the group, and gives the same for the objects below it.
+std::function<void(ObjectId, std::uint32_t)> note_makers(History& history, const Tables& tables,
+                                                         const GeneratorTable& own, ObjectId group) {
+  const auto author_of = [&](const GeneratorTable& table) {
+    return author_at(tables, table.axiom.place, table.kind == GeneratorTable::Kind::LSystem ? "lsystem" : "grammar",
+                     table.name);
+  };
+  history.note_rule(group, author_of(own));
+  std::map<std::uint32_t, Author> authors;
+  for (const GeneratorTable& table : tables.generators) {
+    authors[table.axiom.place] = author_of(table);
+    for (const Production& rule : table.productions)
+      authors[rule.place] =
+          author_at(tables, rule.place, "rule", table.name + "." + table.symbols[rule.predecessor].name);
+  }
+  return [&history, authors = std::move(authors)](ObjectId id, std::uint32_t place) {
+    if (const auto found = authors.find(place); found != authors.end()) history.note_rule(id, found->second);
+  };
+}
+
 Group add_group(RunContext& run, const Seed& seed, const Setting& setting) {
   const GeneratorTable& table = *seed.generator.table;
   const Vec3& corner = seed.piece.form.frame.origin;
@@ -105,7 +131,9 @@ Group add_group(RunContext& run, const Seed& seed, const Setting& setting) {
                                      .class_id = table.made_class ? run.scene_class(*table.made_class) : object_class,
                                      .is_derived = true});
   run.director.note_added(id);
-  return {id, frame, table.made_class != nullptr, setting.name.has_value()};
+  Group group{id, frame, table.made_class != nullptr, setting.name.has_value()};
+  if (History* history = run.director.history()) group.note_rule = note_makers(*history, run.tables(), table, id);
+  return group;
 }
 
 std::vector<Handle> spawn(RunContext& run, const std::vector<Plot>& plots) {

@@ -108,14 +108,15 @@ std::vector<ObjectId> open_at_all_levels(RunContext& run, Objects meshes) {
   std::set<ObjectId> open;
   std::set<ObjectId> holders;
   for (const auto [id] : meshes) {
-    if (scene[id].is_removed || !run.director.allows(Change::Paint, id)) continue;
+    if (scene[id].is_removed || !run.director.allows_attempt(Change::Paint, id)) continue;
     open.insert(id);
     for (ObjectId holder = id; holder != no_id; holder = scene[holder].parent) holders.insert(holder);
   }
   for (const auto [owner, follower] : find_attachments(scene)) {
     if (scene[follower].role != Role::LowerDetail || !holders.contains(owner)) continue;
     for (const ObjectId id : contents_of(scene, follower))
-      if (scene[id].model != no_id && !is_snow(scene, id) && run.director.allows(Change::Paint, id)) open.insert(id);
+      if (scene[id].model != no_id && !is_snow(scene, id) && run.director.allows_attempt(Change::Paint, id))
+        open.insert(id);
   }
   return {open.begin(), open.end()};
 }
@@ -136,7 +137,8 @@ void add_snow_sheets(RunContext& run, Objects meshes, const Vec2& origin, const 
   const MaterialId look = intern_material(scene, material);
   for (const ObjectId id : open_at_all_levels(run, meshes)) {
     for (const ObjectId old : contents_of(scene, id))
-      if (scene[old].parent == id && scene[old].role == scene[id].role && is_snow(scene, old)) scene.remove(old);
+      if (scene[old].parent == id && scene[old].role == scene[id].role && is_snow(scene, old))
+        run.director.remove_unasked(old);
     const Vec3 up = glm::inverse(Mat3(scene.world_transform(id))) * Vec3(0, lift, 0);
     if (!is_finite(up) || scene[id].model == no_id) continue;
     const ObjectId sheet = scene.add(id, {.name = "Snow",

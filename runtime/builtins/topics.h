@@ -52,5 +52,6 @@ void add_melodies(Registry& registry);
 void add_geography(Registry& registry);
 void add_regions(Registry& registry);
 void add_world_tiles(Registry& registry);
+void add_recording(Registry& registry);
 
 }  // namespace pfl

@@ -31,6 +31,9 @@ enum class StrengthUse : std::uint8_t {
 struct DirectedFilter {
   std::string name;
   StrengthUse use = StrengthUse::Changes;
+  /// Where it is declared.
+  std::string file;
+  std::size_t line = 0;
   std::unordered_map<ObjectId, double> strengths;
   std::unordered_map<ObjectId, std::uint64_t> seeds;
   /// Whether it can paint, scatter or ask for a mask. If not, the mean of an object's mask is a strength.

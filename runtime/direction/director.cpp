@@ -7,6 +7,7 @@
 #include "runtime/base/hash.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/groups.h"
+#include "runtime/scene/history.h"
 
 namespace pfl {
 namespace {
@@ -14,6 +15,12 @@ namespace {
 bool is_within(const Scene& scene, ObjectId id, ObjectId top) {
   while (id > top) id = scene[id].parent;
   return id == top;
+}
+
+Deed deed_of(Change change) {
+  constexpr std::array deeds{Deed::Repainted, Deed::Reshaped,   Deed::Moved,
+                             Deed::Removed,   Deed::Relabelled, Deed::Relabelled};
+  return deeds[static_cast<std::size_t>(change)];
 }
 
 }  // namespace
@@ -79,7 +86,19 @@ bool Director::record(bool is_allowed) {
   return is_allowed;
 }
 
+void Director::keep(History& history) { (history_ = &history)->start(scene_); }
+
+void Director::note(Change change, ObjectId id) const {
+  if (history_) history_->note(id, deed_of(change), history_->present());
+}
+
 bool Director::allows(Change change, ObjectId id) {
+  const bool is_allowed = allows_attempt(change, id);
+  if (is_allowed) note(change, id);
+  return is_allowed;
+}
+
+bool Director::allows_attempt(Change change, ObjectId id) {
   if (!role_allows(change, id)) return false;
   const bool is_allowed = directions_allow(change, id);
   // To set the age of the whole target is not yet to have matched anything.
@@ -135,6 +154,7 @@ void Director::move(ObjectId id, const std::function<void()>& movement) {
             ? scene_[owner].transform.matrix()
             : glm::inverse(scene_.world_transform(parent)) * new_owner * glm::inverse(old_owner) * old_follower;
     if (is_finite(transform)) scene_.set_transform(follower, transform);
+    note(Change::Move, follower);
   }
 }
 
@@ -143,7 +163,12 @@ void Director::remove(ObjectId id) {
   const auto across = attachments_across(id);
   scene_.remove(id);
   for (const auto& [one, has_owner] : across)
-    if (has_owner && !scene_[one.follower].is_removed) scene_.remove(one.follower);
+    if (has_owner && !scene_[one.follower].is_removed) remove_unasked(one.follower);
+}
+
+void Director::remove_unasked(ObjectId id) {
+  scene_.remove(id);
+  note(Change::Remove, id);
 }
 
 void Director::note_added(ObjectId id) {
@@ -175,6 +200,7 @@ void Director::enter(std::uint64_t name, ObjectId target) {
   if (filter_frames_.empty()) outcome_ = &outcomes_[found->second.name];
   filter_frames_.push_back(frames_.size());
   frames_.push_back({name, &found->second, target});
+  if (history_) history_->enter({"filter", found->second.name, found->second.file, found->second.line});
   start_seeded_stream();
 }
 
@@ -184,6 +210,7 @@ void Director::leave() {
   const Frame& frame = frames_.back();
   if (frame.filter) {
     filter_frames_.pop_back();
+    if (history_) history_->leave();
     if (filter_frames_.empty()) outcome_ = nullptr;
     if (frames_.size() == 1) discard_unwanted();
   } else if (outcome_ && !outcome_->has_tried) {
@@ -270,14 +297,20 @@ double Director::cover_factor(ObjectId id) const {
   return change_factor(id) * (given > 0 ? std::min(factor_if(StrengthUse::Amount, id) / given, 1.0) : 1);
 }
 
-void Director::finish(Diagnostics& diagnostics) {
-  discard_unwanted();
+void Director::tidy(Scene& copy) const {
+  for (const ObjectId id : unwanted_)
+    if (!copy[id].is_removed) copy.remove(id);
   // Until now the script was free to shape the colliders that it made. A picture must not show them.
-  std::vector<Role> roles(scene_.vocabulary().class_count());
-  for (ClassId id = 0; id < roles.size(); ++id) roles[id] = role_of_class(scene_.vocabulary(), id);
+  std::vector<Role> roles(copy.vocabulary().class_count());
+  for (ClassId id = 0; id < roles.size(); ++id) roles[id] = role_of_class(copy.vocabulary(), id);
   const bool has_roles = std::ranges::any_of(roles, [](Role role) { return role != Role::Visible; });
-  for (ObjectId id = 0; has_roles && id < scene_.id_count(); ++id)
-    if (scene_[id].role == Role::Visible) scene_.set_role(id, roles[scene_[id].class_id]);
+  for (ObjectId id = 0; has_roles && id < copy.id_count(); ++id)
+    if (copy[id].role == Role::Visible) copy.set_role(id, roles[copy[id].class_id]);
+}
+
+void Director::finish(Diagnostics& diagnostics) {
+  tidy(scene_);
+  if (history_) history_->finish();
   if (spared_)
     diagnostics.warning({}, fmt::format("`{}` is a collider or helper, so it was left as it is", scene_[*spared_].name),
                         "none is painted or built upon, and each moves with its object; a query for `Collider | "

@@ -14,6 +14,8 @@
 
 namespace pfl {
 
+class History;
+
 enum class Change : std::uint8_t {
   /// Of its own materials, light or camera.
   Paint,
@@ -30,12 +32,23 @@ class Director {
  public:
   Director(Scene& scene, RandomStreams& streams, Directions directions);
 
+  /// From here on, it notes there who changes what. The history must outlive the run.
+  void keep(History& history);
+  /// Null unless one is kept.
+  History* history() const { return history_; }
+
   /// A change that is not allowed is left out, and the script goes on.
   bool allows(Change change, ObjectId id);
+  /// The same for a change that may come to nothing, which is therefore not noted in the history.
+  bool allows_attempt(Change change, ObjectId id);
+  /// For what has come of an attempt.
+  void note(Change change, ObjectId id) const;
   /// If that is allowed, calls `movement`, and takes along the colliders and the like of all that it has moved.
   void move(ObjectId id, const std::function<void()>& movement);
   /// If that is allowed, removes the object with its colliders and the like.
   void remove(ObjectId id);
+  /// For an object that a builtin has found to go with a change that was allowed.
+  void remove_unasked(ObjectId id);
   /// Call after adding an object. One that may not be there lasts until its filter ends, so that the script can go on.
   void note_added(ObjectId id);
   /// The same for one that is put on `base`, wherever it hangs in the tree.
@@ -65,6 +78,8 @@ class Director {
 
   /// Call when the script has ended well.
   void finish(Diagnostics& diagnostics);
+  /// Does to a copy of the scene what `finish` will do to the scene.
+  void tidy(Scene& copy) const;
 
  private:
   struct Frame {
@@ -106,6 +121,7 @@ class Director {
   Scene& scene_;
   RandomStreams& streams_;
   Directions directions_;
+  History* history_ = nullptr;
   std::size_t loaded_count_;
   bool has_strengths_ = false, has_seeds_ = false;
 

@@ -63,6 +63,26 @@ std::string map_text(const Scene& scene, const Census& census, std::span<const C
                     path);
 }
 
+std::string map_with_class(const Files& files, const Path& path, const Scene& scene, ObjectId id,
+                           const std::string& class_name) {
+  const auto erase = [](Datum::Record& cells, std::string_view column) {
+    std::erase_if(cells, [&](const auto& cell) { return cell.first == column; });
+  };
+  const Datum own_id{short_id(scene, id)};
+  const Datum anchor{make_anchors(scene)[id].text()};
+  std::vector<Datum::Record> rows;
+  const bool is_there = files.is_file(path) && !files.read(path, scene.budget()).empty();
+  for (SheetRow& row : is_there ? read_sheet(files, path, scene.budget()).rows : std::vector<SheetRow>()) {
+    erase(row.cells, "version");
+    const bool is_same = row.find("id") && *row.find("id") == own_id && !row.find("material");
+    if (is_same) erase(row.cells, "class");
+    if (!is_same || !corrections_in(row).empty()) rows.push_back(std::move(row.cells));
+  }
+  // The last row overrules the others.
+  rows.push_back({{"id", own_id}, {"object", {path_of(scene, id)}}, {"class", {class_name}}, {"anchor", anchor}});
+  return sheet_text(rows, {"id", "object", "class"}, path);
+}
+
 void check_map_may_be_replaced(const Files& files, const Path& path, Budget& budget) {
   if (!files.is_file(path) || files.read(path, budget).empty()) return;
   MapSheet sheet;

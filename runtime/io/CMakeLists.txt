@@ -11,3 +11,4 @@ set_source_files_properties(geo/reprojection.cpp PROPERTIES COMPILE_DEFINITIONS 
 # The tests compress meshes with the same libraries.
 pfl_layer(io PUBLIC pfl_terrain pfl_scene draco::draco meshoptimizer::meshoptimizer
              PRIVATE simdjson::simdjson TinyGLTF::TinyGLTF ${PFL_GEOGRAPHIC_LIBRARY} ${CMAKE_DL_LIBS})
+set_source_files_properties(recipe_json.cpp PROPERTIES COMPILE_DEFINITIONS PFL_VERSION="${PROJECT_VERSION}")

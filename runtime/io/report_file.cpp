@@ -29,7 +29,7 @@ std::vector<Group> reporting_groups(const Scene& scene) {
   return groups;
 }
 
-std::string as_json(std::span<const Group> groups, const Reports& total) {
+std::string as_json(std::span<const Group> groups, const Reports& total, std::span<const ChangeRow> changes) {
   const auto sums = [](const Reports& reports) { return Json(Json::Object(reports.begin(), reports.end())); };
   std::string text = fmt::format(R"({{"version": {}, "total": {}, "groups": [)", report_version, sums(total).to_text());
   for (const Group& group : groups) {
@@ -40,34 +40,43 @@ std::string as_json(std::span<const Group> groups, const Reports& total) {
                       {"reports", sums(group.reports)}})
         .write(text);
   }
+  text += "\n], \"changes\": [";
+  for (const ChangeRow& row : changes) {
+    text += &row == changes.data() ? "\n  " : ",\n  ";
+    change_json(row).write(text);
+  }
   return text + "\n]}\n";
 }
 
 /// A row for each sum, so that no name of a report can be mistaken for one of the other columns.
-std::string as_csv(std::span<const Group> groups, const Reports& total) {
-  std::string text = fmt::format("{}group,name,class,x,y,z,report,value\n", csv_start);
+std::string as_csv(std::span<const Group> groups, const Reports& total, std::span<const ChangeRow> changes) {
+  std::string text = fmt::format("{}group,name,class,x,y,z,report,value,change,id,filter,line\n", csv_start);
+  const auto cells_of = [](std::string_view name, std::string_view class_name, const Vec3& position) {
+    return fmt::format("{},{},{},{},{}", csv_cell(name), csv_cell(class_name), format_float(position.x),
+                       format_float(position.y), format_float(position.z));
+  };
   const auto add_rows = [&](std::string_view first_cells, const Reports& reports) {
     for (const auto& [name, value] : reports)
-      text += fmt::format("{},{},{}\n", first_cells, csv_cell(name), csv_cell(format_float(value)));
+      text += fmt::format("{},{},{},,,,\n", first_cells, csv_cell(name), csv_cell(format_float(value)));
   };
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    const Group& group = groups[i];
-    add_rows(
-        fmt::format("{},{},{},{},{},{}", i + 1, csv_cell(group.name), csv_cell(group.class_name),
-                    format_float(group.position.x), format_float(group.position.y), format_float(group.position.z)),
-        group.reports);
-  }
+  for (std::size_t number = 1; const Group& group : groups)
+    add_rows(fmt::format("{},{}", number++, cells_of(group.name, group.class_name, group.position)), group.reports);
   add_rows("total,,,,,", total);
+  for (const ChangeRow& row : changes)
+    text += fmt::format(",{},,,{},{},{},{}\n", cells_of(row.name, row.class_name, row.position), name_of(row.deed),
+                        row.id, csv_cell(filters_of(row)), csv_cell(lines_of(row)));
   return text;
 }
 
 }  // namespace
 
-std::string report_text(const Scene& scene, const Path& path, Warnings& warnings) {
+std::string report_text(const Scene& scene, std::span<const ChangeRow> changes, const Path& path, Warnings& warnings) {
   const std::vector<Group> groups = reporting_groups(scene);
-  if (groups.empty()) warnings.push_back(path.string() + ": no grammar has reported anything, so it holds no sums");
+  if (groups.empty() && changes.empty())
+    warnings.push_back(path.string() + ": nothing has changed and no grammar has reported anything, so it is empty");
   const Reports total = total_reports(scene, Scene::root);
-  return ascii_lower(path.extension().string()) == ".json" ? as_json(groups, total) : as_csv(groups, total);
+  return ascii_lower(path.extension().string()) == ".json" ? as_json(groups, total, changes)
+                                                           : as_csv(groups, total, changes);
 }
 
 }  // namespace pfl

@@ -14,6 +14,7 @@
 #include "runtime/io/gltf/save.h"
 #include "runtime/io/heightmap.h"
 #include "runtime/io/obj/obj.h"
+#include "runtime/io/recipe_json.h"
 #include "runtime/io/svg/svg.h"
 
 namespace pfl {
@@ -30,6 +31,17 @@ std::vector<std::vector<Path>> source_files(const Scene& scene) {
   for (const Document* document : documents)
     if (document) paths.push_back(static_cast<const gltf::File*>(document)->paths);
   return paths;
+}
+
+bool is_as_loaded(const Scene& scene, const gltf::Draft& draft) {
+  const auto* source = static_cast<const gltf::File*>(scene.document().get());
+  if (!source) return false;
+  std::string_view rest = draft.nodes;
+  for (const gltf::Node& node : source->nodes) {
+    if (!rest.starts_with(node.text)) return false;
+    rest.remove_prefix(std::min(node.text.size() + 1, rest.size()));
+  }
+  return rest.empty() && draft.json == gltf::Draft(source).json;
 }
 
 }  // namespace
@@ -78,6 +90,7 @@ void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOp
     return;
   }
   gltf::Draft draft = within(path.string(), [&] { return gltf::draft_scene(scene, options.merging); });
+  if (options.recipe && !is_as_loaded(scene, draft)) add_recipe(draft.json, *options.recipe);
   if (options.prune) gltf::prune(draft, path, warnings);
   const auto pieces = within(
       path.string(), [&] { return extension == ".glb" ? gltf::pack_glb(draft) : gltf::pack_gltf(draft, side_files); });

@@ -12,6 +12,8 @@
 
 namespace pfl {
 
+struct Recipe;
+
 struct LoadOptions {
   /// The scene holds the file's lengths multiplied by this, and is saved in the file's units again.
   double metres_per_unit = 1;
@@ -26,6 +28,8 @@ struct SaveOptions {
   /// Drops what nothing uses, and renumbers the rest.
   bool prune = false;
   Merging merging = Merging::Auto;
+  /// If there is one, a glTF file lists it after those of earlier runs, unless the scene is as it was loaded.
+  const Recipe* recipe = nullptr;
 };
 
 using Warnings = std::vector<std::string>;

@@ -44,11 +44,11 @@ int smoothing_rounds(ImageSize size) {
 }
 
 /// For each reading of a trial, enough to bring its noise down, as far as all together can be afforded.
-Image8 share_out_rays(const LightMap& trial) {
+Image8 share_out_rays(const LightMap& trial, bool is_fast) {
   const float dark = 0.2F * luminance(trial.mean().value_or(vec4(0))) + 1e-9F;
   const ImageSize size = trial.size();
   Image8 counts(size, 1);
-  const std::uint32_t boost = std::min(1U << (2 * (5 - smoothing_rounds(size))), most_rays / least_rays);
+  const std::uint32_t boost = is_fast ? 1 : std::min(1U << (2 * (5 - smoothing_rounds(size))), most_rays / least_rays);
   for (float rays_per_variance = 2500.0F * static_cast<float>(boost);; rays_per_variance *= 0.6F) {
     std::size_t total = 0;
     for (std::size_t y = 0; y < size.height; ++y) {
@@ -76,9 +76,10 @@ struct BounceCache::Bounce {
   vec3 light{0};
 };
 
-BounceCache::BounceCache(const Lights& lights, const Probes& probes, const vec3& eye, float usual_distance)
+BounceCache::BounceCache(const Lights& lights, const Probes& probes, const vec3& eye, float usual_distance,
+                         bool is_fast)
     : lights_(lights), eye_(eye), usual_distance_(usual_distance) {
-  std::vector<Bounce> bounces = trace_paths(probes);
+  std::vector<Bounce> bounces = trace_paths(probes, is_fast ? path_count / 6 : path_count);
   std::erase_if(bounces, [](const Bounce& bounce) { return bounce.fine == 0; });
   // From here on the keys are indices, and 0 is a cell that stays dark.
   cells_[0] = 0;
@@ -106,11 +107,11 @@ BounceCache::BounceCache(const Lights& lights, const Probes& probes, const vec3&
   std::erase_if(cells_, [&](const auto& cell) { return (cell.first & 1U) == 0 && counts[cell.second] < 4; });
 }
 
-std::vector<BounceCache::Bounce> BounceCache::trace_paths(const Probes& probes) const {
+std::vector<BounceCache::Bounce> BounceCache::trace_paths(const Probes& probes, std::size_t most_paths) const {
   constexpr std::size_t batch = 500;
   const Stage& stage = lights_.stage;
   const auto [width, height] = probes.size();
-  const std::size_t paths = std::min(path_count, (width * height / batch + 1) * batch);
+  const std::size_t paths = std::min(most_paths, (width * height / batch + 1) * batch);
   std::vector<Bounce> bounces(paths * bounces_in_path);
   const auto trace = [&](std::uint32_t path) {
     const Vec2 pixel = Vec2(even_pair(path)) * Vec2(probes.size().width, probes.size().height);
@@ -159,12 +160,12 @@ vec3 BounceCache::radiance(const Spot& spot) const {
          (spot.is_ground() ? lights_.sky.zenith + lights_.sun.light_on(spot.normal) : lights_.direct_light(spot, 0));
 }
 
-Ambient::Ambient(const Lights& lights, const Lens& lens, const Probes& probes)
+Ambient::Ambient(const Lights& lights, const Lens& lens, const Probes& probes, bool is_fast)
     : lights_(lights),
       usual_distance_(usual_distance(probes, lens.viewpoint().position)),
       fill_direction_(glm::normalize(Vec3(0, 1, 0) + lens.viewpoint().axes * Vec3(-0.7, 0.2, 0.4))),
-      cache_(lights, probes, lens.viewpoint().position, usual_distance_),
-      map_(probes, 2) {
+      cache_(lights, probes, lens.viewpoint().position, usual_distance_, is_fast),
+      map_(probes, is_fast ? 4 : 2) {
   const Budget& budget = lights.stage.budget();
   const auto for_each_reading = [&](const auto& work) {
     parallel_for(budget, map_.size().height, [&](std::size_t y) {
@@ -177,7 +178,7 @@ Ambient::Ambient(const Lights& lights, const Lens& lens, const Probes& probes)
     map_.at(x, y) = gather(map_.probe(x, y).spot(), ~pixel_order(x, y) * trial_rays, trial_rays);
   });
   map_.smooth(budget, 3, 1);
-  const Image8 counts = share_out_rays(map_);
+  const Image8 counts = share_out_rays(map_, is_fast);
   for_each_reading([&](std::size_t x, std::size_t y) {
     const std::uint32_t count = *counts.at(x, y);
     map_.at(x, y) = gather(map_.probe(x, y).spot(), pixel_order(x, y) * count, count);

@@ -13,14 +13,14 @@ namespace pfl::rendering {
 /// cell needs to go no further, however often that light has bounced.
 class BounceCache {
  public:
-  BounceCache(const Lights& lights, const Probes& probes, const vec3& eye, float usual_distance);
+  BounceCache(const Lights& lights, const Probes& probes, const vec3& eye, float usual_distance, bool is_fast);
 
   vec3 radiance(const Spot& spot) const;
 
  private:
   struct Bounce;
 
-  std::vector<Bounce> trace_paths(const Probes& probes) const;
+  std::vector<Bounce> trace_paths(const Probes& probes, std::size_t most_paths) const;
   std::uint64_t key_of(const Spot& spot, bool is_coarse) const;
 
   const Lights& lights_;
@@ -32,7 +32,7 @@ class BounceCache {
 
 class Ambient {
  public:
-  Ambient(const Lights& lights, const Lens& lens, const Probes& probes);
+  Ambient(const Lights& lights, const Lens& lens, const Probes& probes, bool is_fast);
 
   /// The light, and in alpha how much of a fill light gets there: 1 in the open, and less in corners.
   vec4 find(const Vec2& point, const Probe& surface) const;

@@ -85,8 +85,8 @@ class Shader {
         lens_(lens),
         lights_(stage, lens, settings.sun, setup.sun),
         probes_(stage, lens),
-        shadows_(lights_, probes_),
-        ambient_(lights_, lens, probes_),
+        shadows_(lights_, probes_, settings.is_fast),
+        ambient_(lights_, lens, probes_, settings.is_fast),
         haze_(stage, lens, settings),
         metering_(setup.metering ? *setup.metering : setup.metering.emplace(meter())),
         exposure_(static_cast<float>(portable::pow(2, settings.exposure))) {}
@@ -94,13 +94,13 @@ class Shader {
   const Probes& probes() const { return probes_; }
 
   /// From 0 to 1, in linear light. `spacing` is that of the samples, in pixels. Lace shows where its alpha
-  /// is above `coverage`.
-  vec3 color_at(const Vec2& point, float spacing, float coverage) const {
+  /// is above `coverage`. What the ray hits first may be known.
+  vec3 color_at(const Vec2& point, float spacing, float coverage, const std::optional<RayHit>& first = {}) const {
     Ray ray = lens_.ray(point);
     vec3 color(0);
     vec3 share(1);
     for (int layer = 0; layer < most_layers && largest(share) > 0.004F; ++layer) {
-      const std::optional<RayHit> hit = stage_.see(ray, 0.004F, coverage);
+      const std::optional<RayHit> hit = layer == 0 && first ? first : stage_.see(ray, 0.004F, coverage);
       if (!hit) {
         color += share * surroundings(point, ray);
         break;
@@ -229,13 +229,13 @@ bool is_on_edge(const Image8& image, const Probes& probes, std::size_t x, std::s
   return differs(x - 1, y) || differs(x + 1, y) || differs(x, y - 1) || differs(x, y + 1);
 }
 
-vec3 finely_sampled(const Shader& shader, const Vec2& corner) {
+vec3 finely_sampled(const Shader& shader, const Vec2& corner, bool is_fast) {
   vec3 sum(0);
   vec3 low(1);
   vec3 high(0);
   float count = 0;
   for (const Vec2& offset : pixel_samples) {
-    if (count == 4 && largest(glm::sqrt(high) - glm::sqrt(low)) < 0.15F) break;
+    if (count == 4 && (is_fast || largest(glm::sqrt(high) - glm::sqrt(low)) < 0.15F)) break;
     const vec3 color =
         shader.color_at(corner + offset, 0.6F, 0.06F + to_fraction(reversed(static_cast<std::uint32_t>(count))));
     sum += color;
@@ -248,8 +248,10 @@ vec3 finely_sampled(const Shader& shader, const Vec2& corner) {
 
 }  // namespace
 
-Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& settings, Setup& setup) {
+Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& settings, Setup& setup,
+                  LabelledView* labels) {
   const Shader shader(stage, lens, settings, setup);
+  if (labels) label_pass(stage, lens, shader.probes().opaque_hits, *labels);
   const auto paint = [&](Image8& image, const auto& color_of) {
     parallel_for(stage.budget(), image.size.height, [&](std::size_t y) {
       for (std::size_t x = 0; x < image.size.width; ++x)
@@ -258,10 +260,14 @@ Image8 color_pass(const Stage& stage, const Lens& lens, const RenderSettings& se
     });
   };
   Image8 draft(lens.size(), 3);
-  paint(draft, [&](std::size_t x, std::size_t y) { return shader.color_at(Vec2(x, y) + 0.5, 0.8F, 0.5F); });
+  paint(draft, [&](std::size_t x, std::size_t y) {
+    return shader.color_at(Vec2(x, y) + 0.5, 0.8F, 0.5F, shader.probes().opaque_hits[y * draft.size.width + x]);
+  });
   Image8 image = draft;
   paint(image, [&](std::size_t x, std::size_t y) {
-    return is_on_edge(draft, shader.probes(), x, y) ? std::optional(finely_sampled(shader, Vec2(x, y))) : std::nullopt;
+    return is_on_edge(draft, shader.probes(), x, y)
+               ? std::optional(finely_sampled(shader, Vec2(x, y), settings.is_fast))
+               : std::nullopt;
   });
   return image;
 }

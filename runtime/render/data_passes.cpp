@@ -21,12 +21,16 @@ struct Seen {
   vec3 position{0}, normal{0};
 };
 
+double depth_of(const Lens& lens, const Ray& ray, const RayHit& hit) {
+  return -hit.distance * glm::dot(ray.direction, lens.viewpoint().axes[2]);
+}
+
 Seen look(const Stage& stage, const Lens& lens, const Ray& ray) {
   const std::optional<RayHit> hit = stage.see(ray, least_alpha);
   if (!hit) return {};
   const Spot spot = stage.spot(*hit, ray.direction);
-  const double depth = -hit->distance * glm::dot(ray.direction, lens.viewpoint().axes[2]);
-  return {stage.pieces()[hit->placement].object, static_cast<float>(depth), spot.position, spot.normal};
+  return {stage.pieces()[hit->placement].object, static_cast<float>(depth_of(lens, ray, *hit)), spot.position,
+          spot.normal};
 }
 
 std::vector<Seen> look_at_pixels(const Stage& stage, const Lens& lens) {
@@ -47,18 +51,19 @@ Image8 paint(std::span<const Seen> pixels, ImageSize size, const ColorOf& color_
   return image;
 }
 
+bool is_component(const Vocabulary& vocabulary, ClassId id) {
+  while (id != object_class && vocabulary.class_name(id) != "std.Component") id = vocabulary.parent(id);
+  return id != object_class;
+}
+
 /// By object: its own class, or else that of its nearest ancestor that has one. A grouped pane shows as its window.
 std::vector<ClassId> shown_classes(const Scene& scene) {
   std::vector<ClassId> classes(scene.id_count(), scene[Scene::root].class_id);
-  const Vocabulary& vocabulary = scene.vocabulary();
-  const auto is_component = [&](ClassId id) {
-    while (id != object_class && vocabulary.class_name(id) != "std.Component") id = vocabulary.parent(id);
-    return id != object_class;
-  };
   for (ObjectId id = 1; id < scene.id_count(); ++id) {
     const Object& object = scene[id];
     classes[id] = object.class_id == object_class ? classes[object.parent] : object.class_id;
-    if (object.group != no_id && is_component(object.class_id)) classes[id] = scene[object.group].class_id;
+    if (object.group != no_id && is_component(scene.vocabulary(), object.class_id))
+      classes[id] = scene[object.group].class_id;
   }
   return classes;
 }
@@ -189,4 +194,33 @@ Image8 normal_pass(const Stage& stage, const Lens& lens) {
   });
 }
 
+void label_pass(const Stage& stage, const Lens& lens, std::span<const std::optional<RayHit>> known,
+                LabelledView& view) {
+  const ImageSize size = lens.size();
+  view.objects.assign(size.area(), no_id);
+  view.depths.assign(size.area(), 0);
+  parallel_for(stage.budget(), size.height, [&](std::size_t y) {
+    for (std::size_t x = 0, i = y * size.width; x < size.width; ++x, ++i) {
+      const Ray ray = lens.ray(x, y);
+      const std::optional<RayHit> hit = known[i] ? known[i] : stage.see(ray, least_alpha);
+      if (!hit) continue;
+      view.objects[i] = stage.pieces()[hit->placement].object;
+      view.depths[i] = static_cast<float>(depth_of(lens, ray, *hit) * stage.metres());
+    }
+  });
+}
+
 }  // namespace pfl::rendering
+
+std::vector<pfl::ObjectId> pfl::whole_things(const Scene& scene) {
+  std::vector<ObjectId> things(scene.id_count(), Scene::root);
+  for (ObjectId id = 1; id < scene.id_count(); ++id) {
+    const Object& object = scene[id];
+    const bool is_piece = rendering::is_component(scene.vocabulary(), object.class_id);
+    const ObjectId outer = things[object.parent];
+    const bool has_holder = outer != Scene::root && scene[outer].class_id != object_class;
+    things[id] = has_holder && (is_piece || object.class_id == object_class) ? outer : id;
+    if (is_piece && object.group != no_id) things[id] = object.group;
+  }
+  return things;
+}

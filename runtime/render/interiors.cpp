@@ -200,11 +200,17 @@ double likeness(const Stage& stage, const Candidate& a, const Candidate& b, bool
 
 }  // namespace
 
-std::vector<Interior> find_interiors(const Stage& stage, double field_of_view, ImageSize rays, bool uses_classes) {
+std::vector<Interior> find_interiors(const Stage& stage, double field_of_view, ImageSize rays, bool uses_classes,
+                                     bool is_fast) {
   const std::vector<Bounds> rooms = uses_classes ? room_boxes(stage) : std::vector<Bounds>();
   std::vector<Place> places = rooms.empty() ? std::vector<Place>() : find_places(stage, rooms);
   const bool has_rooms = !places.empty();
   if (!has_rooms) places = find_places(stage, {&stage.subject().bounds, 1});
+  if (is_fast) {
+    // Every fourth, as the best for looking around are seldom the best for looking in one direction.
+    for (std::size_t i = 0; 4 * i < places.size(); ++i) places[i] = places[4 * i];
+    places.resize((places.size() + 3) / 4);
+  }
 
   std::vector<Candidate> candidates(places.size() * headings);
   parallel_for(stage.budget(), candidates.size(), [&](std::size_t i) {

@@ -16,11 +16,18 @@ Probe probe_of(const Stage& stage, const Lens& lens, const Spot& spot) {
   return probe;
 }
 
-Probes::Probes(const Stage& stage, const Lens& lens) : size_(lens.size()), probes_(size_.area()) {
+Probes::Probes(const Stage& stage, const Lens& lens)
+    : opaque_hits(lens.size().area()), size_(lens.size()), probes_(size_.area()) {
   parallel_for(stage.budget(), size_.height, [&](std::size_t y) {
     for (std::size_t x = 0; x < size_.width; ++x) {
       const Ray ray = lens.ray(x, y);
-      const std::optional<RayHit> hit = stage.see_solid(ray);
+      std::optional<RayHit> hit = stage.see(ray, 0, 0);
+      const Coat* coat = hit ? stage.pieces()[hit->placement].coat : nullptr;
+      if (coat && (coat->has_holes || coat->details->transmission > 0)) {
+        hit = stage.see_solid(ray);
+      } else {
+        opaque_hits[y * size_.width + x] = hit;
+      }
       if (hit && stage.pieces()[hit->placement].coat->details->is_unlit) continue;
       const std::optional<Spot> spot = hit ? stage.spot(*hit, ray.direction) : stage.ground_spot(ray);
       if (spot) probes_[y * size_.width + x] = probe_of(stage, lens, *spot);
@@ -75,7 +82,7 @@ void LightMap::smooth(const Budget& budget, int rounds, float doubt) {
     parallel_for(budget, size_.height, [&](std::size_t y) {
       for (std::size_t x = 0; x < size_.width; ++x) {
         // Where the light is certain there is nothing to smooth.
-        const bool is_noisy = probe(x, y).width > 0 && (stride_ > 1 || at(x, y).variance != vec2(0));
+        const bool is_noisy = probe(x, y).width > 0 && (doubt > 0 || at(x, y).variance != vec2(0));
         next[y * size_.width + x] = is_noisy ? smoothed(x, y, std::size_t{1} << round, doubt) : at(x, y);
       }
     });

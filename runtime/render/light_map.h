@@ -28,6 +28,9 @@ class Probes {
  public:
   Probes(const Stage& stage, const Lens& lens);
 
+  /// By pixel: what its middle shows first, if that is opaque, and so is the same for every pass.
+  std::vector<std::optional<RayHit>> opaque_hits;
+
   ImageSize size() const { return size_; }
   const Probe& at(std::size_t x, std::size_t y) const { return probes_[y * size_.width + x]; }
 
@@ -63,6 +66,7 @@ class LightMap {
   LightMap(const Probes& probes, std::size_t stride);
 
   ImageSize size() const { return size_; }
+  std::size_t stride() const { return stride_; }
   const Probe& probe(std::size_t x, std::size_t y) const { return probes_.at(x * stride_, y * stride_); }
   Reading& at(std::size_t x, std::size_t y) { return readings_[y * size_.width + x]; }
   const Reading& at(std::size_t x, std::size_t y) const { return readings_[y * size_.width + x]; }

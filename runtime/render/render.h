@@ -77,6 +77,8 @@ struct RenderSettings {
   double exposure = 0;
   /// The distance in metres at which haze hides half of a thing, or 0 for none. Without one, only a landscape has haze.
   std::optional<double> haze;
+  /// Measures the light at fewer points, and tries fewer places for the camera.
+  bool is_fast = false;
   /// The choices that it holds are used, and those that have to be made are left in it. A camera of the scene is
   /// always followed.
   Setup* shared_setup = nullptr;

@@ -40,39 +40,40 @@ Image8 widened(Image8 marks, std::size_t reach) {
 
 }  // namespace
 
-Shadows::Shadows(const Lights& lights, const Probes& probes)
+Shadows::Shadows(const Lights& lights, const Probes& probes, bool is_fast)
     : lights_(lights),
       tiles_across_(tiles_in(probes.size().width)),
       tile_lamps_(tiles_across_ * tiles_in(probes.size().height)),
-      map_(probes, 1) {
+      map_(probes, is_fast ? 2 : 1) {
   const Budget& budget = lights.stage.budget();
   if (!lights.lamps.empty())
     parallel_for(budget, tile_lamps_.size(), [&](std::size_t tile) { choose_lamps(tile, probes); });
+  const std::size_t stride = map_.stride();
   const auto for_each_surface = [&](const auto& work) {
-    parallel_for(budget, probes.size().height, [&](std::size_t y) {
-      for (std::size_t x = 0; x < probes.size().width; ++x)
-        if (probes.at(x, y).width > 0) work(x, y);
+    parallel_for(budget, map_.size().height, [&](std::size_t y) {
+      for (std::size_t x = 0; x < map_.size().width; ++x)
+        if (map_.probe(x, y).width > 0) work(x, y);
     });
   };
   for_each_surface([&](std::size_t x, std::size_t y) {
-    map_.at(x, y).value = measure(Vec2(x, y), probes.at(x, y), pixel_order(x, y), 1);
+    map_.at(x, y).value = measure(Vec2(x * stride, y * stride), map_.probe(x, y), pixel_order(x, y), 1);
   });
-  Image8 changes(probes.size(), 1);
+  Image8 changes(map_.size(), 1);
   for_each_surface([&](std::size_t x, std::size_t y) { *changes.at(x, y) = is_at_change(map_, x, y); });
   // Only the penumbra gets more rays. Its faint rim, which they miss, is filled in by smoothing a wider band.
-  const Image8 penumbra = widened(std::move(changes), 2);
-  const Image8 band = widened(penumbra, 5);
+  const Image8 penumbra = widened(std::move(changes), 2 / stride);
+  const Image8 band = widened(penumbra, 5 / stride);
   for_each_surface([&](std::size_t x, std::size_t y) {
     LightMap::Reading& reading = map_.at(x, y);
     const std::uint32_t first = pixel_order(x, y) * 2 * half_rays;
-    const Probe& probe = probes.at(x, y);
+    const Probe& probe = map_.probe(x, y);
     const std::uint32_t count = probe.is_lace ? 1 : half_rays;
     if (*penumbra.at(x, y))
-      reading = LightMap::Reading::of(measure(Vec2(x, y), probe, first, count),
-                                      measure(Vec2(x, y), probe, first + count, count));
+      reading = LightMap::Reading::of(measure(Vec2(x * stride, y * stride), probe, first, count),
+                                      measure(Vec2(x * stride, y * stride), probe, first + count, count));
     if (*band.at(x, y)) reading.variance += least_variance;
   });
-  map_.smooth(budget, 3, 0);
+  map_.smooth(budget, is_fast ? 2 : 3, 0);
 }
 
 void Shadows::choose_lamps(std::size_t tile, const Probes& probes) {

@@ -11,7 +11,7 @@ namespace pfl::rendering {
 
 class Shadows {
  public:
-  Shadows(const Lights& lights, const Probes& probes);
+  Shadows(const Lights& lights, const Probes& probes, bool is_fast);
 
   /// The lamps that matter at this point of the picture.
   std::span<const Lamp* const> lamps_at(const Vec2& point) const;

@@ -66,8 +66,8 @@ Viewpoint best_outside(const Stage& stage, double field_of_view, ImageSize size)
 Viewpoint automatic(const Stage& stage, const RenderSettings& settings) {
   const Viewpoint outside = best_outside(stage, settings.field_of_view.value_or(outside_field), settings.size);
   // Classes are known for some passes and not for others, and all must get the same view.
-  const std::vector<Interior> interiors =
-      find_interiors(stage, settings.field_of_view.value_or(inside_field), ray_grid(settings.size, 400), false);
+  const std::vector<Interior> interiors = find_interiors(stage, settings.field_of_view.value_or(inside_field),
+                                                         ray_grid(settings.size, 400), false, settings.is_fast);
   if (interiors.empty() || interiors[0].enclosure < 0.7) return outside;
   // A house has an outside worth seeing. A room that was made to be seen from within has next to none, or only the
   // backs of its walls.
@@ -79,8 +79,8 @@ Viewpoint automatic(const Stage& stage, const RenderSettings& settings) {
 }
 
 Viewpoint inside(const Stage& stage, const RenderSettings& settings, std::size_t rank) {
-  const std::vector<Interior> interiors =
-      find_interiors(stage, settings.field_of_view.value_or(inside_field), ray_grid(settings.size, 400), true);
+  const std::vector<Interior> interiors = find_interiors(stage, settings.field_of_view.value_or(inside_field),
+                                                         ray_grid(settings.size, 400), true, settings.is_fast);
   if (interiors.empty()) throw Error("the scene has no room to stand in", "place the camera with --from and --at");
   if (rank >= interiors.size()) fail("the scene has only {} inside", counted(interiors.size(), "viewpoint"));
   return interiors[rank].viewpoint;

@@ -30,6 +30,7 @@ struct Interior {
 
 /// Clear viewpoints in rooms, the best first. Each shows something else. With `uses_classes`, objects that are known
 /// to be rooms are searched first.
-std::vector<Interior> find_interiors(const Stage& stage, double field_of_view, ImageSize rays, bool uses_classes);
+std::vector<Interior> find_interiors(const Stage& stage, double field_of_view, ImageSize rays, bool uses_classes,
+                                     bool is_fast);
 
 }  // namespace pfl::rendering

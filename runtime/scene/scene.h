@@ -93,6 +93,8 @@ class Scene {
   explicit Scene(Budget& budget);
 
   Budget& budget() const { return *budget_; }
+  /// Lets a copy be changed within limits of its own. The first budget must still outlive it.
+  void set_budget(Budget& budget) { budget_ = &budget; }
   Vocabulary& vocabulary() { return vocabulary_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
 

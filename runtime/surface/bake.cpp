@@ -201,7 +201,7 @@ Finishes finishes_of(Scene& scene, std::span<const Layer> layers, std::span<cons
   scene.budget().check_room(triangles, sizeof(Facet) + sizeof(Patch), "the triangles to paint");
 
   std::optional<Undercoats> undercoats(std::in_place, scene, canvases);
-  const Brush brush(scene, layers, worker.context.tables(), options.keeps_masks);
+  const Brush brush(scene, layers, worker.context.tables(), options);
   const std::vector<Page> pages = lay_out(canvases, brush, options, worker);
   warn_of_lost_holes(pages, worker);
   std::vector<std::vector<Coat>> coats(pages.size());

@@ -200,6 +200,7 @@ class Brush::Pass {
     if (!context.engine->call_batch(context, layer.painter, {point::width, result::width}, count_, arguments_.data(),
                                     results_.data()))
       throw Unwinding();
+    bool has_covered = false;
     for (std::size_t item = 0; item < count_; ++item) {
       work_.may_have_opacity = work_.may_have_opacity || is_given(result::opacity, item);
       if (given(result::cover, item) <= 0) continue;
@@ -207,8 +208,10 @@ class Brush::Pass {
         warn_of_nan(layer);
       } else if (const float cover = cover_of(item, layer, *coating.subject); cover > 0) {
         lay_on(item, cover, layer, needs);
+        has_covered = has_covered || cover > least_cover;
       }
     }
+    if (has_covered && layer.note_cover) layer.note_cover(canvas_.place.object);
   }
 
   bool is_number(std::size_t item) const {
@@ -286,11 +289,11 @@ class Brush::Pass {
   Brushwork work_;
 };
 
-Brush::Brush(const Scene& scene, std::span<const Layer> layers, const Tables& tables, bool keeps_effects)
+Brush::Brush(const Scene& scene, std::span<const Layer> layers, const Tables& tables, const BakeOptions& options)
     : layers_(layers), needs_(layers.size()) {
   std::set<std::string> names;
   for (const Layer& layer : layers)
-    if (keeps_effects && !layer.name.empty()) names.insert(layer.name);
+    if (options.keeps_masks && !layer.name.empty()) names.insert(layer.name);
   effects_.assign(names.begin(), names.end());
 
   std::map<std::uint64_t, std::size_t> sources;
@@ -304,7 +307,7 @@ Brush::Brush(const Scene& scene, std::span<const Layer> layers, const Tables& ta
     if (names.contains(layer.name)) needs.effect = std::ranges::lower_bound(effects_, layer.name) - effects_.begin();
     const bool asks_sources = layer.sources && (needs.wanted & source_bits) != 0;
     if (!asks_sources && (needs.wanted & shared_bits) == 0) continue;
-    if (!survey_) survey_.emplace(scene);
+    if (!survey_) survey_.emplace(scene, options.is_draft);
     if (!asks_sources) continue;
     const auto [known, is_new] = sources.try_emplace(layer.sources_key);
     if (is_new) known->second = survey_->add_sources(layer.sources, layer.reach);

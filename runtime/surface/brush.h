@@ -41,7 +41,7 @@ struct Brushwork {
 class Brush {
  public:
   /// The scene must not change while it lasts.
-  Brush(const Scene& scene, std::span<const Layer> layers, const Tables& tables, bool keeps_effects);
+  Brush(const Scene& scene, std::span<const Layer> layers, const Tables& tables, const BakeOptions& options);
 
   struct Grain {
     /// What painters are told, and the finest detail that the surroundings need.

@@ -40,6 +40,8 @@ struct Layer {
   std::optional<Bounds> within;
   /// The texels to the metre that it asks for, or 0.
   double density = 0;
+  /// Empty, or told of each object that gets some of it, many times and from several threads.
+  std::function<void(ObjectId)> note_cover;
   /// If the run is timed, the bake adds the ticks of the steady clock that it spends on this layer.
   std::atomic<std::int64_t>* time_account = nullptr;
 };

@@ -22,7 +22,9 @@ struct Survey::State : surveying::Fields {
   using Fields::Fields;
 };
 
-Survey::Survey(const Scene& scene) : state_(std::make_unique<State>(scene)) {}
+Survey::Survey(const Scene& scene, bool ignores_edges) : state_(std::make_unique<State>(scene)) {
+  state_->edges.is_blind = ignores_edges;
+}
 
 Survey::~Survey() = default;
 

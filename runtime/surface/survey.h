@@ -47,7 +47,7 @@ using SourceTest = std::function<bool(ObjectId, std::uint32_t surface)>;
 class Survey {
  public:
   /// Of all that is drawn. The scene must not change while it lasts.
-  explicit Survey(const Scene& scene);
+  explicit Survey(const Scene& scene, bool ignores_edges = false);
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
   ~Survey();

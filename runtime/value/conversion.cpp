@@ -299,6 +299,18 @@ Datum to_datum(Context& context, const Type* type, const Slot* value) {
   return Encoder(context).encode(type, value, 0);
 }
 
+bool holds_objects(const Type* type) {
+  return type->is(TypeKind::Object) || (!type->is(TypeKind::Class) && std::ranges::any_of(type->parts, holds_objects));
+}
+
+Datum to_datum_or_null(Context& context, const Type* type, const Slot* value) {
+  try {
+    return to_datum(context, type, value);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 void from_datum(Context& context, const Type* type, const Datum& datum, Slot* value, const Whereabouts& where) {
   Decoder(context, where).decode(type, datum, value);
 }

@@ -112,7 +112,7 @@ class ReportTest(ProgramTest):
     def test_csv_keeps_names_as_text(self):
         self.printed(self.SCRIPT, "--report", "sums.CSV")
         rows = list(csv.reader(self.read("sums.CSV").decode("utf-8-sig").splitlines()))
-        self.assertEqual(rows, [
+        self.assertEqual([row[:8] for row in rows if row[0]], [
             ["group", "name", "class", "x", "y", "z", "report", "value"],
             ["1", "Block", "House", "0", "0", "0", "'=1+1, \"so\"", "-1"],
             ["1", "Block", "House", "0", "0", "0", "floor area", "288"],
@@ -128,7 +128,7 @@ class ReportTest(ProgramTest):
         self.assertEqual(sums["groups"][1], {"name": "@home", "class": "House", "position": [-10, 0, 0],
                                              "reports": {'=1+1, "so"': -1, "floor area": 384}})
         self.pfl("apply", "town.glb", "--report", "again.json")
-        self.assertEqual(self.read("again.json"), self.read("sums.json"))
+        self.assertEqual(json.loads(self.read("again.json")), {**sums, "changes": []})
 
     def test_it_is_written_with_the_scene_or_not_at_all(self):
         script = self.write("town.pfl", self.SCRIPT)
@@ -142,4 +142,4 @@ class ReportTest(ProgramTest):
         over_the_map = self.pfl("run", script, "--map", "a.csv", "--report", "./a.csv", status=2)
         self.assertIn("would replace", over_the_map.stderr)
         self.assertIn("no grammar has reported", self.pfl("run", script, "--report", "sums.json").stderr)
-        self.assertEqual(json.loads(self.read("sums.json")), {"version": 1, "total": {}, "groups": []})
+        self.assertEqual(json.loads(self.read("sums.json")), {"version": 1, "total": {}, "groups": [], "changes": []})

@@ -51,6 +51,13 @@ class ProgramTest(unittest.TestCase):
         data = self.read(name)
         return json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
 
+    def glb_scene(self, name):
+        """All of the file but its list of the runs that made it."""
+        data, root = self.read(name), self.glb_json(name)
+        tags = root["asset"].pop("extras", {}).get("pfl", {})
+        tags.pop("made", None)
+        return root, {"version": 1, **tags}, data[20 + struct.unpack_from("<I", data, 12)[0]:]
+
     def pfl(self, *args, status=0, **options):
         options.setdefault("stdout", subprocess.PIPE)
         run = subprocess.run([PFL, *map(str, args)], stderr=subprocess.PIPE, timeout=120, **self.launch, **options)

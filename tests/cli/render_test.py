@@ -129,6 +129,12 @@ class Light(PictureTest):
             return ((self.drawn(YARD, *ABOVE, "--exposure", stops).at(0.5, 0.5)[1] / 255 + 0.055) / 1.055) ** 2.4
         self.assertAlmostEqual(linear(0) / linear(-2), 4, delta=0.2)
 
+    def test_the_fast_quality_shows_nearly_the_same(self):
+        view = ("--from", "5,1.6,4", "--at", "2,0.8,1.5")
+        best, fast = (self.drawn(ROOM, *view, "--quality", name, size="160x120").pixels for name in ("best", "fast"))
+        self.assertNotEqual(best, fast)
+        self.assertLess(sum(abs(a[1] - b[1]) for a, b in zip(best, fast)) / len(best), 4)
+
     def test_the_number_of_threads_changes_nothing(self):
         script = ROOM + """scene.add_light(Light(LightKind.Point, 9), vec3(3, 2, 3));
             scene.add(Window, sphere(0.5), at = vec3(2, 1, 3), material = Material(srgb(1, 1, 1, 0.5), 0, 0));"""

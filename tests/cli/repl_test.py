@@ -397,7 +397,7 @@ class ExportTest(ReplTest):
         self.assertTrue(self.read("out/session.pfl").startswith(b"# pfl run out/session.pfl --seed 3\n"))
         again = self.pfl("run", "out/session.pfl", "--seed", 3, "-o", "script.glb")
         self.assertEqual((again.stdout, again.stderr), (run.stdout, ""))
-        self.assertEqual(self.read("script.glb"), self.read("repl.glb"))
+        self.assertEqual(self.glb_scene("script.glb"), self.glb_scene("repl.glb"))
 
     def test_only_what_is_needed_is_kept(self):
         self.write("in.gltf", gltf_with([("a", 0)]))

@@ -72,7 +72,7 @@ class Examples(ProgramTest):
         self.write("in.gltf", gltf_with([("chair_A", 0), ("table", 2), ("chair_A", 4), ("SM_Chair_02", 6)]))
         self.pfl("apply", "in.gltf", "-o", "before.glb")
         self.pfl("apply", "in.gltf", "--use", ROOT / "examples/tidy.pfl", "-f", "mess_up(angle = 8)", "-o", "after.glb")
-        before, after = self.glb_json("before.glb"), self.glb_json("after.glb")
+        before, after = self.glb_scene("before.glb")[0], self.glb_scene("after.glb")[0]
         old_nodes, new_nodes = before.pop("nodes"), after.pop("nodes")
         self.assertEqual((before, old_nodes.pop(1)), (after, new_nodes.pop(1)))
         self.assertEqual(len({node["rotation"][1] for node in new_nodes}), 3)

@@ -35,7 +35,7 @@ class Marks(ProgramTest):
         calls = "vandalize(scene, 0); wet(scene, 0); dusty(scene, 0); scorch(scene, 0);"
         for name, script in (("before", ""), ("after", calls)):
             self.pfl("run", self.write("script.pfl", WALL + WINDOWS + YARD + script), "-o", f"{name}.glb")
-        self.assertTrue(self.read("before.glb") == self.read("after.glb"))
+        self.assertTrue(self.glb_scene("before.glb") == self.glb_scene("after.glb"))
 
     def test_graffiti_is_within_reach_and_more_keeps_less(self):
         less, more = (self.marks(WALL, f"vandalize(scene, {amount});") for amount in (0.3, 1))

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "compiler/cli/arguments.h"
+#include "compiler/cli/page_options.h"
 #include "compiler/cli/render_command.h"
 #include "compiler/repl/assistance.h"
 #include "runtime/base/progress.h"
@@ -111,6 +112,16 @@ void render(std::string_view argument, Desk& desk) {
   tell(desk, "saved " + printable(path.string()));
 }
 
+void view(std::string_view argument, Desk& desk) {
+  PageOptions page;
+  Options options;
+  page.declare(options);
+  parse_options(options, words_in(argument));
+  if (!desk.viewer)
+    desk.viewer = std::make_unique<viewer::Viewer>(viewer::Project{.limits = desk.session.budget.limits()}, page.port);
+  page.announce(*desk.viewer, desk.session.console);
+}
+
 void export_script(std::string_view argument, Desk& desk) {
   if (argument.empty()) {
     desk.session.console.print(desk.workspace.as_script("script.pfl"));
@@ -193,6 +204,7 @@ std::span<const Order> orders() {
       {"open", "SCENE", "Replace the scene by a .glb, .gltf or .obj file", Takes::File, open},
       {"save", "SCENE [--prune]", "Save the scene", Takes::File, save},
       {"render", "[PNG] [OPTION]...", "Save a picture, with the options of `pfl render`", Takes::File, render},
+      {"view", "[--port N] [--no-open]", "Show the scene in a browser, and keep that up to date", Takes::Word, view},
       {"export", "[SCRIPT]", "Write the entries that worked as a script", Takes::File, export_script},
       {"undo", "", "Take back the last entry that changed something", Takes::Word, undo},
       {"type", "EXPRESSION", "Give its type, and run nothing", Takes::Code, type},
@@ -245,6 +257,13 @@ Completions complete_path(std::string_view typed) {
 }
 
 }  // namespace
+
+void refresh_view(Desk& desk, const Scene*& shown) {
+  if (!desk.viewer || shown == &desk.workspace.scene() || !desk.workspace.understand_scene(desk.session.diagnostics))
+    return;
+  shown = &desk.workspace.scene();
+  desk.viewer->studio().show(*shown);
+}
 
 bool is_order(std::string_view entry) { return trim(entry).starts_with(':'); }
 

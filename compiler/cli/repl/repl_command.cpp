@@ -116,10 +116,11 @@ class ReplCommand final : public Command {
     budget.request_stop(StopReason::None);
     console_.emplace(as_json && (!is_start || input_ || script_));
     Diagnostics diagnostics;
-    Desk desk{workspace, {budget, *console_, diagnostics}, is_terminal_};
+    Desk desk{workspace, {budget, *console_, diagnostics}, is_terminal_, viewer_};
     try {
       const Deadline deadline(budget);
       job(desk);
+      refresh_view(desk, shown_);
     } catch (const std::exception&) {
       diagnostics.error({}, as_error(std::current_exception()));
     }
@@ -143,6 +144,8 @@ class ReplCommand final : public Command {
   repl::Settings settings_{.compiling = {.cache_folder = default_cache_folder()}};
   std::optional<Path> script_, input_;
   std::optional<Console> console_;
+  std::unique_ptr<viewer::Viewer> viewer_;
+  const Scene* shown_ = nullptr;
   bool is_terminal_ = ::isatty(STDIN_FILENO) && ::isatty(STDOUT_FILENO), has_quit_ = false;
 };
 

@@ -38,7 +38,8 @@ class Construction {
         models_(models),
         scene_classes_(scene_classes),
         skipped_levels_(group.has_class ? 1 : 0),
-        is_group_named_(group.is_named) {
+        is_group_named_(group.is_named),
+        note_rule_(group.note_rule) {
     open_.push_back({group.id, group.frame});
   }
 
@@ -102,6 +103,7 @@ class Construction {
     const ObjectId id = add_object(labels && labels->name ? *labels->name : *object.name, *object.made_class, frame,
                                    object.key, is_plain ? models_.model_of(object.shape) : no_id);
     if (labels) set_attributes(id, *labels);
+    if (note_rule_) note_rule_(id, object.rule);
     if (is_plain) return;
     open(id, frame);
     if (object.is_terminal) keep(object.shape);
@@ -178,6 +180,7 @@ class Construction {
   std::span<const ClassId> scene_classes_;
   std::uint32_t skipped_levels_;
   bool is_group_named_;
+  const std::function<void(ObjectId, std::uint32_t)>& note_rule_;
   std::vector<Open> open_;
   std::vector<Shown> kept_;
   std::vector<Surface> sheets_;

@@ -13,6 +13,8 @@ struct Group {
   bool has_class;
   /// Whether `spawn` was given its name.
   bool is_named;
+  /// Empty, or told the `place` of the production that has made each object.
+  std::function<void(ObjectId, std::uint32_t)> note_rule;
 };
 
 /// Adds the passage's objects below the group. `scene_classes` are by the index of a class of the program.

@@ -145,7 +145,7 @@ class Desk {
     const ClassInfo* made_class = step.made_class();
     const std::string* name = step.kind == Step::Kind::Start ? &step.generator.table->name : &made_class->name;
     return scribe_.write<NewObject>(step.level, std::forward<Shape>(shape), made_class, name, step.labels, step.key,
-                                    is_terminal);
+                                    is_terminal, step.rule);
   }
 
   void draw(const Step& step) {

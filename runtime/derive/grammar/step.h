@@ -29,6 +29,8 @@ struct Step {
   std::uint32_t depth = 0, level = 0;
   Kind kind = Kind::Start;
   SymbolId symbol = 0;
+  /// The `place` of the production that made it.
+  std::uint32_t rule = no_id;
   /// Empty, or a slot for the closure and then the symbol's parameters.
   std::vector<Slot> arguments;
   const Labels* labels = nullptr;

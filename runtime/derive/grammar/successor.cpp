@@ -69,8 +69,9 @@ void Successor::perform(Step& step, const Production& production) {
 }
 
 Step& Successor::add_step(Step::Kind kind, const Generator& generator, SymbolId symbol) {
-  Step& step = steps_.emplace_back(piece_, generator, keys_.next(), depth_, level_, kind, symbol, arguments_, nullptr,
-                                   sizeof(Step) + arguments_.size() * sizeof(Slot));
+  Step& step =
+      steps_.emplace_back(piece_, generator, keys_.next(), depth_, level_, kind, symbol, ledger_.rule.production->place,
+                          arguments_, nullptr, sizeof(Step) + arguments_.size() * sizeof(Slot));
   if (const Polyhedron* faces = piece_.form.faces.get(); faces && std::exchange(charged_faces_, faces) != faces)
     step.bytes += byte_size(*faces);
   ledger_.count(step);

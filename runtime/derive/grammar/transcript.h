@@ -33,6 +33,8 @@ struct NewObject {
   std::uint64_t key;
   /// Whether the shape is its geometry, and nothing is below it. Otherwise only the frame counts.
   bool is_terminal;
+  /// See `Step::rule`.
+  std::uint32_t rule;
 };
 
 struct Drawn {

@@ -111,6 +111,7 @@ Edges EdgeMap::of_triangle(std::uint32_t piece, std::uint32_t triangle) const {
 }
 
 Edges EdgeMap::around(const Lattice& lattice, const glm::ivec3& cell) const {
+  if (is_blind) return std::make_shared<const std::vector<Edge>>();
   return by_cell_.get({cell, lattice.level}, [&] {
     const Vec3 middle = lattice.middle(cell);
     const double reach = lattice.step * 0.867 + edge_reach;
@@ -185,7 +186,7 @@ void EdgeMap::Reader::fill(std::vector<Candidate>& candidates, const Spot& spot,
 }
 
 NearEdges EdgeMap::Reader::at(const Spot& spot) {
-  if (largest(map_.world_.pieces()[spot.facet->piece].box.size()) < spacing_) return {};
+  if (map_.is_blind || largest(map_.world_.pieces()[spot.facet->piece].box.size()) < spacing_) return {};
   if (triangle_ != spot.facet->triangle) fit_cells_to(*spot.facet);
   glm::ivec3 cell(0);
   for (int axis = 0; axis < 3; ++axis) {

@@ -39,6 +39,9 @@ class EdgeMap {
   /// At least those within `edge_reach` of the cell, in no fixed order.
   Edges around(const Lattice& lattice, const glm::ivec3& cell) const;
 
+  /// Whether it finds no edge anywhere.
+  bool is_blind = false;
+
   /// For one thread, and one piece.
   class Reader {
    public:

@@ -1,0 +1,1 @@
+pfl_layer(graph PUBLIC pfl_assist)

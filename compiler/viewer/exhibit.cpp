@@ -1,0 +1,64 @@
+#include "compiler/viewer/exhibit.h"
+
+#include "runtime/io/scene_file.h"
+#include "runtime/render/labelled_view.h"
+#include "runtime/render/stage.h"
+#include "runtime/scene/short_id.h"
+
+namespace pfl::viewer {
+namespace {
+
+/// Keeps the last file that is written to it.
+class OneFileInMemory final : public Files {
+ public:
+  std::string read(const Path& path, const Budget& budget) const override { return disk_files().read(path, budget); }
+  bool is_file(const Path& path) const override { return disk_files().is_file(path); }
+  Path resolve(const Path& path) const override { return disk_files().resolve(path); }
+  void write(std::span<const OutputFile> files) override {
+    bytes.clear();
+    for (const std::string_view piece : files.back().pieces) bytes += piece;
+  }
+
+  std::string bytes;
+};
+
+}  // namespace
+
+Exhibit::Exhibit(const Scene& start, const Limits& limits, std::shared_ptr<const void> source)
+    : source_(std::move(source)), budget(limits), scene(start) {
+  scene.set_budget(budget);
+}
+
+Exhibit::~Exhibit() = default;
+
+const std::string& Exhibit::glb() const {
+  const std::lock_guard lock(making_);
+  if (glb_.empty()) {
+    OneFileInMemory file;
+    Warnings ignored;
+    Scene shown = scene;
+    for (ObjectId id = 0; id < scene.id_count(); ++id)
+      if (!is_drawn(scene[id].role) && !scene[id].is_removed && scene[id].model != no_id)
+        shown.replace_model(id, no_id);
+    save_scene(shown, file, "scene.glb", {.merging = Merging::Always}, ignored);
+    glb_ = std::move(file.bytes);
+  }
+  return glb_;
+}
+
+ObjectId Exhibit::thing_at(Ray ray) const {
+  constexpr float least_alpha = 0.02F;
+  const std::lock_guard lock(making_);
+  if (!stage_) stage_ = std::make_unique<rendering::Stage>(scene, false);
+  ray.origin = stage_->from_scene(ray.origin * scene.metres_per_unit());
+  const std::optional<RayHit> hit = stage_->see(ray, least_alpha);
+  return hit ? whole_things(scene)[stage_->pieces()[hit->placement].object] : no_id;
+}
+
+ObjectId Exhibit::find(std::string_view id) const {
+  for (ObjectId one = 0; one < scene.id_count(); ++one)
+    if (!scene[one].is_removed && short_id(scene, one) == id) return one;
+  return no_id;
+}
+
+}  // namespace pfl::viewer
