@@ -53,6 +53,7 @@ class GraphCommand final : public Command {
       (problem.severity == Severity::Error ? diagnostics.error({}, "") : diagnostics.warning({}, "")) = problem;
     if (diagnostics.error_count() > 0) return false;
     std::vector<graph::Graph> graphs;
+    graphs.reserve(names_.size());
     for (const std::string& routine : names_) graphs.push_back(graph::graph_of(analysis, routine));
     for (const ast::Declaration* routine : graph::routines_in(analysis.script()))
       if (names_.empty() && graph::is_filter(*routine)) graphs.push_back(graph::graph_of(analysis, routine->name.text));

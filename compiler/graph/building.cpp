@@ -65,7 +65,7 @@ class Builder {
   }
 
   void declare(Block& block, const ast::Name& name, const Span& scope, std::string field) {
-    const tree::Local* local = meaning<tree::Local>(name.span);
+    const auto* local = meaning<tree::Local>(name.span);
     declare(block, {name.text, local ? local->type : nullptr, true, name.span, scope});
     if (!field.empty()) block.fields.push_back({std::move(field), name.span});
   }
@@ -92,11 +92,11 @@ class Builder {
 
   /// Nothing if the name is no variable that the graph shows.
   std::optional<Source> variable(const Span& name) {
-    if (const tree::Local* local = meaning<tree::Local>(name)) {
+    if (const auto* local = meaning<tree::Local>(name)) {
       const auto found = local->span.file == name.file ? variables_.find(local->span.begin) : variables_.end();
       return found == variables_.end() ? std::nullopt : std::optional(found->second);
     }
-    if (const tree::Global* one = meaning<tree::Global>(name)) return global(one->name, one->type, one->doc, name);
+    if (const auto* one = meaning<tree::Global>(name)) return global(one->name, one->type, one->doc, name);
     if (name.text() != "scene") return std::nullopt;
     if (variables_.contains(scene_key)) return variables_.at(scene_key);
     return global("scene", analysis_.session().types.any_object(), "The whole scene.", name);
@@ -218,7 +218,7 @@ class Builder {
   void describe_call(Block& block, const ast::Call& call) {
     const auto* member = call.callee->as<ast::Member>();
     const Span name = member ? member->name.span : call.callee->span;
-    const tree::Function* function = meaning<tree::Function>(name);
+    const auto* function = meaning<tree::Function>(name);
     if (!member && !call.callee->as<ast::Reference>()) {
       describe_code(block, block.node->span);
       return;
@@ -288,7 +288,10 @@ class Builder {
                           },
                           [&](const ast::Assign& form) { describe_assignment(step, form); },
                           [&](const ast::Query& form) {
-                            if (!form.body) return describe_code(step, node.span);
+                            if (!form.body) {
+                              describe_code(step, node.span);
+                              return;
+                            }
                             become(Kind::Loop, "for each");
                             add_input(step, "in", form.target);
                             declare(step, form.variable, form.target->span.just_after().to(node.span), "name");

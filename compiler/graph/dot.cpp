@@ -53,8 +53,8 @@ std::string label_of(const Block& block) {
   for (std::size_t index = 0; const Input& input : block.inputs) {
     std::string content = escaped(input.name);
     if (!input.is_wired)
-      content = input.value ? content + " = " + escaped(input.value->span.text())
-                            : faint(content + " = " + escaped(input.default_text.value_or("?")));
+      content += " = " + escaped(input.value ? input.value->span.text() : input.default_text.value_or("?"));
+    if (!input.is_wired && !input.value) content = faint(content);
     rows += row(fmt::format("in{}", index++), "left", content);
   }
   for (std::size_t index = 0; const Output& output : block.outputs)

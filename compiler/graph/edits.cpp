@@ -272,9 +272,8 @@ class Editor {
 
   void check_known(const Output& variable, std::size_t place) const {
     const std::vector<const Output*> known = variables_at(graph_, place);
-    const auto nearest =
-        std::find_if(known.rbegin(), known.rend(), [&](const Output* one) { return one->name == variable.name; });
-    if (nearest == known.rend() || *nearest != &variable)
+    const auto nearest = std::ranges::find(known, variable.name, &Output::name);
+    if (nearest == known.end() || *nearest != &variable)
       throw Error(fmt::format("`{}` is not known there", variable.name),
                   "a value can be used only by later steps, and that of a loop only within the loop");
   }

@@ -120,7 +120,7 @@ std::vector<const Output*> variables_at(const Graph& graph, std::size_t offset) 
   for (const Block& block : graph.blocks)
     for (const Output& output : block.outputs)
       if (output.is_variable && output.scope.begin <= offset && offset <= output.scope.end) found.push_back(&output);
-  std::ranges::stable_sort(found, {}, [](const Output* output) { return output->scope.begin; });
+  std::ranges::stable_sort(found, std::greater(), [](const Output* output) { return output->scope.begin; });
   return found;
 }
 
@@ -150,10 +150,10 @@ std::string placeholder(const Type* type, const Graph& graph, std::size_t offset
     case TypeKind::Class: return type->item()->classes.at(0)->parent ? type->item()->classes[0]->name : "Prop";
     case TypeKind::Object: {
       const std::vector<const Output*> variables = variables_at(graph, offset);
-      const auto nearest = std::find_if(variables.rbegin(), variables.rend(), [](const Output* output) {
+      const auto nearest = std::ranges::find_if(variables, [](const Output* output) {
         return output->type && output->type->is(TypeKind::Object) && output->declared.file;
       });
-      return nearest == variables.rend() ? "scene" : (*nearest)->name;
+      return nearest == variables.end() ? "scene" : (*nearest)->name;
     }
     default: return type && type->name == "Shape" ? "box(1, 1, 1)" : "0";
   }

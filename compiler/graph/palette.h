@@ -16,7 +16,7 @@ std::vector<Offer> palette(assist::Analysis& analysis);
 /// Those that a loop can ask for, by name.
 std::vector<std::string> class_names(assist::Analysis& analysis);
 
-/// The variables that hold at a place, the innermost last.
+/// The variables that hold at a place, the innermost first.
 std::vector<const Output*> variables_at(const Graph& graph, std::size_t offset);
 /// One that the file has nowhere yet.
 std::string unused_name(const SourceFile& file, const std::string& stem);

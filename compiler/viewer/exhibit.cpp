@@ -24,8 +24,8 @@ class OneFileInMemory final : public Files {
 
 }  // namespace
 
-Exhibit::Exhibit(const Scene& start, const Limits& limits, std::shared_ptr<const void> source)
-    : source_(std::move(source)), budget(limits), scene(start) {
+Exhibit::Exhibit(Scene start, const Limits& limits, std::shared_ptr<const void> source)
+    : source_(std::move(source)), budget(limits), scene(std::move(start)) {
   scene.set_budget(budget);
 }
 

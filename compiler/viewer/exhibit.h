@@ -16,8 +16,8 @@ namespace pfl::viewer {
 
 class Exhibit {
  public:
-  /// It copies the scene, and keeps `source` alive, which owns the budget that the scene was made with.
-  Exhibit(const Scene& start, const Limits& limits, std::shared_ptr<const void> source);
+  /// It keeps `source` alive, which owns the budgets that the scene was made with.
+  Exhibit(Scene start, const Limits& limits, std::shared_ptr<const void> source);
   Exhibit(const Exhibit&) = delete;
   Exhibit& operator=(const Exhibit&) = delete;
   ~Exhibit();

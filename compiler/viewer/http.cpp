@@ -25,15 +25,16 @@ struct Microhttpd {
   }
 
   void* library = ::dlopen("libmicrohttpd.so.12", RTLD_LAZY | RTLD_LOCAL);
-#define PFL_FIND(name) decltype(MHD_##name)* name = find<decltype(MHD_##name)>("MHD_" #name)
-  PFL_FIND(start_daemon);
-  PFL_FIND(stop_daemon);
-  PFL_FIND(lookup_connection_value);
-  PFL_FIND(create_response_from_buffer);
-  PFL_FIND(add_response_header);
-  PFL_FIND(queue_response);
-  PFL_FIND(destroy_response);
-#undef PFL_FIND
+  decltype(&MHD_start_daemon) start_daemon = find<decltype(MHD_start_daemon)>("MHD_start_daemon");
+  decltype(&MHD_stop_daemon) stop_daemon = find<decltype(MHD_stop_daemon)>("MHD_stop_daemon");
+  decltype(&MHD_lookup_connection_value) lookup_connection_value =
+      find<decltype(MHD_lookup_connection_value)>("MHD_lookup_connection_value");
+  decltype(&MHD_create_response_from_buffer) create_response_from_buffer =
+      find<decltype(MHD_create_response_from_buffer)>("MHD_create_response_from_buffer");
+  decltype(&MHD_add_response_header) add_response_header =
+      find<decltype(MHD_add_response_header)>("MHD_add_response_header");
+  decltype(&MHD_queue_response) queue_response = find<decltype(MHD_queue_response)>("MHD_queue_response");
+  decltype(&MHD_destroy_response) destroy_response = find<decltype(MHD_destroy_response)>("MHD_destroy_response");
 };
 
 const Microhttpd& mhd() {
@@ -114,16 +115,17 @@ HttpServer::HttpServer(int port, Handler handler)
 void HttpServer::start() {
   constexpr unsigned most_connections = 128;
   constexpr unsigned idle_seconds = 120;
-  daemon_ = mhd().start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr,
-                               nullptr, answer, &handler_, MHD_OPTION_LISTEN_SOCKET, socket_,
-                               MHD_OPTION_NOTIFY_COMPLETED, forget, nullptr, MHD_OPTION_CONNECTION_LIMIT,
-                               most_connections, MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds, MHD_OPTION_END);
-  if (!daemon_) fail("cannot start the server for the page");
+  MHD_Daemon* daemon = mhd().start_daemon(
+      MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr, nullptr, answer,
+      &handler_, MHD_OPTION_LISTEN_SOCKET, socket_, MHD_OPTION_NOTIFY_COMPLETED, forget, nullptr,
+      MHD_OPTION_CONNECTION_LIMIT, most_connections, MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds, MHD_OPTION_END);
+  if (!daemon) fail("cannot start the server for the page");
+  daemon_ = std::shared_ptr<MHD_Daemon>(daemon, mhd().stop_daemon);
 }
 
 HttpServer::~HttpServer() {
   // The daemon closes the socket.
-  daemon_ ? mhd().stop_daemon(static_cast<MHD_Daemon*>(daemon_)) : void(::close(socket_));
+  if (!daemon_) ::close(socket_);
 }
 
 }  // namespace pfl::viewer

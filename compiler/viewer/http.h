@@ -41,7 +41,8 @@ class HttpServer {
  private:
   Handler handler_;
   int socket_, port_ = 0;
-  void* daemon_ = nullptr;
+  /// Stops when it is released.
+  std::shared_ptr<void> daemon_;
 };
 
 }  // namespace pfl::viewer

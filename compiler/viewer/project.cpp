@@ -127,7 +127,7 @@ std::string command_line(const Project& project, const Path& saved, const Wishes
   for (const std::string& what : guidance.only) add("--only", what);
   for (const std::string& what : guidance.except) add("--except", what);
   if (wishes.seed != 0) add("--seed", std::to_string(static_cast<std::int64_t>(wishes.seed)));
-  for (const auto& [name, value] : wishes.settings) add("--set", name + "=" + value);
+  for (const auto& [name, value] : wishes.settings) add("--set", fmt::format("{}={}", name, value));
   return line + " -o out.glb";
 }
 

@@ -37,7 +37,7 @@ std::vector<std::pair<std::string, std::string>> Staging::settings() const {
 }
 
 Take Staging::prepare() const {
-  Take take{std::make_shared<Exhibit>(backdrop->scene, project->limits, backdrop)};
+  Take take{std::make_shared<Exhibit>(backdrop->scene, project->limits, std::make_shared<const Staging>(*this))};
   if (project->input) take.scene->loaded_count = backdrop->scene.id_count();
   return take;
 }

@@ -92,9 +92,10 @@ std::string filters_of(const ChangeRow& row) {
 
 std::string lines_of(const ChangeRow& row) {
   return without_repeats(row, [](const Authors& authors) {
-    const auto own = std::find_if(authors.rbegin(), authors.rend(),
-                                  [](const Author& author) { return author.file.ends_with(".pfl"); });
-    return own == authors.rend() ? std::string() : fmt::format("{}:{}", own->file, own->line);
+    std::string innermost;
+    for (const Author& author : authors)
+      if (author.file.ends_with(".pfl")) innermost = fmt::format("{}:{}", author.file, author.line);
+    return innermost;
   });
 }
 

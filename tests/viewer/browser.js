@@ -82,6 +82,7 @@ export class Session {
         request.url().startsWith("data:") ||
         this.faults.push(request.url()),
     );
+    this.page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
     await this.page.goto(address);
     return this.page;
   }

@@ -161,7 +161,7 @@ class BatchCommand final : public Command {
       if (option.names == "--quality") option.help = "Best has finer light, in four times the time (default: fast)";
       option.store = [this, name = option.names, store = option.store](Text text) {
         store(text);
-        options_hash_ += hash_text(name + "=" + text);
+        options_hash_ += hash_combine(hash_text(name), hash_text(text));
       };
       options.add({}, {}, {}, {}) = std::move(option);
     }
