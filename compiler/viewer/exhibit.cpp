@@ -1,12 +1,18 @@
 #include "compiler/viewer/exhibit.h"
 
+#include <algorithm>
+
 #include "runtime/io/scene_file.h"
 #include "runtime/render/labelled_view.h"
 #include "runtime/render/stage.h"
+#include "runtime/render/viewpoints.h"
+#include "runtime/scene/details.h"
 #include "runtime/scene/short_id.h"
 
 namespace pfl::viewer {
 namespace {
+
+constexpr float least_alpha = 0.02F;
 
 /// Keeps the last file that is written to it.
 class OneFileInMemory final : public Files {
@@ -46,13 +52,36 @@ const std::string& Exhibit::glb() const {
   return glb_;
 }
 
-ObjectId Exhibit::thing_at(Ray ray) const {
-  constexpr float least_alpha = 0.02F;
-  const std::lock_guard lock(making_);
+const rendering::Stage& Exhibit::stage() const {
   if (!stage_) stage_ = std::make_unique<rendering::Stage>(scene, false);
-  ray.origin = stage_->from_scene(ray.origin * scene.metres_per_unit());
-  const std::optional<RayHit> hit = stage_->see(ray, least_alpha);
-  return hit ? whole_things(scene)[stage_->pieces()[hit->placement].object] : no_id;
+  return *stage_;
+}
+
+ObjectId Exhibit::thing_at(Ray ray) const {
+  const std::lock_guard lock(making_);
+  ray.origin = stage().from_scene(ray.origin * scene.metres_per_unit());
+  const std::optional<RayHit> hit = stage().see(ray, least_alpha);
+  return hit ? whole_things(scene)[stage().pieces()[hit->placement].object] : no_id;
+}
+
+Json Exhibit::first_view() const {
+  const std::lock_guard lock(making_);
+  if (stage().pieces().empty()) return {};
+  RenderSettings settings{.size = {1100, 900}, .is_fast = true};
+  const auto camera = std::ranges::find_if(scene.cameras, [this](const auto& one) {
+    return !scene[one.first].is_removed && !orthographic_height(one.second);
+  });
+  if (camera != scene.cameras.end()) settings.view = CameraView{camera->first};
+  const Viewpoint chosen = rendering::choose_viewpoint(stage(), settings);
+  // The camera turns about what is ahead of it, as far off as the middle of the stage, which is its origin.
+  const Vec3 ahead = -chosen.axes[2];
+  const double distance = std::max(-glm::dot(chosen.position, ahead), 0.3) * stage().metres();
+  const Vec3 from = stage().to_scene(chosen).position;
+  const auto point = [this](const Vec3& metres) {
+    const Vec3 units = metres / scene.metres_per_unit();
+    return Json::Array{units.x, units.y, units.z};
+  };
+  return Json::Object{{"from", point(from)}, {"at", point(from + ahead * distance)}, {"fov", chosen.field_of_view}};
 }
 
 ObjectId Exhibit::find(std::string_view id) const {

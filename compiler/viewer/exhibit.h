@@ -27,6 +27,9 @@ class Exhibit {
   const std::string& glb() const;
   /// The thing that a camera sees along a ray, which is in the units of that file. `no_id` if there is none.
   ObjectId thing_at(Ray ray) const;
+  /// Where to stand at first, in those units: at the scene's first camera, or as `pfl render` would. Null if it is
+  /// empty.
+  Json first_view() const;
   /// By its short id. `no_id` if there is none.
   ObjectId find(std::string_view id) const;
 
@@ -43,6 +46,9 @@ class Exhibit {
   std::size_t loaded_count = 0;
 
  private:
+  /// Needs the lock.
+  const rendering::Stage& stage() const;
+
   mutable std::mutex making_;
   mutable std::string glb_;
   mutable std::unique_ptr<rendering::Stage> stage_;

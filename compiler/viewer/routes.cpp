@@ -98,6 +98,10 @@ std::optional<Response> Routes::get(const Request& request, std::string_view nam
     const auto& exhibit = name == "scene.glb" ? display.scene : display.before;
     return exhibit ? std::optional(Response{200, glb_type, exhibit->glb()}) : std::nullopt;
   }
+  if (name == "first_view") {
+    const Display display = studio_.display();
+    return Response{.body = (display.scene ? display.scene->first_view() : Json()).to_text()};
+  }
   if (name == "tile.glb")
     return Response{200, glb_type,
                     studio_.tile(read_tile(request.query("tile").value_or(""), project.tile_size))->glb()};

@@ -71,6 +71,14 @@ class Running(ViewTest):
         self.assertEqual((display["scene"], display["messages"]), (1, []))
         self.assertEqual(page.post("object", origin=[3.5, 5, 0.5], **DOWN)["size"], [4, 1, 1])
 
+    def test_the_first_view_is_that_of_the_scenes_camera_or_inside_a_room(self):
+        page = self.view(self.write("room.pfl", "import std.rooms; furnish(scene.add_room(Kitchen, floor_of(5, 4)));"))
+        revision = page.settled()["revision"]
+        self.assertTrue(all(0 < place < end for place, end in zip(page.get("first_view")["from"], [5, 2.7, 4])))
+        self.write("room.pfl", BOX + "scene.add_camera(vec3(1, 2, 9), towards = vec3(0));")
+        page.settled(revision)
+        self.assertEqual([round(place, 6) for place in page.get("first_view")["from"]], [1, 2, 9])
+
     def test_imports_and_the_input_are_watched(self):
         self.write("lib.pfl", "pub const WORD = 1;")
         self.write("in.gltf", gltf_with([("Chair", 0)]))

@@ -62,6 +62,13 @@ export interface Display {
   wishes: Wishes;
 }
 
+export interface View {
+  from: Point;
+  at: Point;
+  /** Vertical, in degrees. */
+  fov: number;
+}
+
 export interface Mention {
   id: string;
   name: string;

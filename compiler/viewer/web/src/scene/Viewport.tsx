@@ -2,7 +2,7 @@
 import { type MouseEvent, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 
 import type { Pick } from "../panels/Inspector";
-import { type Display, type Facts, textOf } from "../protocol";
+import { type Display, type Facts, get, textOf, type View } from "../protocol";
 import { Notify } from "../state";
 import { dispose, loadModel, type Model } from "./models";
 import { Stage } from "./stage";
@@ -10,15 +10,18 @@ import { World } from "./world";
 
 interface Loaded {
   model?: Model;
+  /** Of the first that is not empty. */
+  view?: View;
   revision: number;
 }
 
 /** Loads one scene at a time, and then the newest, so that each that arrives is shown while a slider is dragged. */
-function useModel(address: string, revision: number): Loaded {
+function useModel(address: string, revision: number, choosesView = false): Loaded {
   const notify = useContext(Notify);
   const [loaded, setLoaded] = useState<Loaded>({ revision: 0 });
   const [isLoading, setLoading] = useState(false);
   const wanted = useRef(revision);
+  const needsView = useRef(choosesView);
   useEffect(() => {
     wanted.current = revision;
     if (isLoading || revision === loaded.revision) return;
@@ -27,8 +30,13 @@ function useModel(address: string, revision: number): Loaded {
       return;
     }
     setLoading(true);
-    loadModel(address)
-      .then((model) => (wanted.current === 0 ? dispose(model.root) : setLoaded({ model, revision })))
+    const asked = needsView.current ? get<View | null>("first_view").catch(() => null) : null;
+    Promise.all([loadModel(address), asked])
+      .then(([model, view]) => {
+        if (model.triangles > 0) needsView.current = false;
+        if (wanted.current === 0) dispose(model.root);
+        else setLoaded({ model, view: view ?? undefined, revision });
+      })
       .catch((error: unknown) => {
         notify(`The scene cannot be shown: ${textOf(error)}`, true);
         setLoaded((old) => ({ ...old, revision }));
@@ -79,7 +87,7 @@ export function Viewport({ display, compares, selected, onPick, children }: Prop
   const [drawn, setDrawn] = useState({ revision: 0, triangles: 0, camera: "", tiles: [] as string[] });
   const pressed = useRef({ x: 0, y: 0 });
   const tileSize = display.tile_size;
-  const after = useModel("scene.glb", tileSize ? 0 : display.scene);
+  const after = useModel("scene.glb", tileSize ? 0 : display.scene, true);
   const before = useModel("before.glb", compares ? display.before : 0);
   const isWiping = before.model !== undefined;
 
@@ -93,8 +101,8 @@ export function Viewport({ display, compares, selected, onPick, children }: Prop
     }
   }, []);
   useEffect(() => {
-    if (after.model) stage?.show(stage.after, after.model);
-  }, [stage, after.model]);
+    if (after.model) stage?.show(stage.after, after.model, after.view);
+  }, [stage, after.model, after.view]);
   useEffect(() => stage?.show(stage.before, before.model), [stage, before.model]);
   useEffect(() => stage?.play(plays ? after.model : undefined), [stage, after.model, plays]);
   useEffect(() => stage?.setWipe(isWiping ? wipe : undefined), [stage, isWiping, wipe]);

@@ -1,5 +1,6 @@
 // A scene under a sky, with a sun whose shadows are drawn only when something has changed.
 import {
+  type Camera,
   CanvasTexture,
   DirectionalLight,
   EquirectangularReflectionMapping,
@@ -41,16 +42,23 @@ sky.mapping = EquirectangularReflectionMapping;
 export class Daylight {
   readonly scene = new Scene();
   readonly content = new Group();
-  private readonly sun = new DirectionalLight("#fff3e0", 2.6);
+  private readonly sun = new DirectionalLight("#fff3e0", 2.2);
+  /** It casts no shadow, and so lights a room and the side that the sun does not reach. */
+  private readonly lamp = new DirectionalLight("#ffffff", 1);
 
   constructor() {
     this.scene.background = backdrop;
     this.scene.environment = sky;
-    this.scene.environmentIntensity = 0.7;
+    this.scene.environmentIntensity = 0.62;
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(2048);
     this.sun.shadow.autoUpdate = false;
-    this.scene.add(this.sun, this.sun.target, this.content);
+    this.scene.add(this.sun, this.sun.target, this.lamp, this.content);
+  }
+
+  /** From above the viewer's left shoulder. */
+  lightFor(camera: Camera): void {
+    this.lamp.position.set(-0.45, 0.3, 0.85).applyQuaternion(camera.quaternion);
   }
 
   shadeAround({ center, radius }: Sphere): void {

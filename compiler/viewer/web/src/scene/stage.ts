@@ -20,7 +20,7 @@ import {
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-import type { Outline } from "../protocol";
+import type { Outline, View } from "../protocol";
 import { Daylight, HORIZON } from "./daylight";
 import { dispose, type Model } from "./models";
 
@@ -90,8 +90,8 @@ export class Stage {
     this.renderer.dispose();
   }
 
-  /** The camera stays where it is, unless nothing has been shown yet. */
-  show(side: Daylight, model?: Model): void {
+  /** The camera stays where it is, unless nothing has been shown yet. It then takes the view, or else frames all. */
+  show(side: Daylight, model?: Model, view?: View): void {
     this.retired.push(...side.content.children);
     side.content.clear();
     if (model) side.content.add(model.root);
@@ -99,8 +99,19 @@ export class Stage {
     const box = new Box3().setFromObject(this.after.content).expandByObject(this.before.content);
     if (!box.isEmpty()) box.getBoundingSphere(this.extent);
     for (const one of [this.after, this.before]) one.shadeAround(this.extent);
-    if (!this.hasFramed && !box.isEmpty() && side === this.after) this.frame();
+    if (!this.hasFramed && !box.isEmpty() && side === this.after) {
+      if (view) this.standAt(view);
+      else this.frame();
+    }
     this.draw();
+  }
+
+  private standAt({ from, at, fov }: View): void {
+    this.camera.position.set(...from);
+    this.camera.fov = fov;
+    this.target.set(...at);
+    this.hasFramed = true;
+    this.orbit.update();
   }
 
   /** For an endless world, which has no extent. Beyond `sight` it fades into the sky. */
@@ -128,7 +139,9 @@ export class Stage {
     const backwards = this.camera.position.clone().sub(this.target).normalize();
     const narrowness = Math.max(1, this.canvas.clientHeight / this.canvas.clientWidth);
     this.target.copy(center);
-    this.camera.position.copy(center).addScaledVector(backwards, 2.6 * narrowness * (radius || 1));
+    this.camera.position
+      .copy(center)
+      .addScaledVector(backwards, (narrowness * (radius || 1)) / Math.sin((this.camera.fov * Math.PI) / 360));
     this.hasFramed = true;
     this.orbit.update();
   }
@@ -232,6 +245,7 @@ export class Stage {
     ] as const) {
       if (left === right) continue;
       this.renderer.setScissor(left, 0, right - left, height);
+      side.lightFor(this.camera);
       this.renderer.render(side.scene, this.camera);
     }
     this.renderer.setScissorTest(false);
