@@ -129,6 +129,8 @@ class BodyChecker {
 
   // calls.cpp
   bool is_checked_last(const ast::Node& node);
+  /// Of a closure or a function's name. Null for one that is left out, and none if overloads or generics leave it open.
+  std::vector<const Type*> written_parameters(const ast::Node& function);
   /// For an editor, checks an argument that an error has kept from being checked, without a message.
   void look_into(const ast::Node& argument, const std::function<void()>& check_it);
   ExprPtr call_value(ExprPtr callee, std::vector<Argument> arguments, const Span& span);

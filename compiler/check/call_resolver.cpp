@@ -170,9 +170,24 @@ Bindings CallResolver::bind(const Reading& reading) const {
     const bool is_wrapped =
         expected_->is(Optional) && !function.result->is(Optional) && !function.result->is(Parameter);
     hinted.learn(types_, function.result, is_wrapped ? expected_->item() : expected_, !function.changes_first);
-    if (rank(reading, hinted)) return hinted;
+    if (rank(reading, hinted) && !overrules_written_type(reading, widened, hinted)) return hinted;
   }
   return rank(reading, widened) ? widened : from_arguments(false);
+}
+
+bool CallResolver::overrules_written_type(const Reading& reading, const Bindings& plain, const Bindings& hinted) const {
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    const Type* signature = reading.pattern(i)->is(Optional) ? reading.pattern(i)->item() : reading.pattern(i);
+    if (arguments_[i].value || !signature->is(Function) || !signature->mentions(Parameter)) continue;
+    const std::vector<const Type*> written = checker_.written_parameters(*arguments_[i].syntax);
+    for (std::size_t j = 0; j < std::min(written.size(), signature->parameters().size()); ++j) {
+      const Type* pattern = signature->parameters()[j];
+      if (written[j] && plain.apply(types_, pattern) == written[j] &&
+          !is_subtype(hinted.apply(types_, pattern), written[j]))
+        return true;
+    }
+  }
+  return false;
 }
 
 std::optional<CallResolver::Rank> CallResolver::rank(const Reading& reading, const Bindings& bindings) const {

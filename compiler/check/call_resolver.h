@@ -43,6 +43,8 @@ class CallResolver {
   void check_plain_argument(std::size_t index, const std::vector<Reading>& readings);
   bool accepts_first(const tree::Function& function) const;
   Bindings bind(const Reading& reading) const;
+  /// Whether `hinted` changes the type of a closure's or a function's parameter that `plain` has as it is written.
+  bool overrules_written_type(const Reading& reading, const Bindings& plain, const Bindings& hinted) const;
   std::optional<Rank> rank(const Reading& reading, const Bindings& bindings) const;
   const Reading* pick(const std::vector<Reading>& readings);
   ExprPtr report_no_overload(const std::vector<Candidate>& candidates);

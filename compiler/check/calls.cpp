@@ -10,6 +10,12 @@ using enum TypeKind;
 
 namespace {
 
+/// The function that a name means whatever its arguments are, if there is one.
+const tree::Function* only_meaning(const std::vector<Candidate>& candidates) {
+  const bool is_nearest = candidates.size() == 1 || candidates[1].distance > candidates[0].distance;
+  return is_nearest && candidates[0].function->type_parameters.empty() ? candidates[0].function : nullptr;
+}
+
 /// As far as is known before the arguments are checked. A closure shadows only the overloads that it stands in for.
 bool may_take(const Type* function, const std::vector<Argument>& arguments) {
   if (!function->is(Function)) return true;
@@ -128,6 +134,17 @@ bool BodyChecker::is_checked_last(const ast::Node& node) {
          !session_.symbols.find_functions(path->lookup, path->name.text).empty();
 }
 
+std::vector<const Type*> BodyChecker::written_parameters(const ast::Node& function) {
+  std::vector<const Type*> types;
+  if (const auto* closure = function.as<ast::Closure>()) {
+    for (const ast::Parameter& one : closure->parameters) types.push_back(one.type ? resolve(*one.type) : nullptr);
+  } else if (const auto path = as_path(function)) {
+    if (const tree::Function* meant = only_meaning(session_.symbols.find_functions(path->lookup, path->name.text)))
+      for (const auto& one : meant->parameters) types.push_back(one.local->type);
+  }
+  return types;
+}
+
 ExprPtr BodyChecker::check_function_value(const ast::Node& node, const ExpectedFunction* expected) {
   const auto* closure = node.as<ast::Closure>();
   return closure ? check_closure(node, *closure, expected) : wrap_function(*as_path(node), expected);
@@ -171,14 +188,12 @@ ExprPtr BodyChecker::make_closure(const Span& span, const Type* result,
 ExprPtr BodyChecker::wrap_function(const Path& path, const ExpectedFunction* expected) {
   const ast::Name& name = path.name;
   const std::vector<Candidate> candidates = session_.symbols.find_functions(path.lookup, name.text);
-  const tree::Function& nearest = *candidates[0].function;
-  if (candidates.size() == 1) session_.note(name, &nearest);
+  if (candidates.size() == 1) session_.note(name, candidates[0].function);
   std::vector<const Type*> parameters;
   if (expected && std::ranges::count(expected->parameters, nullptr) == 0) {
     parameters = expected->parameters;
-  } else if ((candidates.size() == 1 || candidates[1].distance > candidates[0].distance) &&
-             nearest.type_parameters.empty()) {
-    for (const auto& parameter : nearest.parameters) parameters.push_back(parameter.local->type);
+  } else if (const tree::Function* meant = only_meaning(candidates)) {
+    for (const auto& parameter : meant->parameters) parameters.push_back(parameter.local->type);
   } else {
     return error(
         name.span, fmt::format("`{}` is a function for several types, and nothing here says which is meant", name.text),
