@@ -1,6 +1,6 @@
 find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 if(LLVM_VERSION VERSION_LESS 19)
-  message(FATAL_ERROR "PFL needs LLVM 19, but found ${LLVM_VERSION}. Set LLVM_DIR to the folder of its LLVMConfig.cmake.")
+  message(FATAL_ERROR "PFL needs LLVM 19 or later, but found ${LLVM_VERSION}. Set LLVM_DIR to the folder of its LLVMConfig.cmake.")
 endif()
 # The static components, as the shared library would triple the start-up time.
 llvm_map_components_to_libnames(llvm_libraries orcjit passes nativecodegen)

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/IR/Verifier.h>
@@ -57,7 +58,11 @@ struct GroupCode {
   GroupCode(const UnitPlan& plan, const UnitGroup& group, bool keeps_names)
       : machine(host_machine(group[0]->effort)), code(is_optimised(*group[0]) ? "optimised" : "translated", context) {
     context.setDiscardValueNames(!keeps_names);
+#if LLVM_VERSION_MAJOR >= 21
+    code.setTargetTriple(machine->getTargetTriple());
+#else
     code.setTargetTriple(machine->getTargetTriple().str());
+#endif
     code.setDataLayout(machine->createDataLayout());
     ModuleEmitter emitter(plan, group, code);
     BatchEmitter batches(emitter, code, lane_count(*machine));
