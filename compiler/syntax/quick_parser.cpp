@@ -71,10 +71,9 @@ class Memory {
       : network_(network), roots_(network.getNumberOfDecisions()), states_(network.states.size()) {
     if (network.maxTokenType >= max_token_types) throw InternalError("the grammar has too many types of token");
     for (const antlr4::atn::ATNState* state : network.states)
-      if (state && !state->transitions.empty() &&
-          state->transitions[0]->getSerializationType() == antlr4::atn::Transition::RULE)
-        states_[state->stateNumber].after_call =
-            static_cast<const antlr4::atn::RuleTransition*>(state->transitions[0])->followState->stateNumber;
+      if (state && !state->transitions.empty())
+        if (const auto* call = dynamic_cast<const antlr4::atn::RuleTransition*>(std::to_address(state->transitions[0])))
+          states_[state->stateNumber].after_call = call->followState->stateNumber;
   }
 
   void study(std::size_t number, State& state) {

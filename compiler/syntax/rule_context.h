@@ -26,7 +26,8 @@ class RuleNode : public antlr4::ParserRuleContext {
     return all;
   }
 
-  antlr4::tree::TerminalNode* getToken(std::size_t type, std::size_t index) override {
+  // NOLINTNEXTLINE(modernize-use-override): it is virtual only in ANTLR's older runtimes.
+  antlr4::tree::TerminalNode* getToken(std::size_t type, std::size_t index) {
     for (Child* child : children)
       if (Terminal* terminal = as_terminal(child); terminal && terminal->getSymbol()->getType() == type && index-- == 0)
         return terminal;
