@@ -33,7 +33,8 @@ if(PFL_SANITIZE)
   add_link_options(-fsanitize=${PFL_SANITIZE})
 endif()
 if(PFL_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # A fuzzer keeps the input and goes on, so that one shallow fault does not hide the rest.
+  add_compile_options(-fsanitize=fuzzer-no-link -fsanitize-recover=undefined)
 endif()
 
 add_library(pfl_options INTERFACE)
@@ -41,6 +42,8 @@ target_include_directories(pfl_options INTERFACE ${PROJECT_SOURCE_DIR})
 # A fused multiply-add rounds differently, and results must not depend on the CPU.
 target_compile_options(pfl_options INTERFACE -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                        $<$<BOOL:${PFL_WARNINGS_AS_ERRORS}>:-Werror>)
+# Clang finds a deprecated call inside GCC 12's own std::stable_sort, and cannot vectorise instrumented loops.
+target_compile_options(pfl_options INTERFACE "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations;-Wno-pass-failed>")
 
 # Makes the sources of the current folder the library pfl_NAME. PUBLIC and PRIVATE list what it links.
 function(pfl_layer name)

@@ -10,7 +10,7 @@ BUILD = cmake --build build --parallel $(JOBS)
 DEMO = build/demo
 VIEW = --camera pavement --size 900x720
 
-.PHONY: all demo test vscode lint format clean
+.PHONY: all demo test bench fuzz vscode lint format clean
 .NOTPARALLEL:
 
 all:
@@ -33,6 +33,23 @@ test:
 	$(CONFIGURE) -DPFL_BUILD_TESTS=ON $(CMAKE_FLAGS)
 	$(BUILD)
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(JOBS)
+
+# BENCH names some workloads, or has --quick. The peers are in ../shared, where that is beside the checkout.
+bench:
+	@.ci/install_packages build bench
+	$(CONFIGURE) $(CMAKE_FLAGS)
+	$(BUILD) --target pfl
+	python3 -B tests/bench/suite.py build/pfl $(BENCH)
+	if [ -x ../shared/bench/run.py ] && [ -z "$(BENCH)" ]; then ../shared/bench/run.py build/pfl; fi
+
+# FUZZ names some targets, or has --seconds N for each.
+fuzz:
+	@.ci/install_packages build test fuzz
+	$(CONFIGURE) $(CMAKE_FLAGS)
+	$(BUILD) --target pfl
+	CC=clang-22 CXX=clang++-22 cmake -S . -B build-fuzz -G Ninja -DPFL_SANITIZE=address,undefined -DPFL_FUZZ=ON
+	cmake --build build-fuzz --parallel $(JOBS) --target fuzzer
+	python3 -B tests/fuzz/fuzz.py build/pfl build-fuzz --jobs $(JOBS) $(FUZZ)
 
 vscode:
 	@.ci/install_packages node

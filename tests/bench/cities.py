@@ -4,13 +4,13 @@
 Each is the least of two runs, of which the first may have to compile. Exits 1 if one misses its limit.
 """
 import json
-import os
 import random
 import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import measure
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 ZONES = """zone,front,side,rear,max_height,front_plane,side_plane,coverage,far
@@ -26,11 +26,8 @@ def cost(*command: str | Path, runs: int = 2, clear: Path | None = None) -> tupl
     for _ in range(runs):
         if clear:
             shutil.rmtree(clear, ignore_errors=True)
-        start = time.perf_counter()
-        _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, command[0], list(map(str, command))), 0)
-        if status != 0:
-            sys.exit(f"failed: {command}")
-        costs.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
+        seconds, _, mib = measure(command)
+        costs.append((seconds, mib))
     return min(costs)
 
 

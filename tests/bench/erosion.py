@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """erosion.py PFL: the time and peak memory of each step from relief to water, as the least of three runs."""
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import measure
 
 SCRIPT = "import std.terrain;\nparam side: int = 2;\nlet cell = 4096 / side;\nassert(%s.cell > 0);\n"
 NOISE = "noise_terrain(side, cell = cell)"
@@ -18,14 +17,6 @@ CASES = {
 }
 
 
-def measure(command: list[str]) -> tuple[float, float, int]:
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed")
-    return usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss // 1024
-
-
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -34,9 +25,8 @@ def main() -> None:
         for name, expression in CASES.items():
             script.write_text(SCRIPT % expression)
             for side in (1024, 2048):
-                runs = [measure([sys.argv[1], "run", str(script), "--set", f"side={side}"]) for _ in range(3)]
-                processor, wall, memory = map(min, zip(*runs))
-                print(f"{name}, {side} a side: {processor:.2f} s of processor time, {wall:.2f} s, {memory} MiB")
+                wall, processor, memory = measure([sys.argv[1], "run", script, "--set", f"side={side}"], runs=3)
+                print(f"{name}, {side} a side: {processor:.2f} s of processor time, {wall:.2f} s, {memory:.0f} MiB")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """life.py PFL: Life with a script's own rule on one thread, against life.cpp at -O2. Processor time, least of five."""
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measuring import measure
 
 SCRIPT = """
 import std.automata;
@@ -19,18 +20,9 @@ print(round(start.evolved(rule, steps, wrap = true).mean() * side * side));
 CASES = [(1024, 500), (64, 100_000)]
 
 
-def used() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def timed(command: list[str]) -> tuple[float, str]:
-    runs = []
-    for _ in range(5):
-        start = used()
-        printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-        runs.append((used() - start, printed.strip()))
-    return min(runs)
+    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return measure(command, runs=5).processor_seconds, printed.strip()
 
 
 def main() -> None:

@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """modules.py PFL: the processor time to build a library with a large asset, and to use it, as the least of five."""
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measuring import measure
 
 FILTER = """
 pub filter wear_%d(target: Object, amount: float = 0.5 in 0..=1) {
@@ -13,18 +13,6 @@ pub filter wear_%d(target: Object, amount: float = 0.5 in 0..=1) {
 }
 """
 ASSET_MEGABYTES = 20
-
-
-def used() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def seconds(command: list[str], folder: Path) -> float:
-    start = used()
-    subprocess.run(command, check=True, cwd=folder, stdout=subprocess.DEVNULL,
-                   env={**os.environ, "PFL_CACHE": str(folder / "cache")})
-    return used() - start
 
 
 def main() -> None:
@@ -40,8 +28,9 @@ def main() -> None:
         for kind in ["pfl", "pflm"]:
             (folder / f"use_{kind}.pfl").write_text(f'import "lib.{kind}"; wear_7(scene, 0);')
         print(f"100 filters and {ASSET_MEGABYTES} MB of assets")
+        environment = {**os.environ, "PFL_CACHE": str(folder / "cache")}
         for words in ["build lib.pfl", "inspect lib.pflm", "run use_pfl.pfl", "run use_pflm.pfl"]:
-            print(f"pfl {words}: {min(seconds([pfl, *words.split()], folder) for _ in range(5)):.3f} s")
+            print(f"pfl {words}: {measure([pfl, *words.split()], 5, folder, environment).processor_seconds:.3f} s")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """scatter.py PFL: the processor time that 100,000 points add to a run, as the least of five."""
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measuring import measure
 
 SCRIPT = """
 param count: int = 0;
@@ -19,15 +19,8 @@ CASES = {
 }
 
 
-def used() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def seconds(pfl: str, script: Path, count: int) -> float:
-    start = used()
-    subprocess.run([pfl, "run", script, "--set", f"count={count}"], check=True)
-    return used() - start
+    return measure([pfl, "run", script, "--set", f"count={count}"]).processor_seconds
 
 
 def main() -> None:

@@ -3,12 +3,11 @@
 
 Exits 1 if 1024 x 1024 takes 10 s or 1 GiB, or if four times the cells take more than five times the processor time.
 """
-import os
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
+
+from measuring import Cost, measure
 
 SCRIPT = """
 import std.terrain;
@@ -19,24 +18,11 @@ scene.add_landscape(land.find_water(), Climate(tree_line = 450, snow_line = 700)
 """
 
 
-class Cost(NamedTuple):
-    seconds: float
-    processor_seconds: float
-    mib: float
-
-
 def cost(pfl: str, script: Path, samples: int, plants: int = 0) -> Cost:
     """The least of two runs, of which the first may have to compile."""
     command = [pfl, "run", str(script), "--set", f"samples={samples}", "--set", f"plants={plants}",
                "-o", str(script.with_suffix(".glb"))]
-    runs = []
-    for _ in range(2):
-        start = time.monotonic()
-        _, status, usage = os.wait4(os.posix_spawn(pfl, command, os.environ), 0)
-        if status != 0:
-            sys.exit(f"{' '.join(command)} failed")
-        runs.append(Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    least = Cost(*map(min, *runs))
+    least = measure(command, runs=2)
     print(
         f"{samples} x {samples}, {plants} plants: {least.seconds:.1f} s, {least.processor_seconds:.1f} s of processor "
         f"time, {least.mib:.0f} MiB")
