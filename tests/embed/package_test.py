@@ -28,8 +28,10 @@ class Package(unittest.TestCase):
         cls.source = shutil.copytree(ROOT / "examples/host", cls.folder / "source")
         page = (ROOT / "docs/embedding.md").read_text(encoding="utf-8")
         (cls.source / "manual.cpp").write_text(re.search(r"(?s)```cpp\n(.*?)```", page)[1])
+        shutil.copy(ROOT / "tests/cli/data/release-0.1.0/host.cpp", cls.source / "frozen.cpp")
         with (cls.source / "CMakeLists.txt").open("a") as lists:
             lists.write("add_executable(my_tool manual.cpp)\n" + re.search(r"(?s)```cmake\n(.*?)```", page)[1])
+            lists.write("add_executable(frozen frozen.cpp)\ntarget_link_libraries(frozen PRIVATE pfl::pfl)\n")
         linker = ["-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold"] if shutil.which("mold") else []
         run(CMAKE, "-S", cls.source, "-B", cls.folder / "build", f"-DCMAKE_PREFIX_PATH={cls.prefix}",
             "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wconversion -Wno-sign-conversion "
@@ -55,6 +57,9 @@ class Package(unittest.TestCase):
     def test_the_program_of_the_manual_runs(self):
         self.assertEqual(run(self.folder / "build/my_tool", cwd=self.folder).stdout, "2\n3\n")
         self.assertTrue((self.folder / "dry.glb").is_file())
+
+    def test_a_host_of_the_first_release_still_works(self):
+        self.assertEqual(run(self.folder / "build/frozen").stdout, "dinghy\nBoat 3 1 1 1\nscript.pfl:2:7 0\n")
 
     def test_progress_is_shown_and_runs_are_cancelled(self):
         done = run(self.host, self.script("while trees > 0 {}"), self.folder / "never", 2, 0.3, status=1)
