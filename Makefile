@@ -1,5 +1,6 @@
 # Short ways into the CMake build. Pass options as in: make test CMAKE_FLAGS=-DPFL_SANITIZE=address,undefined
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 
 # A folder that is configured keeps its generator. A new one leaves out the tests, which need packages of their own.
@@ -10,7 +11,7 @@ BUILD = cmake --build build --parallel $(JOBS)
 DEMO = build/demo
 VIEW = --camera pavement --size 900x720
 
-.PHONY: all demo test bench fuzz vscode lint format clean
+.PHONY: all demo test install deb bench fuzz vscode lint format clean
 .NOTPARALLEL:
 
 all:
@@ -33,6 +34,18 @@ test:
 	$(CONFIGURE) -DPFL_BUILD_TESTS=ON $(CMAKE_FLAGS)
 	$(BUILD)
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(JOBS)
+
+install:
+	@.ci/install_packages build
+	$(CONFIGURE) $(CMAKE_FLAGS)
+	$(BUILD) --target pfl_installables
+	cmake --install build --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+deb:
+	@.ci/install_packages build deb
+	$(CONFIGURE) $(CMAKE_FLAGS)
+	$(BUILD) --target pfl_installables
+	cd build && cpack
 
 # BENCH names some workloads, or has --quick. The peers are in ../shared, where that is beside the checkout.
 bench:

@@ -49,9 +49,15 @@ foreach(suite IN LISTS suites)
   pfl_runs_program(cli/${suite})
 endforeach()
 
-add_test(NAME embed/package_test.py COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/embed/package_test.py)
-set_tests_properties(embed/package_test.py PROPERTIES ENVIRONMENT
-                     "CMAKE=${CMAKE_COMMAND};CXX=${CMAKE_CXX_COMPILER};PFL_BUILD=${PROJECT_BINARY_DIR}")
+foreach(suite embed/package_test.py install/antlr_test.py install/deb_test.py)
+  add_test(NAME ${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT
+                       "CMAKE=${CMAKE_COMMAND};CXX=${CMAKE_CXX_COMPILER};PFL_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
+
+# package_test.py builds it against the installed package. This gives editors and clang-tidy its compile command.
+add_executable(frozen_host EXCLUDE_FROM_ALL cli/data/release-0.1.0/host.cpp)
+target_link_libraries(frozen_host PRIVATE pfl::pfl)
 
 add_executable(bench_embedding EXCLUDE_FROM_ALL bench/embedding.cpp)
 target_link_libraries(bench_embedding PRIVATE pfl::pfl pfl_options)

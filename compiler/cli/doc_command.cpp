@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "compiler/cli/listing.h"
+#include "compiler/cli/manual_page.h"
 #include "compiler/cli/scene_job.h"
 #include "compiler/program/reference.h"
 #include "runtime/base/text.h"
@@ -39,11 +40,21 @@ class DocCommand final : public Command {
   void declare(Options& options) override {
     options.add("subject", "", "A .pfl or .pflm file, or a name such as `moss` or `std.noise`",
                 [this](const std::string& text) { subject_ = text; });
+    options.add_flag("--man", "Write the manual page of the command line instead, in roff", wants_manual_page_);
     declare_modules(options, compiling_.modules);
     declare_common(options);
   }
 
+  void validate() override {
+    if (wants_manual_page_ && !subject_.empty())
+      throw Error("--man takes no file or name", "the one page covers all commands");
+  }
+
   void perform(const Session& session) override {
+    if (wants_manual_page_) {
+      session.console.print(manual_page());
+      return;
+    }
     if (names_a_file()) {
       show_synopsis(subject_, compiling_, as_json ? Listing::Json : Listing::Markdown, session);
       return;
@@ -66,6 +77,7 @@ class DocCommand final : public Command {
 
   CompileOptions compiling_;
   std::string subject_;
+  bool wants_manual_page_ = false;
 };
 
 }  // namespace

@@ -28,12 +28,13 @@ endforeach()
 set_target_properties(pfl PROPERTIES EXPORT_NAME program)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pfl)
-install(TARGETS pfl pfl_api ${libraries} EXPORT pfl-targets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/pfl)
-install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/include/ TYPE INCLUDE)
-install(EXPORT pfl-targets NAMESPACE pfl:: DESTINATION ${package_folder})
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(TARGETS pfl pfl_api ${libraries} EXPORT pfl-targets RUNTIME COMPONENT program
+        ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/pfl COMPONENT development)
+install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/include/ TYPE INCLUDE COMPONENT development)
+install(EXPORT pfl-targets NAMESPACE pfl:: DESTINATION ${package_folder} COMPONENT development)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/pfl-config.cmake.in generated/pfl-config.cmake @ONLY)
-write_basic_package_version_file(generated/pfl-config-version.cmake COMPATIBILITY SameMajorVersion)
+# A host that was written for one release works with every later one.
+write_basic_package_version_file(generated/pfl-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/generated/pfl-config.cmake ${PROJECT_BINARY_DIR}/generated/pfl-config-version.cmake
-        DESTINATION ${package_folder})
+        DESTINATION ${package_folder} COMPONENT development)
