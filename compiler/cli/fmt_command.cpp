@@ -28,15 +28,6 @@ std::string read_standard_input(const Budget& budget) {
   return bytes;
 }
 
-/// With the byte-order mark that the original has, and the line end of its first line.
-std::string encoded_like(std::string_view original, std::string_view text) {
-  const std::string_view from_end = original.substr(std::min(original.find_first_of("\r\n"), original.size()));
-  const std::string_view line_end = from_end.starts_with("\r\n") ? "\r\n" : from_end.starts_with('\r') ? "\r" : "\n";
-  std::string bytes(original.substr(0, original.size() - without_byte_order_mark(original).size()));
-  for (const char c : text) c == '\n' ? bytes += line_end : bytes += c;
-  return bytes;
-}
-
 /// Nothing after an error.
 std::optional<std::string> formatted(const std::string& name, const std::string& bytes, Diagnostics& diagnostics) {
   const SourceFile file(name, bytes);

@@ -5,6 +5,7 @@
 #include "compiler/graph/dot.h"
 #include "compiler/program/library.h"
 #include "compiler/program/pipeline.h"
+#include "compiler/syntax/forms.h"
 #include "runtime/base/text.h"
 
 namespace pfl::cli {
@@ -56,7 +57,7 @@ class GraphCommand final : public Command {
     graphs.reserve(names_.size());
     for (const std::string& routine : names_) graphs.push_back(graph::graph_of(analysis, routine));
     for (const ast::Declaration* routine : graph::routines_in(analysis.script()))
-      if (names_.empty() && graph::is_filter(*routine)) graphs.push_back(graph::graph_of(analysis, routine->name.text));
+      if (names_.empty() && ast::is_filter(*routine)) graphs.push_back(graph::graph_of(analysis, routine->name.text));
     if (graphs.empty()) graphs.push_back(graph::graph_of(analysis, {}));
     dot = graph::dot_text(graphs);
     return true;

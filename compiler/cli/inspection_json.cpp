@@ -2,6 +2,7 @@
 
 #include "compiler/cli/inspection.h"
 #include "runtime/io/json.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/parts.h"
 #include "runtime/scene/short_id.h"
 

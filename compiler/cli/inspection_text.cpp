@@ -4,6 +4,7 @@
 
 #include "compiler/cli/inspection.h"
 #include "runtime/base/text.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/short_id.h"
 
 namespace pfl::cli {

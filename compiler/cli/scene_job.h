@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/cli/command.h"
-#include "compiler/cli/render_command.h"
+#include "compiler/cli/pictures.h"
 #include "compiler/program/program.h"
 #include "runtime/io/scene_file.h"
 

@@ -401,14 +401,6 @@ class Editor {
   Rewriter rewriter_;
 };
 
-/// With the byte-order mark and the ends of lines of the original.
-std::string stored_like(std::string_view original, std::string_view text) {
-  std::string stored(original.substr(0, original.size() - without_byte_order_mark(original).size()));
-  const bool has_returns = original.find("\r\n") != std::string_view::npos;
-  for (const char c : text) stored += c == '\n' && has_returns ? "\r\n" : std::string(1, c);
-  return stored;
-}
-
 }  // namespace
 
 std::string edited(const assist::Draft& draft, std::string_view routine, const Edit& edit) {
@@ -421,7 +413,7 @@ std::string edited(const assist::Draft& draft, std::string_view routine, const E
   const std::optional<std::string> formatted = format_source(changed, errors);
   check_syntax(errors);
   const bool was_formatted = format_source(analysis.file(), errors) == analysis.file().text();
-  return stored_like(draft.text, formatted && was_formatted ? *formatted : changed.text());
+  return encoded_like(draft.text, formatted && was_formatted ? *formatted : changed.text());
 }
 
 }  // namespace pfl::graph

@@ -13,11 +13,6 @@ const Block& Graph::block(std::string_view id) const {
   return *found;
 }
 
-bool is_filter(const ast::Declaration& declaration) {
-  const auto* function = std::get_if<ast::Function>(&declaration.form);
-  return function && function->is_filter;
-}
-
 std::vector<const ast::Declaration*> routines_in(const ast::Script& script) {
   std::vector<const ast::Declaration*> all;
   std::set<std::string_view> names;

@@ -101,7 +101,6 @@ struct Graph {
 
 /// The filters and then the functions that the file declares, each name once.
 std::vector<const ast::Declaration*> routines_in(const ast::Script& script);
-bool is_filter(const ast::Declaration& declaration);
 
 /// Of the routine that has this name, or with none of the script's statements. Throws an Error if there is no such.
 Graph graph_of(assist::Analysis& analysis, std::string_view name);

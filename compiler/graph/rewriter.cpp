@@ -2,16 +2,12 @@
 
 #include <algorithm>
 
+#include "compiler/syntax/forms.h"
+
 namespace pfl::graph {
 namespace {
 
 constexpr std::string_view one_level = "  ";
-
-bool needs_semicolon(const ast::Node& statement) {
-  const auto* query = statement.as<ast::Query>();
-  return !(query && query->body) && !statement.as<ast::For>() && !statement.as<ast::While>() &&
-         !statement.as<ast::If>() && !statement.as<ast::Match>();
-}
 
 /// Or a `#` in a string, which does no harm.
 bool has_comment(std::string_view text) { return text.find('#') != std::string_view::npos; }
@@ -80,7 +76,7 @@ void Rewriter::erase(std::size_t begin, const Span& value, std::size_t end) {
 
 std::string Rewriter::statement_text(const ast::Node& statement, bool with_comments) const {
   const std::size_t begin = with_comments ? begin_of_comments(statement) : statement.span.begin;
-  std::string text = text_.substr(begin, statement.span.end - begin) + (needs_semicolon(statement) ? ";" : "");
+  std::string text = text_.substr(begin, statement.span.end - begin) + (ends_at_its_brace(statement) ? "" : ";");
   if (with_comments) text += text_.substr(end_of(statement), end_of_comment(statement) - end_of(statement));
   const std::string margin = "\n" + indent_at(begin);
   for (std::size_t at = 0; (at = text.find(margin, at)) != std::string::npos; ++at)
@@ -97,7 +93,8 @@ void Rewriter::insert_before(const ast::Node& statement, const std::string& adde
 
 void Rewriter::insert_after(const ast::Node& statement, const std::string& added) {
   const std::size_t end = end_of_comment(statement);
-  if (end_of(statement) == statement.span.end && needs_semicolon(statement)) replace(statement.span.just_after(), ";");
+  if (end_of(statement) == statement.span.end && !ends_at_its_brace(statement))
+    replace(statement.span.just_after(), ";");
   const bool ends_line = skip_blanks(end) == text_.size() || text_[skip_blanks(end)] == '\n';
   const std::string text = ends_line ? "\n" + added : has_comment(added) ? "\n" + added + "\n" : " " + added;
   replace(end, end, indented(text, indent_at(statement.span.begin)));

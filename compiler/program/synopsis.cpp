@@ -6,6 +6,7 @@
 
 #include "compiler/module/module_info.h"
 #include "compiler/program/pipeline.h"
+#include "compiler/syntax/forms.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/base/overloaded.h"
 #include "runtime/base/text.h"
@@ -127,11 +128,6 @@ SynopsisEntry entry_of(const ast::Declaration& declaration, const std::string& i
                         }},
              declaration.form);
   return entry;
-}
-
-bool is_filter(const ast::Declaration& declaration) {
-  const auto* function = std::get_if<ast::Function>(&declaration.form);
-  return function && function->is_filter;
 }
 
 bool is_listed(const ast::Declaration& declaration, bool is_script, bool has_exports) {

@@ -7,6 +7,7 @@
 #include "runtime/base/text.h"
 #include "runtime/direction/map_fitting.h"
 #include "runtime/io/geo/map_layer.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/rescale.h"
 
 namespace pfl {
@@ -55,8 +56,7 @@ void apply_estimate(Scene& scene, const ScaleEstimate& estimate, Understanding& 
 ClassId class_of_layer(Scene& scene, const Catalog& catalog, const std::string& name) {
   if (const ClassFacts* facts = catalog.find_spelled(name)) return scene.vocabulary().class_named(facts->saved_name);
   std::vector<std::string> names;
-  for (const ClassFacts& facts : catalog.all())
-    names.push_back(facts.saved_name.substr(facts.saved_name.rfind('.') + 1));
+  for (const ClassFacts& facts : catalog.all()) names.emplace_back(unqualified(facts.saved_name));
   throw Error(fmt::format("--layer names the class `{}`, and there is none", printable(name)), suggest(name, names));
 }
 

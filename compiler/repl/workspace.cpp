@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/repl/values.h"
+#include "compiler/syntax/forms.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/base/progress.h"
 #include "runtime/base/text.h"
@@ -12,12 +13,6 @@
 
 namespace pfl::repl {
 namespace {
-
-bool ends_at_its_brace(const ast::Node& statement) {
-  const auto* query = statement.as<ast::Query>();
-  return statement.as<ast::If>() || statement.as<ast::Match>() || statement.as<ast::While>() ||
-         statement.as<ast::For>() || (query && query->body);
-}
 
 Step step_of(const Entry& entry, const EntryProgram& program, const Definitions& definitions) {
   Step step;

@@ -5,6 +5,7 @@
 #include "compiler/syntax/format_layout.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/base/stack.h"
+#include "runtime/base/text.h"
 
 namespace pfl {
 namespace {
@@ -52,6 +53,14 @@ std::optional<std::string> format_source(const SourceFile& file, Diagnostics& di
                       "this is a fault in PFL, not in the script");
   }
   return text;
+}
+
+std::string encoded_like(std::string_view original, std::string_view text) {
+  const std::string_view from_end = original.substr(std::min(original.find_first_of("\r\n"), original.size()));
+  const std::string_view line_end = from_end.starts_with("\r\n") ? "\r\n" : from_end.starts_with('\r') ? "\r" : "\n";
+  std::string bytes(original.substr(0, original.size() - without_byte_order_mark(original).size()));
+  for (const char c : text) c == '\n' ? bytes += line_end : bytes += c;
+  return bytes;
 }
 
 }  // namespace pfl

@@ -8,6 +8,7 @@
 #include "runtime/direction/census.h"
 #include "runtime/io/change_list.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/short_id.h"
@@ -55,7 +56,7 @@ Json attributes_of(const Scene& scene, ObjectId id, std::vector<ObjectId> holder
       if (!seen.insert(attribute).second) continue;
       const std::string text = in_words(scene, value);
       all.emplace_back(
-          Json::Object{{"name", printable(name.substr(name.rfind('.') + 1))},
+          Json::Object{{"name", printable(unqualified(name))},
                        {"value", printable(fmt::format("{:.{}}{}", text, longest, text.size() > longest ? "…" : ""))},
                        {"is_inherited", holder != id}});
     }

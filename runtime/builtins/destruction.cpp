@@ -7,6 +7,7 @@
 #include "runtime/fracture/meshing.h"
 #include "runtime/fracture/resting.h"
 #include "runtime/fracture/solids.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/colliders.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/identity.h"

@@ -1,4 +1,4 @@
-// Layers of real maps, the properties of their features, and joins by place. Zoning is in stdlib/zoning.
+// Layers of real maps, the properties of their features, and joins by place. Zoning is in stdlib/prelude.
 #include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
 #include "runtime/builtins/properties.h"

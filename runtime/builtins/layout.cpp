@@ -1,4 +1,4 @@
-// Placing things by rules. Scripts use it through stdlib/layout.pfl.
+// Placing things by rules. Scripts use it through stdlib/layout.
 #include "runtime/builtins/layout.h"
 
 #include <cmath>

@@ -10,6 +10,7 @@
 #include "runtime/builtins/topics.h"
 #include "runtime/derive/lsystem/sprouting.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/coats.h"
 #include "runtime/scene/groups.h"
 
 namespace pfl {
@@ -81,13 +82,10 @@ void key_poses(RunContext& run, Target object, const Vec3& pivot, const std::vec
   }
 }
 
-std::span<const Surface> surfaces_of(Target object) {
-  return object->model == no_id ? std::span<const Surface>() : object.scene.model(object->model).surfaces;
-}
-
 std::size_t vertex_count(Target object) {
   std::size_t count = 0;
-  for (const Surface& surface : surfaces_of(object)) count += surface.geometry->mesh().positions.size();
+  for (const Surface& surface : surfaces_of(object.scene, object.id))
+    count += surface.geometry->mesh().positions.size();
   return count;
 }
 
@@ -105,7 +103,7 @@ std::vector<Handle> meshes_to_bend(Target top) {
 std::vector<Vec3> vertices_of(Target object) {
   const Mat4 frame = mesh_frame(object.scene, object.id);
   std::vector<Vec3> points;
-  for (const Surface& surface : surfaces_of(object))
+  for (const Surface& surface : surfaces_of(object.scene, object.id))
     for (const Vec3& position : surface.geometry->mesh().positions) points.push_back(transform_point(frame, position));
   return points;
 }
@@ -133,7 +131,7 @@ void key_weights(RunContext& run, Target object, const Morphs& morphs, std::vect
 /// Addresses only tell equal geometry from other, and reach no output.
 Int geometry_key(Target object) {
   std::uint64_t key = 0;
-  for (const Surface& surface : surfaces_of(object))
+  for (const Surface& surface : surfaces_of(object.scene, object.id))
     key = hash_combine(key, std::bit_cast<std::uintptr_t>(surface.geometry.get()));
   return static_cast<Int>(key);
 }

@@ -14,6 +14,7 @@
 #include "runtime/scene/groups.h"
 #include "runtime/scene/history.h"
 #include "runtime/scene/variants.h"
+#include "runtime/spatial/body.h"
 #include "runtime/surface/bake.h"
 
 namespace pfl {
@@ -48,10 +49,7 @@ std::vector<ObjectId> surfaces_within(const Scene& scene, ObjectId top) {
 
 bool is_within(const Scene& scene, ObjectId id, ClassId wanted) {
   const auto is_wanted = [&](ObjectId one) { return scene.vocabulary().descends_from(scene[one].class_id, wanted); };
-  for (; id != no_id; id = scene[id].parent)
-    for (ObjectId holder = id; holder != no_id; holder = scene[holder].group)
-      if (is_wanted(holder)) return true;
-  return false;
+  return find_holder(scene, id, is_wanted) != no_id;
 }
 
 bool is_made_of(RunContext& run, ObjectId id, std::uint32_t surface, ClassId wanted) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/classify/lexicon.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/groups.h"
 #include "runtime/spatial/scene_index.h"
 #include "runtime/value/formatting.h"
@@ -100,8 +101,7 @@ void RunContext::finish() {
 }
 
 std::string_view script_name(const Vocabulary& vocabulary, ClassId id) {
-  const std::string_view saved = vocabulary.class_name(id);
-  return saved.starts_with("std.") ? saved.substr(4) : saved;
+  return spelled_class(vocabulary.class_name(id));
 }
 
 }  // namespace pfl

@@ -6,6 +6,7 @@
 #include "runtime/base/hash.h"
 #include "runtime/builtins/spot_marshal.h"
 #include "runtime/builtins/topics.h"
+#include "runtime/math/unit_fraction.h"
 #include "runtime/scene/identity.h"
 #include "runtime/spatial/scene_index.h"
 

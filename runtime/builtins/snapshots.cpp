@@ -9,6 +9,7 @@
 #include "runtime/builtins/painting.h"
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/io/json.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/groups.h"
 
 namespace pfl {
@@ -75,7 +76,7 @@ class Surveyor {
     add_looks(id, state.aspects);
     for (const auto& [attribute, value] : scene_.own_attributes(id)) {
       const std::string& name = scene_.vocabulary().attribute_name(attribute);
-      state.aspects.push_back({fmt::format("`{}`", name.substr(name.rfind('.') + 1)), to_json(value), true});
+      state.aspects.push_back({fmt::format("`{}`", unqualified(name)), to_json(value), true});
     }
     return state;
   }

@@ -10,6 +10,7 @@
 #include "runtime/derive/roads.h"
 #include "runtime/derive/site.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/history.h"
 #include "runtime/scene/measures.h"
 #include "runtime/spatial/scene_index.h"

@@ -9,6 +9,8 @@
 #include "runtime/geometry/proximity.h"
 #include "runtime/image/sampling.h"
 #include "runtime/math/transform.h"
+#include "runtime/math/unit_fraction.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/details.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/maps.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/parts.h"
 
@@ -275,8 +276,7 @@ void give_class(Scene& scene, ObjectId id, const Claim& claim) {
 }
 
 std::string name_for(const Scene& scene, ClassId class_id) {
-  const std::string& saved = scene.vocabulary().class_name(class_id);
-  return saved.substr(saved.rfind('.') + 1);
+  return std::string(unqualified(scene.vocabulary().class_name(class_id)));
 }
 
 ObjectId common_ancestor(const Scene& scene, std::span<const ObjectId> objects) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "runtime/classify/english.h"
 #include "runtime/classify/name_words.h"
 
@@ -11,9 +13,7 @@ namespace {
 constexpr std::size_t longest_phrase = 4;
 
 std::string joined(std::span<const std::string> words, std::string_view between) {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : between) += word;
-  return text;
+  return fmt::to_string(fmt::join(words, between));
 }
 
 /// The word itself, and then its singulars.

@@ -6,6 +6,7 @@
 #include "runtime/base/text.h"
 #include "runtime/classify/assembly.h"
 #include "runtime/classify/vote.h"
+#include "runtime/math/median.h"
 #include "runtime/scene/measures.h"
 
 namespace pfl {
@@ -15,12 +16,6 @@ namespace {
 /// Stylised furniture is often twice its real size on purpose, but seldom half.
 bool clearly_differs(double factor, double spread = 1) {
   return factor > std::max(1.8, spread) || 1 / factor > std::max(2.3, 1.25 * spread);
-}
-
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 /// A plain cube or a flat shape, which was never meant to have the size of what it stands for.

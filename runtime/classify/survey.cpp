@@ -4,14 +4,13 @@
 #include <cmath>
 
 #include "runtime/base/parallel.h"
+#include "runtime/geometry/proximity.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/parts.h"
 
 namespace pfl::classify {
 namespace {
-
-Vec3 doubled_area(const Corners& corners) { return glm::cross(corners[1] - corners[0], corners[2] - corners[0]); }
 
 /// A node's name outranks its material's, but for what is set into the thing that it names.
 bool material_speaks(const Claim& node, const Claim& material) {
@@ -138,7 +137,7 @@ void Survey::measure(Index id) {
   for (const Index triangle : region.triangles) {
     const Corners points = corners(patch.placement, triangle);
     for (const Vec3& point : points) patch.bounds.include(point);
-    sum += doubled_area(points);
+    sum += area_normal(points);
   }
   const Corners largest = corners(patch.placement, region.triangles[0]);
   patch.point = (largest[0] + largest[1] + largest[2]) / 3.0;
@@ -181,7 +180,7 @@ std::vector<Vec3> Survey::points_on(Index patch, std::size_t count) const {
   double covered = 0;
   for (const Index triangle : region_of(patch).triangles) {
     const Corners at = corners(patches[patch].placement, triangle);
-    covered += glm::length(doubled_area(at)) / 2;
+    covered += glm::length(area_normal(at)) / 2;
     while (points.size() < count &&
            (static_cast<double>(points.size()) + 0.5) * patches[patch].area <= covered * static_cast<double>(count)) {
       Vec2 weights = glm::fract(steps * static_cast<double>(points.size()) + 0.3);
@@ -269,7 +268,7 @@ std::optional<PatchHit> Survey::nearest(const Vec3& point, double within, const 
 }
 
 bool Survey::is_front(const RayHit& hit, const Vec3& direction) const {
-  return glm::dot(doubled_area(corners(hit.placement, hit.triangle)), direction) < 0;
+  return glm::dot(area_normal(corners(hit.placement, hit.triangle)), direction) < 0;
 }
 
 std::optional<std::pair<bool, double>> Survey::first_face(const Ray& ray) const {

@@ -6,6 +6,7 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/derive/worker.h"
+#include "runtime/math/unit_fraction.h"
 
 namespace pfl {
 
@@ -35,7 +36,7 @@ const Production* choose(Worker& worker, const Generator& generator, std::span<c
     has_weighted_match = true;
     // Each takes over with its share of the weight so far, which needs no list of them.
     total_weight += *weight;
-    if (static_cast<double>(scramble(own_key) >> 11U) * 0x1p-53 * total_weight < *weight) chosen = &production;
+    if (unit_of(scramble(own_key)) * total_weight < *weight) chosen = &production;
   }
   return chosen;
 }

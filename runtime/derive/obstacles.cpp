@@ -6,6 +6,7 @@
 #include "runtime/derive/neighbours.h"
 #include "runtime/derive/roads.h"
 #include "runtime/geometry/box_index.h"
+#include "runtime/scene/class_names.h"
 
 namespace pfl {
 namespace {

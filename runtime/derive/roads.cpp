@@ -6,6 +6,7 @@
 
 #include "runtime/derive/site.h"
 #include "runtime/geometry/box_index.h"
+#include "runtime/scene/class_names.h"
 
 namespace pfl {
 namespace {

@@ -8,6 +8,7 @@
 #include "runtime/geometry/form_scopes.h"
 #include "runtime/geometry/polyhedron_faces.h"
 #include "runtime/geometry/welding.h"
+#include "runtime/scene/class_names.h"
 
 namespace pfl {
 namespace {

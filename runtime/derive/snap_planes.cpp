@@ -35,7 +35,7 @@ std::vector<Bounds> boxes_near(const SceneIndex& index, const Piece& piece, doub
 }
 
 /// The lower one, of an even number.
-double median(std::vector<double> values) {
+double lower_median(std::vector<double> values) {
   std::ranges::sort(values);
   return values[(values.size() - 1) / 2];
 }
@@ -74,7 +74,7 @@ std::vector<Row> rows_of_objects(const SceneIndex& index, const Piece& piece, in
       ends.push_back(boxes[next].max[axis]);
       end = std::min(end, ends.back());
     }
-    rows.push_back({median(starts), median(ends)});
+    rows.push_back({lower_median(starts), lower_median(ends)});
   }
   return rows;
 }

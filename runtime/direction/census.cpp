@@ -85,9 +85,4 @@ Finding finding_of(const Scene& scene, ObjectId id) {
   return finding;
 }
 
-std::string_view spelled_class(const Scene& scene, ClassId id) {
-  const std::string_view saved = scene.vocabulary().class_name(id);
-  return saved.starts_with("std.") ? saved.substr(4) : saved;
-}
-
 }  // namespace pfl

@@ -39,7 +39,5 @@ class Census {
 
 /// What is known of the object's class, also if that was only read from the file.
 Finding finding_of(const Scene& scene, ObjectId id);
-/// As scripts spell it.
-std::string_view spelled_class(const Scene& scene, ClassId id);
 
 }  // namespace pfl

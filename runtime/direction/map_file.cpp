@@ -5,6 +5,7 @@
 
 #include "runtime/base/text.h"
 #include "runtime/classify/lexicon.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/value/conversion.h"
 
 namespace pfl {
@@ -22,9 +23,7 @@ std::optional<Anchor> anchor_of(const SheetRow& row) {
   return anchor && anchor->id == digest(ascii_lower(text_of(row, "id"))) ? anchor : std::nullopt;
 }
 
-std::string spelled(const ClassFacts& facts) {
-  return facts.saved_name.substr(facts.saved_name.starts_with("std.") ? 4 : 0);
-}
+std::string spelled(const ClassFacts& facts) { return std::string(spelled_class(facts.saved_name)); }
 
 bool is_substance(const Catalog& catalog, const ClassFacts* facts) {
   while (facts && facts->saved_name != substance_class) facts = catalog.find(facts->parent);

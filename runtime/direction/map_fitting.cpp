@@ -6,6 +6,7 @@
 #include "runtime/base/text.h"
 #include "runtime/direction/census.h"
 #include "runtime/io/gltf/maps_writer.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/engine_names.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/measures.h"

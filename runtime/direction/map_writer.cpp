@@ -4,6 +4,7 @@
 
 #include "runtime/base/text.h"
 #include "runtime/direction/map_file.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/short_id.h"
 
 namespace pfl {

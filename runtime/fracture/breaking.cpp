@@ -8,6 +8,7 @@
 #include "runtime/fracture/shards.h"
 #include "runtime/fracture/solids.h"
 #include "runtime/fracture/support.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/identity.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/overlay.h"

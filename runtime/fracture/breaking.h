@@ -5,6 +5,7 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/fracture/solid.h"
+#include "runtime/math/unit_fraction.h"
 #include "runtime/spatial/scene_index.h"
 
 namespace pfl::fracture {
@@ -24,7 +25,7 @@ struct Shard {
 };
 
 /// From 0 to just below 1.
-inline double unit_draw(std::uint64_t key) { return static_cast<double>(scramble(key) >> 11U) * 0x1p-53; }
+inline double unit_draw(std::uint64_t key) { return unit_of(scramble(key)); }
 
 /// All of the objects as so many pieces, which stay in place. It changes nothing.
 std::vector<Shard> shatter(const SceneIndex& index, const Makeups& makeups, std::size_t count, std::uint64_t seed);

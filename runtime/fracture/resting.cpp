@@ -7,6 +7,7 @@
 #include "runtime/geometry/hull.h"
 #include "runtime/geometry/voronoi.h"
 #include "runtime/math/portable.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/spatial/queries.h"
 
 namespace pfl::fracture {

@@ -7,6 +7,7 @@
 
 #include "runtime/geometry/box_index.h"
 #include "runtime/geometry/proximity.h"
+#include "runtime/math/planar.h"
 
 namespace pfl {
 namespace {
@@ -17,8 +18,6 @@ constexpr double least_alignment = 0.766;
 /// Bounds the time of the search for overlaps, which is quadratic in a fan.
 constexpr std::size_t most_facets = 1024;
 constexpr double least_area = 1e-14;
-
-double cross(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x; }
 
 /// Of the corners, after the turn that makes `along` the x axis.
 struct Extent {
@@ -35,7 +34,7 @@ struct Extent {
     }
     size = high - low;
   }
-  Vec2 turned(const Vec2& point) const { return {glm::dot(point, along), cross(along, point)}; }
+  Vec2 turned(const Vec2& point) const { return {glm::dot(point, along), wedge(along, point)}; }
   double room(double margin) const { return (size.x + margin) * (size.y + margin); }
 };
 
@@ -224,11 +223,11 @@ class Unwrapper {
 /// Whether all of `b` is on the outer side of an edge of `a`.
 bool is_parted_by_an_edge(const Facet& a, const Facet& b) {
   constexpr double tolerance = 1e-6;
-  const double side = cross(a.corners[1] - a.corners[0], a.corners[2] - a.corners[0]) < 0 ? -1 : 1;
+  const double side = wedge(a.corners[1] - a.corners[0], a.corners[2] - a.corners[0]) < 0 ? -1 : 1;
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec2 edge = (a.corners[(i + 1) % 3] - a.corners[i]) * side;
     const double slack = tolerance * glm::dot(edge, edge);
-    if (std::ranges::all_of(b.corners, [&](const Vec2& point) { return cross(edge, point - a.corners[i]) <= slack; }))
+    if (std::ranges::all_of(b.corners, [&](const Vec2& point) { return wedge(edge, point - a.corners[i]) <= slack; }))
       return true;
   }
   return false;
@@ -258,7 +257,7 @@ void add_clipped(const Facet& facet, const ChartPlane& plane, std::vector<Facet>
 
 }  // namespace
 
-double Facet::area() const { return std::abs(cross(corners[1] - corners[0], corners[2] - corners[0])) / 2; }
+double Facet::area() const { return std::abs(wedge(corners[1] - corners[0], corners[2] - corners[0])) / 2; }
 
 double Chart::area() const {
   double sum = 0;

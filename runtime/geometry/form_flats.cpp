@@ -118,4 +118,9 @@ std::optional<Polyhedron> without_survey_errors(const Form& form) {
   return prism;
 }
 
+Polyhedron tidy_faces(const Form& form) {
+  std::optional<Polyhedron> tidy = without_survey_errors(form);
+  return tidy ? std::move(*tidy) : faces_of(form);
+}
+
 }  // namespace pfl

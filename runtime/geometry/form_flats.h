@@ -27,5 +27,7 @@ Form extruded(const Form& form, double height, const std::optional<Vec3>& direct
 /// Without the slight bends that a survey leaves in the outline of a flat form or an upright prism, each of which would
 /// make two walls of one. Nothing if there are none.
 std::optional<Polyhedron> without_survey_errors(const Form& form);
+/// Its faces, without such bends if it has any.
+Polyhedron tidy_faces(const Form& form);
 
 }  // namespace pfl

@@ -50,11 +50,6 @@ std::optional<Vec3> longest_direction(std::span<const Vec3> edges) {
 
 Mat3 axes_about_y(const Vec3& x) { return {x, Vec3(0, 1, 0), Vec3(-x.z, 0, x.x)}; }
 
-Polyhedron tidy_faces(const Form& form) {
-  std::optional<Polyhedron> tidy = without_survey_errors(form);
-  return tidy ? std::move(*tidy) : faces_of(form);
-}
-
 }  // namespace
 
 double form_area(const Form& form) {

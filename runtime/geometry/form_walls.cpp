@@ -15,12 +15,6 @@ namespace {
 constexpr double touching = 1e-3;
 constexpr double same_direction = 1 - 1e-9;
 
-/// The same faces that `comp` gives.
-std::vector<Face> tidy_faces(const Form& solid) {
-  std::optional<Polyhedron> tidy = without_survey_errors(solid);
-  return tidy ? std::move(tidy->faces) : faces_of(solid).faces;
-}
-
 /// The piece's frame, in that of the solid.
 Frame frame_in(const Form& solid, const Form& piece) {
   return {solid.frame.local(piece.frame.origin), glm::transpose(solid.frame.axes) * piece.frame.axes};
@@ -55,7 +49,7 @@ double merit_as_front(const Face& wall, const Compass& compass) {
 Vec2 corner_turns(const Form& piece, const Form& solid) {
   const Frame frame = frame_in(solid, piece);
   Vec2 turns(0);
-  for (const Face& face : tidy_faces(solid)) {
+  for (const Face& face : tidy_faces(solid).faces) {
     const Vec3 normal = face.normal * frame.axes;
     if (normal.z > same_direction || std::abs(normal.y) > level_sine) continue;
     for (const int end : {0, 1})
@@ -74,7 +68,7 @@ bool is_on_main_front(const Form& piece, const Form& solid, const Streets& stree
                       bounds_in(plane_of(wall), wall).size().x >= least_width, fitting.has(Selector::Front),
                       std::round(merit_as_front(wall, compass) / touching));
   };
-  const std::vector<Face> faces = tidy_faces(solid);
+  const std::vector<Face> faces = tidy_faces(solid).faces;
   if (faces.empty()) return false;
   const Face& best = *std::ranges::max_element(faces, {}, rank);
   const Frame frame = frame_in(solid, piece);

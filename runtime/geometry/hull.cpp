@@ -12,12 +12,6 @@ namespace {
 /// Whole numbers up to this have exact triple products in doubles, so no test of a side is ever wrong.
 constexpr double grid_steps = 1 << 16;
 
-Bounds bounds_of(std::span<const Vec3> points) {
-  Bounds box;
-  for (const Vec3& point : points) box.include(point);
-  return box;
-}
-
 template <typename Measure>
 std::uint32_t best_of(std::span<const Vec3> points, const Measure& measure) {
   return static_cast<std::uint32_t>(std::ranges::max_element(points, {}, measure) - points.begin());
@@ -51,6 +45,12 @@ void add_corner(std::vector<Triangle>& faces, std::span<const Vec3> grid, std::u
 }
 
 }  // namespace
+
+Bounds bounds_of(std::span<const Vec3> points) {
+  Bounds box;
+  for (const Vec3& point : points) box.include(point);
+  return box;
+}
 
 Mesh convex_hull(std::span<const Vec3> points) {
   const Bounds box = bounds_of(points);

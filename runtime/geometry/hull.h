@@ -1,4 +1,4 @@
-// Convex hulls in space.
+// What encloses points in space: boxes and convex hulls.
 #pragma once
 
 #include <span>
@@ -7,6 +7,8 @@
 #include "runtime/geometry/mesh.h"
 
 namespace pfl {
+
+Bounds bounds_of(std::span<const Vec3> points);
 
 /// Closed and facing outwards, with only the points that it needs. Points that span no volume, to a few millionths of
 /// their size, give no triangles. It takes quadratic time if most points are corners.

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "runtime/base/error.h"
+#include "runtime/math/directions.h"
 #include "runtime/math/transform.h"
 
 namespace pfl {
@@ -19,10 +20,7 @@ Mat3 cofactors(const Mat3& linear) {
   return {glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]), glm::cross(linear[0], linear[1])};
 }
 
-glm::vec3 unit_or_up(const Vec3& v) {
-  const double length = glm::length(v);
-  return length > 0 && std::isfinite(length) ? v / length : Vec3(0, 1, 0);
-}
+glm::vec3 unit_or_up(const Vec3& v) { return unit_or(v, Vec3(0, 1, 0)); }
 
 template <typename T>
 void append_channel(std::vector<T>& whole, std::size_t before, const std::vector<T>& part, std::size_t after,

@@ -6,15 +6,10 @@
 #include <set>
 #include <tuple>
 
+#include "runtime/math/planar.h"
+
 namespace pfl {
 namespace {
-
-double distance_to_edge(const Vec2& point, const Vec2& from, const Vec2& to) {
-  const Vec2 along = to - from;
-  const double squared = glm::dot(along, along);
-  const double share = squared == 0 ? 0 : std::clamp(glm::dot(point - from, along) / squared, 0.0, 1.0);
-  return glm::distance(point, from + along * share);
-}
 
 /// Takes the flattest point out of a ring again and again, so that the result does not depend on where it starts.
 class Straightener {
@@ -173,7 +168,7 @@ bool outline_contains(const Outline& outline, const Vec2& point, double toleranc
   for (const Ring& ring : outline.rings) {
     is_inside = is_inside != ring_contains(ring, point);
     for (std::size_t i = 0; i < ring.size(); ++i)
-      if (distance_to_edge(point, ring[i], ring[(i + 1) % ring.size()]) <= tolerance) return true;
+      if (distance_to_segment(point, ring[i], ring[(i + 1) % ring.size()]) <= tolerance) return true;
   }
   return is_inside;
 }

@@ -4,11 +4,9 @@
 #include <span>
 
 #include "runtime/geometry/outline.h"
+#include "runtime/math/planar.h"
 
 namespace pfl {
-
-/// Positive if `b` points to the left of `a`.
-inline double wedge(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x; }
 
 /// Positive if it runs anticlockwise.
 double ring_area(const Ring& ring);

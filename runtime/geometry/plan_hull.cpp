@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "runtime/math/planar.h"
+
 namespace pfl {
 namespace {
-
-double turn_of(const Vec2& a, const Vec2& b, const Vec2& c) {
-  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
 
 TurnedRectangle rectangle_along(const Ring& hull, const Vec2& axis) {
   const Vec2 across(-axis.y, axis.x);
@@ -36,19 +34,14 @@ Ring convex_hull(std::vector<Vec2> points) {
   for (int half = 0; half < 2; ++half) {
     const std::size_t start = hull.size();
     for (const Vec2& point : points) {
-      while (hull.size() >= start + 2 && turn_of(hull[hull.size() - 2], hull.back(), point) <= 1e-12) hull.pop_back();
+      while (hull.size() >= start + 2 && doubled_area(hull[hull.size() - 2], hull.back(), point) <= 1e-12)
+        hull.pop_back();
       hull.push_back(point);
     }
     hull.pop_back();
     std::ranges::reverse(points);
   }
   return hull;
-}
-
-double hull_area(const Ring& hull) {
-  double twice = 0;
-  for (std::size_t i = 2; i < hull.size(); ++i) twice += turn_of(hull[0], hull[i - 1], hull[i]);
-  return twice / 2;
 }
 
 TurnedRectangle smallest_rectangle(const Ring& hull) {

@@ -9,7 +9,6 @@ namespace pfl {
 
 /// Anticlockwise, without points that lie on a side. Fewer than three if the points are all on one line.
 Ring convex_hull(std::vector<Vec2> points);
-double hull_area(const Ring& hull);
 
 struct TurnedRectangle {
   Vec2 center{0};

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/geometry/geos.h"
+#include "runtime/math/planar.h"
 
 namespace pfl {
 namespace {
@@ -20,10 +21,6 @@ struct Corner {
   std::uint32_t index;
 };
 using Ring = std::vector<Corner>;
-
-double doubled_area(const Vec2& a, const Vec2& b, const Vec2& c) {
-  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
 
 double turn_sine(const Vec2& a, const Vec2& b, const Vec2& c) {
   return doubled_area(a, b, c) / (glm::distance(a, b) * glm::distance(b, c));

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/short_id.h"
 
@@ -51,8 +52,7 @@ std::vector<ChangeRow> list_changes(const Scene& before, const Scene& after, std
     after.budget().poll();
     const Scene& scene = is == no_id ? before : after;
     const ObjectId id = is == no_id ? was : is;
-    std::string_view class_name = scene.vocabulary().class_name(scene[id].class_id);
-    if (class_name.starts_with("std.")) class_name.remove_prefix(4);
+    const std::string_view class_name = spelled_class(scene, scene[id].class_id);
     ChangeRow& row = rows.emplace_back(ChangeRow{deed, short_id(scene, id), scene[id].name, std::string(class_name),
                                                  Vec3((is == no_id ? old_worlds : new_worlds)[id][3]) + 0.0});
     if (deed == Deed::Moved) row.former_position = Vec3(old_worlds[was][3]) + 0.0;

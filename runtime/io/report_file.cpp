@@ -3,6 +3,7 @@
 #include "runtime/base/text.h"
 #include "runtime/io/csv_cell.h"
 #include "runtime/io/json_tree.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/reports.h"
 
 namespace pfl {
@@ -22,8 +23,7 @@ std::vector<Group> reporting_groups(const Scene& scene) {
     scene.budget().poll();
     Reports reports = scene.own_attributes(id).empty() ? Reports() : own_reports(scene, id);
     if (reports.empty()) continue;
-    std::string_view class_name = scene.vocabulary().class_name(scene[id].class_id);
-    if (class_name.starts_with("std.")) class_name.remove_prefix(4);
+    const std::string_view class_name = spelled_class(scene, scene[id].class_id);
     groups.push_back({scene[id].name, class_name, Vec3(scene.world_transform(id)[3]) + 0.0, std::move(reports)});
   }
   return groups;

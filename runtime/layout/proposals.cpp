@@ -5,6 +5,7 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/math/portable.h"
+#include "runtime/math/unit_fraction.h"
 #include "runtime/scene/mounts.h"
 
 namespace pfl::layout {
@@ -49,7 +50,7 @@ std::optional<Proposal> land(const Hosts& hosts, const Vec3& point, double depth
   return Proposal{point - upwards * hit->distance, *bearing_normal(*hit->patch, hit->normal()), hit->patch->object};
 }
 
-double Dice::roll() { return static_cast<double>(hash_combine(key_, count_++) >> 11U) * 0x1p-53; }
+double Dice::roll() { return unit_of(hash_combine(key_, count_++)); }
 
 Vec3 Dice::direction() {
   const double angle = 360 * roll();

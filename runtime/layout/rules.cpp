@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/mounts.h"
 
 namespace pfl::layout {
@@ -103,8 +104,7 @@ ObjectId Partners::holder_of(const Scene& scene, ObjectId owner) const {
 }
 
 std::string_view spelling_of(const Vocabulary& vocabulary, ClassId kind) {
-  const std::string_view name = vocabulary.class_name(kind);
-  return name.substr(name.rfind('.') + 1);
+  return unqualified(vocabulary.class_name(kind));
 }
 
 std::string describe(const Rule& rule, const Vocabulary& vocabulary) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/geometry/outline_rings.h"
 #include "runtime/geometry/plan_hull.h"
 
 namespace pfl::layout {
@@ -51,7 +52,7 @@ Stance stance_around(const Body& body, const Vec3& front) {
   const Vec3 axis = faces_along ? along : across;
   return {.frame = frame_at({plan.center.x, bounds.min.y, plan.center.y}, glm::dot(axis, front) < 0 ? -axis : axis),
           .size = {plan.size[faces_along ? 1 : 0], bounds.size().y, plan.size[faces_along ? 0 : 1]},
-          .is_round = hull_area(hull) < fullest_round * plan.size.x * plan.size.y};
+          .is_round = ring_area(hull) < fullest_round * plan.size.x * plan.size.y};
 }
 
 Mat4 frame_at(const Vec3& point, const Vec3& front, const Vec3& up) {

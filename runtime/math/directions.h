@@ -7,10 +7,10 @@
 
 namespace pfl {
 
-/// `otherwise` if it is too short to have a direction.
+/// `otherwise` if it is too short to have a direction, or not finite.
 inline Vec3 unit_or(const Vec3& v, const Vec3& otherwise, double shortest = 1e-150) {
   const double length = glm::length(v);
-  return length > shortest ? v / length : otherwise;
+  return length > shortest && std::isfinite(length) ? v / length : otherwise;
 }
 
 /// Of length 1 and at right angles to the unit vector `axis`, as near to `wanted` as can be.

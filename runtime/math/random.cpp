@@ -1,6 +1,7 @@
 #include "runtime/math/random.h"
 
 #include "runtime/base/hash.h"
+#include "runtime/math/unit_fraction.h"
 
 namespace pfl {
 
@@ -22,7 +23,7 @@ RandomStreams::Stream& RandomStreams::current() {
 
 double RandomStreams::draw() {
   Stream& stream = current();
-  return static_cast<double>(hash_combine(stream.key, stream.draws++) >> 11U) * 0x1p-53;
+  return unit_of(hash_combine(stream.key, stream.draws++));
 }
 
 std::uint64_t RandomStreams::new_key(std::uint64_t name) {

@@ -6,6 +6,7 @@
 #include "runtime/image/texture.h"
 #include "runtime/render/legend.h"
 #include "runtime/render/passes.h"
+#include "runtime/scene/class_names.h"
 
 namespace pfl::rendering {
 namespace {
@@ -51,19 +52,13 @@ Image8 paint(std::span<const Seen> pixels, ImageSize size, const ColorOf& color_
   return image;
 }
 
-bool is_component(const Vocabulary& vocabulary, ClassId id) {
-  while (id != object_class && vocabulary.class_name(id) != "std.Component") id = vocabulary.parent(id);
-  return id != object_class;
-}
-
 /// By object: its own class, or else that of its nearest ancestor that has one. A grouped pane shows as its window.
 std::vector<ClassId> shown_classes(const Scene& scene) {
   std::vector<ClassId> classes(scene.id_count(), scene[Scene::root].class_id);
   for (ObjectId id = 1; id < scene.id_count(); ++id) {
     const Object& object = scene[id];
     classes[id] = object.class_id == object_class ? classes[object.parent] : object.class_id;
-    if (object.group != no_id && is_component(scene.vocabulary(), object.class_id))
-      classes[id] = scene[object.group].class_id;
+    if (object.group != no_id && is_standard(scene, id, {"Component"})) classes[id] = scene[object.group].class_id;
   }
   return classes;
 }
@@ -216,7 +211,7 @@ std::vector<pfl::ObjectId> pfl::whole_things(const Scene& scene) {
   std::vector<ObjectId> things(scene.id_count(), Scene::root);
   for (ObjectId id = 1; id < scene.id_count(); ++id) {
     const Object& object = scene[id];
-    const bool is_piece = rendering::is_component(scene.vocabulary(), object.class_id);
+    const bool is_piece = is_standard(scene, id, {"Component"});
     const ObjectId outer = things[object.parent];
     const bool has_holder = outer != Scene::root && scene[outer].class_id != object_class;
     things[id] = has_holder && (is_piece || object.class_id == object_class) ? outer : id;

@@ -8,6 +8,7 @@
 #include "runtime/base/text.h"
 #include "runtime/image/drawing.h"
 #include "runtime/render/sampling.h"
+#include "runtime/scene/class_names.h"
 
 namespace pfl::rendering {
 namespace {
@@ -53,8 +54,7 @@ std::uint32_t spare_color(std::uint32_t hash, const std::set<std::uint32_t>& tak
 }
 
 std::string title_of(const Vocabulary& vocabulary, ClassId id) {
-  const std::string& name = vocabulary.class_name(id);
-  return id == object_class ? "unknown" : printable(name.substr(name.rfind('.') + 1));
+  return id == object_class ? "unknown" : printable(unqualified(vocabulary.class_name(id)));
 }
 
 Rectangle emptiest_corner(const Image8& image, ImageSize panel, std::size_t margin, const Rgb8& background) {

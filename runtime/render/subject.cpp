@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "runtime/geometry/hull.h"
 #include "runtime/math/transform.h"
 
 namespace pfl::rendering {
@@ -126,12 +127,6 @@ double ground_level(std::span<const PlacedMesh> meshes, std::span<const Item> it
     }
   }
   return largest.second;
-}
-
-Bounds bounds_of(std::span<const Vec3> points) {
-  Bounds bounds;
-  for (const Vec3& point : points) bounds.include(point);
-  return bounds;
 }
 
 void crop_ground(std::vector<Vec3>& points, const Bounds& whole, double level) {

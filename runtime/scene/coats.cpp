@@ -9,10 +9,6 @@
 namespace pfl {
 namespace {
 
-std::span<const Surface> surfaces_of(const Scene& scene, ObjectId id) {
-  return scene[id].model == no_id ? std::span<const Surface>() : scene.model(scene[id].model).surfaces;
-}
-
 /// Finds the coat of a material, or starts one.
 class CoatFinder {
  public:
@@ -30,6 +26,10 @@ class CoatFinder {
 };
 
 }  // namespace
+
+std::span<const Surface> surfaces_of(const Scene& scene, ObjectId id) {
+  return scene[id].model == no_id ? std::span<const Surface>() : scene.model(scene[id].model).surfaces;
+}
 
 std::vector<Coat> own_coats(const Scene& scene, ObjectId id) {
   const std::span<const Surface> own = surfaces_of(scene, id);

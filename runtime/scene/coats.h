@@ -19,6 +19,9 @@ struct Coat {
   std::vector<Place> places;
 };
 
+/// Of its own model, if it has one.
+std::span<const Surface> surfaces_of(const Scene& scene, ObjectId id);
+
 /// Overlays have none.
 /// One for each surface of its undivided model, and then one for each other material that its parts have been given.
 std::vector<Coat> own_coats(const Scene& scene, ObjectId id);

@@ -6,6 +6,7 @@
 #include "runtime/base/parallel.h"
 #include "runtime/geometry/linework.h"
 #include "runtime/geometry/outline_rings.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/measures.h"
 
@@ -14,20 +15,13 @@ namespace {
 
 using PlanTriangle = std::array<Vec2, 3>;
 
-bool is_land(const Scene& scene, ObjectId id) {
-  const Vocabulary& vocabulary = scene.vocabulary();
-  ClassId kind = scene[id].class_id;
-  while (kind != object_class && vocabulary.class_name(kind) != "std.Land") kind = vocabulary.parent(kind);
-  return kind != object_class;
-}
-
 /// Its own mesh with its parts or, if it has none, all that it holds. What stands on land is not land.
 void visit_body(const Scene& scene, ObjectId top, const MeshVisitor& visit) {
   const bool has_mesh = scene[top].model != no_id || scene.division(top) != nullptr;
-  const bool only_land = is_land(scene, top);
+  const bool only_land = is_standard(scene, top, {"Land"});
   const auto stands_on_it = [&](ObjectId id) {
     for (; id != top && id != no_id; id = scene[id].parent)
-      if (scene[id].class_id != object_class && !is_land(scene, id)) return true;
+      if (scene[id].class_id != object_class && !is_standard(scene, id, {"Land"})) return true;
     return false;
   };
   for (const ObjectId id : contents_of(scene, top)) {

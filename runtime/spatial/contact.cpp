@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/math/portable.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/spatial/queries.h"
 
 namespace pfl {

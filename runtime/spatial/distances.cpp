@@ -76,15 +76,6 @@ ObjectId holder_of(const Scene& scene, ObjectId owner, const ClassTest& test) {
   return scene[owner].kind == ObjectKind::Part ? scene[owner].parent : owner;
 }
 
-bool is_standard(const Scene& scene, ObjectId id, std::initializer_list<std::string_view> names) {
-  constexpr std::string_view prefix = "std.";
-  for (ClassId kind = scene[id].class_id; kind != object_class; kind = scene.vocabulary().parent(kind)) {
-    const std::string_view name = scene.vocabulary().class_name(kind);
-    if (name.starts_with(prefix) && std::ranges::count(names, name.substr(prefix.size())) > 0) return true;
-  }
-  return false;
-}
-
 double distance_between(const Body& a, const Body& b, double limit) {
   double least = unlimited;
   for (const auto& [gap, patch] : patches_near(b, a.box, limit)) {

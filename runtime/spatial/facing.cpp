@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/math/planar.h"
 #include "runtime/math/portable.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/mounts.h"
 #include "runtime/spatial/queries.h"
 
@@ -10,8 +12,6 @@ namespace pfl {
 namespace {
 
 Vec3 level(const Vec3& v) { return {v.x, 0, v.z}; }
-/// As complex numbers, which adds their angles.
-Vec2 times(const Vec2& a, const Vec2& b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
 
 bool is_aimed(const Scene& scene, const Body& body) {
   return body.is_point() && (scene.cameras.contains(body.object) || scene.lights.contains(body.object));
@@ -39,7 +39,7 @@ Grain grain_of(const Body& body, int folds) {
     const double area = glm::length(normal);
     if (area == 0) return;
     Vec2 turned = Vec2(normal.x, normal.z) / area;
-    for (int fold = 1; fold < folds; fold *= 2) turned = times(turned, turned);
+    for (int fold = 1; fold < folds; fold *= 2) turned = pfl::turned(turned, turned);
     sum += turned * area;
     total += area;
   });

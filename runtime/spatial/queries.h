@@ -1,8 +1,6 @@
 // What scripts can ask about space. docs/spatial.md gives the rules.
 #pragma once
 
-#include <string_view>
-
 #include "runtime/spatial/scene_index.h"
 
 namespace pfl {
@@ -12,8 +10,6 @@ using ClassTest = std::function<bool(ObjectId)>;
 
 /// The innermost object that passes and that `owner` belongs to, or `no_id`.
 ObjectId holder_of(const Scene& scene, ObjectId owner, const ClassTest& test);
-/// Whether the object's class is one of these standard classes, or descends from one.
-bool is_standard(const Scene& scene, ObjectId id, std::initializer_list<std::string_view> names);
 
 // ---- distances.cpp
 
@@ -38,6 +34,8 @@ ObjectId support_of(const SceneIndex& index, const Body& body, const ClassTest& 
 
 // ---- sight.cpp
 
+/// Whether it is, or belongs to, a dome or a cloud, which shelter nothing.
+bool is_in_sky(const Scene& scene, ObjectId id);
 /// Of what the viewer would see of the body if nothing else were there. Glass hides nothing.
 double visible_share(const SceneIndex& index, const Body& body, const Body& viewer);
 /// Of the body as seen from above, the share with nothing over it. Glass is a roof too.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/math/portable.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/spatial/queries.h"
 
 namespace pfl {
@@ -32,21 +33,19 @@ Vec3 sky_direction(int index, int count) {
   return {radius * portable::cos(golden_angle * index), height, radius * portable::sin(golden_angle * index)};
 }
 
-/// A dome that is painted as the sky is no roof.
-bool is_sky(const Scene& scene, const Patch& patch) {
-  return find_holder(scene, patch.object, [&](ObjectId id) { return is_standard(scene, id, {"Sky", "Cloud"}); }) !=
-         no_id;
-}
-
 bool is_sheltered(const SceneIndex& index, const Body& body, const Ray& ray) {
   const Scene& scene = index.scene();
   const auto shelters = [&](const Patch& patch) {
-    return !belongs_to(scene, patch.object, body.object) && !is_sky(scene, patch);
+    return !belongs_to(scene, patch.object, body.object) && !is_in_sky(scene, patch.object);
   };
   return index.cast(ray, shelters).has_value();
 }
 
 }  // namespace
+
+bool is_in_sky(const Scene& scene, ObjectId id) {
+  return find_holder(scene, id, [&](ObjectId holder) { return is_standard(scene, holder, {"Sky", "Cloud"}); }) != no_id;
+}
 
 double visible_share(const SceneIndex& index, const Body& body, const Body& viewer) {
   constexpr int sample_count = 256;

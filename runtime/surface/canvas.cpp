@@ -5,18 +5,13 @@
 #include <numeric>
 
 #include "runtime/scene/groups.h"
+#include "runtime/scene/motion.h"
 #include "runtime/scene/roles.h"
 
 namespace pfl::baking {
 namespace {
 
 using Coatings = std::map<std::pair<ObjectId, std::uint32_t>, std::vector<Canvas::Coating>>;
-
-Mat4 frame_of(const Scene& scene, ObjectId id) {
-  const auto placements = scene.placements.find(id);
-  const bool is_placed = placements != scene.placements.end() && !placements->second.empty();
-  return is_placed ? scene.world_transform(id) * placements->second[0] : scene.world_transform(id);
-}
 
 /// Those that have triangles.
 std::vector<std::uint32_t> own_surfaces(const Scene& scene, ObjectId id) {
@@ -88,7 +83,7 @@ PlacedSurface::PlacedSurface(const Scene& scene, ObjectId id, std::uint32_t inde
       geometry(scene.model(scene[id].model).surfaces[index].geometry.get()),
       mesh(&geometry->mesh()),
       material(scene.model(scene[id].model).surfaces[index].material),
-      frame(frame_of(scene, id)),
+      frame(mesh_frame(scene, id)),
       handedness(glm::determinant(Mat3(frame)) < 0 ? -1 : 1) {}
 
 SurfaceFinder::SurfaceFinder(std::vector<PlacedSurface> surfaces) : surfaces_(std::move(surfaces)) {

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "runtime/base/hash.h"
+#include "runtime/math/unit_fraction.h"
 #include "runtime/surface/blanket.h"
 #include "runtime/surface/scatter.h"
 

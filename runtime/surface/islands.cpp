@@ -6,6 +6,7 @@
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 #include "runtime/classify/disjoint_sets.h"
+#include "runtime/scene/coats.h"
 #include "runtime/scene/subset.h"
 #include "runtime/surface/scatter.h"
 #include "runtime/surface/sheet.h"
@@ -85,10 +86,6 @@ Island measure(const Surface& surface, std::span<const std::uint32_t> triangles,
   island.color =
       sum.a > 0 ? Color{sum.r / sum.a, sum.g / sum.a, sum.b / sum.a, sum.a / island.area} : Color{0, 0, 0, 0};
   return island;
-}
-
-std::span<const Surface> surfaces_of(const Scene& scene, ObjectId id) {
-  return scene[id].model == no_id ? std::span<const Surface>() : scene.model(scene[id].model).surfaces;
 }
 
 /// A subset of a subset is one of the first mesh, which is how a file's attributes and a host's parts are found.

@@ -10,6 +10,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
 #include "runtime/math/portable.h"
+#include "runtime/math/unit_fraction.h"
 
 namespace pfl {
 namespace {

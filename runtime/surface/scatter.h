@@ -42,8 +42,6 @@ struct ScatteredPoint {
 std::vector<ScatteredPoint> scatter_points(const ScatterGround& ground, std::size_t count, std::uint64_t seed,
                                            const Budget& budget);
 
-/// From 0 to just below 1.
-inline double unit_of(std::uint64_t hash) { return static_cast<double>(hash >> 11U) * 0x1p-53; }
 /// Of a point as a file would store it, so that it is the same after saving.
 std::uint64_t hash_point(const Vec3& point);
 

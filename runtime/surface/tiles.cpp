@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/math/planar.h"
+
 namespace pfl::baking {
 namespace {
 
 constexpr int tile_side = 64;
 /// In texels. A lookup on the chart reads none that is farther from it.
 constexpr double rim = 1.5;
-
-double cross(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x; }
 
 /// Of the second and third corners, for the point of the triangle's edges that is nearest.
 Vec2 nearest_on_edges(const std::array<Vec2, 3>& corners, const Vec2& point) {
@@ -84,12 +84,12 @@ void TileSpots::claim(std::uint32_t facet, const std::array<Vec2, 3>& corners) {
   const glm::ivec2 from = glm::max(glm::ivec2(glm::ceil(least - rim)), low_);
   const glm::ivec2 to = glm::min(glm::ivec2(glm::floor(most + rim)), high_);
   if (from.x > to.x || from.y > to.y) return;
-  const double side = cross(corners[1] - corners[0], corners[2] - corners[0]) < 0 ? -1 : 1;
+  const double side = wedge(corners[1] - corners[0], corners[2] - corners[0]) < 0 ? -1 : 1;
   // Each gives the distance beyond one edge.
   std::array<Vec3, 3> lines{};
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec2 along = glm::normalize(corners[(i + 1) % 3] - corners[i]) * side;
-    lines[i] = {along.y, -along.x, cross(along, corners[i])};
+    lines[i] = {along.y, -along.x, wedge(along, corners[i])};
   }
   for (int y = from.y; y <= to.y; ++y) {
     for (int x = from.x; x <= to.x; ++x) {

@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/geometry/proximity.h"
+#include "runtime/math/planar.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/looks.h"
 #include "runtime/scene/measures.h"
@@ -13,7 +14,6 @@ namespace pfl {
 namespace {
 
 Vec2 level(const Vec3& point) { return {point.x, point.z}; }
-double turn(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x; }
 
 /// Keeps the highest triangle over each point.
 class Overhead {
@@ -52,7 +52,7 @@ class Overhead {
     const Vec2 a = place(0);
     const Vec2 b = place(1);
     const Vec2 c = place(2);
-    const double area = turn(b - a, c - a);
+    const double area = wedge(b - a, c - a);
     const Vec2 low = glm::max(glm::ceil(glm::min(a, glm::min(b, c)) - slack), Vec2(0));
     const Vec2 high = glm::min(glm::floor(glm::max(a, glm::max(b, c)) + slack), last_);
     if (!std::isnormal(area) || low.x > high.x || low.y > high.y) return;
@@ -60,7 +60,7 @@ class Overhead {
     for (auto z = static_cast<std::size_t>(low.y); z <= static_cast<std::size_t>(high.y); ++z) {
       for (auto x = static_cast<std::size_t>(low.x); x <= static_cast<std::size_t>(high.x); ++x) {
         const Vec2 offset = Vec2(x, z) - a;
-        const Vec2 weights = Vec2(turn(offset, c - a), turn(b - a, offset)) / area;
+        const Vec2 weights = Vec2(wedge(offset, c - a), wedge(b - a, offset)) / area;
         if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) < least) continue;
         const auto height = static_cast<float>(point_at(corners, weights).y);
         if (height <= *heights.at(x, z)) continue;

@@ -11,6 +11,7 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/base/progress.h"
+#include "runtime/math/unit_fraction.h"
 
 namespace pfl {
 namespace {
@@ -227,7 +228,7 @@ class Search {
   std::size_t draw(const Options& options) {
     double total = 0;
     for (const std::size_t option : options) total += weight_at(next_, option);
-    double left = total * static_cast<double>(hash_combine(puzzle_.key, draws_++) >> 11U) * 0x1p-53;
+    double left = total * unit_of(hash_combine(puzzle_.key, draws_++));
     for (const std::size_t option : options) {
       left -= weight_at(next_, option);
       if (left < 0) return option;

@@ -2,20 +2,10 @@
 import math
 import struct
 import unittest
-import zlib
 from collections import Counter, defaultdict
 
 from harness import ProgramTest
-from pictures import SIGNATURE, Picture, png
-
-
-def grey_png(rows, bits):
-    def chunk(kind, content):
-        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
-    data = b"".join(b"\0" + b"".join(level.to_bytes(bits // 8, "big") for level in row) for row in rows)
-    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), bits, 0, 0, 0, 0)
-    return SIGNATURE + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(data)) + chunk(b"IEND", b"")
-
+from pictures import Picture, png, grey_png
 
 # In metres, as a survey has them.
 HILLS = [[round(400 + 25 * math.sin(x / 4) * math.cos(z / 5) + x) for x in range(41)] for z in range(33)]

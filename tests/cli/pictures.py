@@ -45,13 +45,22 @@ class Picture:
         return sum(self.at(across, down)) / 3
 
 
-def png(rows: Sequence[Sequence[Pixel]]) -> bytes:
-    """Of RGBA pixels."""
+def encoded(rows: Sequence[Sequence[Pixel]], bits: int, color_type: int) -> bytes:
     def chunk(kind: bytes, content: bytes) -> bytes:
         return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
-    data = b"".join(b"\0" + bytes(channel for pixel in row for channel in pixel) for row in rows)
-    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 6, 0, 0, 0)
+    data = b"".join(b"\0" + b"".join(part.to_bytes(bits // 8, "big") for pixel in row for part in pixel)
+                    for row in rows)
+    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), bits, color_type, 0, 0, 0)
     return SIGNATURE + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(data)) + chunk(b"IEND", b"")
+
+
+def png(rows: Sequence[Sequence[Pixel]]) -> bytes:
+    """Of RGBA pixels."""
+    return encoded(rows, 8, 6)
+
+
+def grey_png(rows: Sequence[Sequence[int]], bits: int) -> bytes:
+    return encoded([[(level,) for level in row] for row in rows], bits, 0)
 
 
 def data_uri(data: bytes) -> str:

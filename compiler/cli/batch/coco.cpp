@@ -3,6 +3,7 @@
 #include "runtime/base/staged_files.h"
 #include "runtime/image/image.h"
 #include "runtime/io/recipe_json.h"
+#include "runtime/scene/class_names.h"
 
 namespace pfl::cli {
 namespace {
@@ -23,8 +24,6 @@ std::map<std::size_t, Json::Array> run_lengths(const Image16& mask) {
     if (end < mask.size.area()) runs[instance].emplace_back(mask.size.area() - end);
   return runs;
 }
-
-std::string_view plain_name(std::string_view saved) { return saved.starts_with("std.") ? saved.substr(4) : saved; }
 
 class ListWriter {
  public:
@@ -57,7 +56,7 @@ void write_coco(const BatchFolder& folder, const Records& records, const Catalog
 
   ListWriter categories(file, "categories");
   for (const ClassFacts& facts : catalog.all())
-    categories.add({{"name", plain_name(facts.saved_name)}, {"supercategory", plain_name(facts.parent)}});
+    categories.add({{"name", spelled_class(facts.saved_name)}, {"supercategory", spelled_class(facts.parent)}});
   categories.close();
 
   ListWriter images(file, "images");

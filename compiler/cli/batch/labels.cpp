@@ -7,6 +7,7 @@
 #include "runtime/math/portable.h"
 #include "runtime/math/transform.h"
 #include "runtime/render/labelled_view.h"
+#include "runtime/scene/class_names.h"
 #include "runtime/scene/differences.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/short_id.h"

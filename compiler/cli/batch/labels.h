@@ -1,7 +1,7 @@
 // The pictures of one item, with their masks, boxes and cameras. docs/batch.md has the formats.
 #pragma once
 
-#include "compiler/cli/render_command.h"
+#include "compiler/cli/pictures.h"
 #include "runtime/io/json_tree.h"
 #include "runtime/scene/catalog.h"
 

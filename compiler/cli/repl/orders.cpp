@@ -7,7 +7,7 @@
 
 #include "compiler/cli/arguments.h"
 #include "compiler/cli/page_options.h"
-#include "compiler/cli/render_command.h"
+#include "compiler/cli/pictures.h"
 #include "compiler/repl/assistance.h"
 #include "runtime/base/progress.h"
 #include "runtime/base/text.h"

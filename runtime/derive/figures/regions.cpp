@@ -126,8 +126,6 @@ std::vector<Region> inset(const Outline& outline, double distance) {
   return tidied(offset_outlines({&outline, 1}, -distance));
 }
 
-std::vector<Region> united(std::span<const Outline> outlines) { return tidied(united_outlines(outlines)); }
-
 Mesh slab_mesh(const Outline& outline, double height) {
   check_length("height", height);
   if (height < 0) fail("the `height` of a slab cannot be negative, but is {}", height);

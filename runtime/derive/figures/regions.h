@@ -31,7 +31,6 @@ std::vector<Region> enclosed_by(const Ring& points);
 Outline checked_outline(const Ring& corners, const std::vector<Ring>& holes);
 /// What is left when each side moves inwards by `distance`, or outwards if that is negative.
 std::vector<Region> inset(const Outline& outline, double distance);
-std::vector<Region> united(std::span<const Outline> outlines);
 /// On the ground, where (x, y) is (x, 0, y). Without a height it is one face, upwards.
 Mesh slab_mesh(const Outline& outline, double height);
 

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "runtime/derive/figures/figure.h"
+#include "runtime/math/planar.h"
 
 namespace pfl::figures {
 
@@ -16,11 +17,6 @@ namespace pfl::figures {
 struct Freedoms {
   bool translate = true, rotate = true, reflect = true, scale = true;
 };
-
-/// Multiplies as complex numbers do.
-inline Vec2 turned(const Vec2& point, const Vec2& turn) {
-  return {point.x * turn.x - point.y * turn.y, point.x * turn.y + point.y * turn.x};
-}
 
 /// Mirrors x, turns, scales and shifts, in that order.
 struct Similarity {

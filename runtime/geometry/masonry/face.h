@@ -8,6 +8,7 @@
 #include "runtime/base/limits.h"
 #include "runtime/geometry/mesh.h"
 #include "runtime/geometry/outline_algebra.h"
+#include "runtime/math/planar.h"
 
 namespace pfl::masonry {
 
@@ -59,8 +60,6 @@ struct Face {
 
 /// The cosine of 32 degrees. A sharper fold is a corner.
 constexpr double corner_agreement = 0.85;
-
-inline Vec2 left_of(const Vec2& direction) { return {-direction.y, direction.x}; }
 
 /// What lies between two distances to the left of a line.
 inline Outline band_beside(const Vec2& from, const Vec2& to, double near, double far) {

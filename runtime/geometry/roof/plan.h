@@ -7,15 +7,6 @@
 
 namespace pfl::roof {
 
-inline Vec2 left_of(const Vec2& direction) { return {-direction.y, direction.x}; }
-
-inline double distance_to_segment(const Vec2& point, const Vec2& from, const Vec2& to) {
-  const Vec2 along = to - from;
-  const double squared = glm::dot(along, along);
-  const double share = squared > 0 ? std::clamp(glm::dot(point - from, along) / squared, 0.0, 1.0) : 0;
-  return glm::distance(point, from + along * share);
-}
-
 /// Whether the ends of each segment lie on both sides of the other, by more than `margin`.
 inline bool segments_cross(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d, double margin) {
   const auto separates = [margin](const Vec2& from, const Vec2& to, const Vec2& first, const Vec2& second) {

@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/io/geo/map_frame.h"
+#include "runtime/math/median.h"
 
 namespace pfl::geo {
 namespace {
@@ -19,12 +20,6 @@ struct Typical {
 
   bool may_be_degrees() const { return std::abs(place.x) <= 360 && std::abs(place.y) <= 90 && size < 1; }
 };
-
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
 
 Bounds bounds_of(Feature& feature) {
   Bounds box;

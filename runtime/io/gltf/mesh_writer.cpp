@@ -6,6 +6,7 @@
 #include "runtime/base/error.h"
 #include "runtime/io/gltf/geometry.h"
 #include "runtime/io/gltf/trs.h"
+#include "runtime/math/directions.h"
 #include "runtime/scene/overlay.h"
 
 namespace pfl::gltf {

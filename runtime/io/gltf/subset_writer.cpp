@@ -7,6 +7,7 @@
 #include "runtime/geometry/tangents.h"
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/primitive.h"
+#include "runtime/math/directions.h"
 
 namespace pfl::gltf {
 namespace {
@@ -191,11 +192,6 @@ Index add_uvs(Draft& draft, std::span<const glm::vec2> uvs) { return add_floats(
 void add_tangents(Draft& draft, Json& primitive, const Mesh& mesh) {
   const std::vector<glm::vec4> tangents = mesh_tangents(mesh);
   if (!tangents.empty()) primitive.edit("attributes").set("TANGENT", add_floats(draft, std::span(tangents)));
-}
-
-Vec3 unit_or(const Vec3& v, const Vec3& fallback) {
-  const double length = glm::length(v);
-  return length > 0 && std::isfinite(length) ? v / length : fallback;
 }
 
 Json with_data_of(Json source, const Json& written) {

@@ -42,9 +42,6 @@ Index add_uvs(Draft& draft, std::span<const glm::vec2> uvs);
 /// Gives the primitive those of `mesh_tangents`, if the mesh has normals and UVs.
 void add_tangents(Draft& draft, Json& primitive, const Mesh& mesh);
 
-/// `v` with a length of 1, as normals and tangents must have.
-Vec3 unit_or(const Vec3& v, const Vec3& fallback);
-
 /// The entry of `source`, with its material, variants and extras, but with the vertices and triangles of `written`.
 Json with_data_of(Json source, const Json& written);
 

@@ -1,5 +1,6 @@
 #include "runtime/surface/survey/exposure.h"
 
+#include "runtime/math/planar.h"
 #include "runtime/math/portable.h"
 
 namespace pfl::surveying {
@@ -63,8 +64,6 @@ Way way_along(const World& world, const Vec3& point, const Vec3& direction) {
     return Way::Out;
   return free < nook ? Way::Blocked : Way::Room;
 }
-
-double cross(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x; }
 
 Vec2 corner_of(int index) { return {index % 2, index / 2}; }
 
@@ -250,7 +249,7 @@ Exposure ExposureField::Reader::at(const Spot& spot) {
       const auto parts = [&](const Barrier& barrier) {
         const Vec2 from = barrier.from - point;
         const Vec2 to = barrier.to - point;
-        return cross(way, from) * cross(way, to) <= 0 && cross(from, to) * cross(from - way, to - way) < 0;
+        return wedge(way, from) * wedge(way, to) <= 0 && wedge(from, to) * wedge(from - way, to - way) < 0;
       };
       if (!(cell.usable & (1U << i))) continue;
       const Exposure& corner = cell.corners[i];

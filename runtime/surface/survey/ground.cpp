@@ -1,5 +1,7 @@
 #include "runtime/surface/survey/ground.h"
 
+#include "runtime/scene/class_names.h"
+
 namespace pfl::surveying {
 namespace {
 
@@ -14,13 +16,6 @@ constexpr double terrain_width = 40;
 double width_of(const Bounds& box) { return std::min(box.size().x, box.size().z); }
 
 Bounds plan_of(const Bounds& box) { return {{box.min.x, 0, box.min.z}, {box.max.x, 0, box.max.z}}; }
-
-bool is_land(const Scene& scene, ObjectId id) {
-  const Vocabulary& vocabulary = scene.vocabulary();
-  for (ClassId kind = scene[id].class_id; kind != object_class; kind = vocabulary.parent(kind))
-    if (vocabulary.class_name(kind) == "std.Land") return true;
-  return false;
-}
 
 bool is_flat(const Piece& piece) {
   const Vec3 size = piece.box.size();
@@ -83,7 +78,8 @@ Level level_near(const World& world, double x, double z) {
 
 GroundMap::GroundMap(const Scene& scene, const World& world)
     : world_(world),
-      land_(pieces_where(world, [&](const Piece& piece) { return is_land(scene, piece.object); }), scene.budget()),
+      land_(pieces_where(world, [&](const Piece& piece) { return is_standard(scene, piece.object, {"Land"}); }),
+            scene.budget()),
       flats_(pieces_where(world, is_flat), scene.budget()) {
   const auto plan = [&](std::uint32_t piece) { return plan_of(world.pieces()[piece].box); };
   Bounds all;

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "runtime/math/directions.h"
 #include "runtime/scene/measures.h"
 #include "runtime/spatial/queries.h"
 
@@ -14,15 +15,6 @@ std::vector<PlacedMesh> meshes_of(const std::vector<Piece>& pieces) {
   meshes.reserve(pieces.size());
   for (const Piece& piece : pieces) meshes.push_back(piece.is_air ? PlacedMesh{&nothing} : piece.placed);
   return meshes;
-}
-
-bool is_in_sky(const Scene& scene, ObjectId id) {
-  return find_holder(scene, id, [&](ObjectId holder) { return is_standard(scene, holder, {"Sky", "Cloud"}); }) != no_id;
-}
-
-Vec3 unit_or(const Vec3& v, const Vec3& otherwise) {
-  const double length = glm::length(v);
-  return length > 0 && std::isfinite(length) ? v / length : otherwise;
 }
 
 }  // namespace
