@@ -261,6 +261,8 @@ void SceneJob::perform(const Source& source, const Session& session, const Repor
 void SceneJob::run_and_write(const Source& source, const Session& session, const Reporter& report) {
   Budget& budget = session.budget;
   Warnings warnings;
+  // This throws, so that a mistyped name need not wait for the compiler.
+  if (input && !disk_->is_file(*input)) disk_->read(*input, budget);
   const bool loads_meanwhile = input && thread_count(budget.limits()) > 1;
   std::future<Scene> loading = std::async(loads_meanwhile ? std::launch::async : std::launch::deferred, [&] {
     return timed(run.profile, Phase::Load,

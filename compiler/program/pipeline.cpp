@@ -12,6 +12,7 @@
 #include "runtime/base/stack.h"
 #include "runtime/builtins/painting.h"
 #include "runtime/builtins/prompt.h"
+#include "runtime/scene/moment.h"
 #include "runtime/scene/recipe.h"
 #include "runtime/scene/world_tile.h"
 
@@ -152,7 +153,9 @@ bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& u
   bool succeeded = timed(profile, Profile::Phase::Script,
                          [&] { return context.engine->call(context, lowered.module.entry, nullptr, nullptr); });
   if (succeeded) {
-    context.director.finish(diagnostics);
+    // That a filter did nothing is no fault early in a sequence, which often starts from an amount of 0.
+    Diagnostics unheard;
+    context.director.finish(run_options.moment && run_options.moment->progress < 1 ? unheard : diagnostics);
     context.finish();
     succeeded = timed(profile, Profile::Phase::Bake, [&] { return bake_paint(context, run_options.baking); });
   }

@@ -148,6 +148,11 @@ class Cache(ProgramTest):
         self.assertEqual(self.printed(SCRIPT), ["2"])
         self.assertEqual(self.entries(), {})
 
+    def test_a_missing_input_is_reported_before_anything_is_compiled(self):
+        run = self.pfl("apply", "absent.glb", "-f", "jitter", "-o", "out.glb", status=1)
+        self.assertIn("cannot read absent.glb: no such file", run.stderr)
+        self.assertFalse(self.cache.exists())
+
     def test_a_file_in_the_way_is_no_obstacle(self):
         self.cache.write_text("")
         self.assertEqual(self.printed(SCRIPT), ["2"])

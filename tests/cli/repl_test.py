@@ -298,6 +298,11 @@ class CommandsTest(ReplTest):
             {COUNT}  # → 0
         ''')
 
+    def test_help_is_in_two_columns(self):
+        rows = [line for line in self.session(":help\n").stdout.splitlines() if line.startswith("  :")]
+        self.assertGreater(len(rows), 10)
+        self.assertEqual(len({row.rindex("  ") for row in rows}), 1, rows)
+
     def test_doc(self):
         run = self.session("## Halves it.\nfn half(x: float) -> float { return x / 2; }\n:doc half\n:doc jitter\n"
                            ":doc upper\n:doc Chair\n:doc jiter", status=1)

@@ -1,7 +1,7 @@
 """`--frames`: names, order, failure, and the absence of flicker."""
 import json
 
-from harness import ProgramTest
+from harness import ProgramTest, gltf_with
 from pictures import Picture
 
 # A stain that spreads along a row of posts. The first is wholly covered from the second frame on.
@@ -37,6 +37,15 @@ class SequencesTest(ProgramTest):
         nodes = [self.glb_json(f"{frame}.glb")["nodes"][0] for frame in range(3)]
         self.assertEqual([node["extras"]["pfl"]["attributes"]["std.Object.age"] for node in nodes], [10, 20, 30])
         self.assertEqual(len({json.dumps(node["translation"]) for node in nodes}), 1)
+
+    def test_only_the_last_frame_warns_that_a_filter_matched_nothing(self):
+        self.write("in.gltf", gltf_with([("a", 0)]))
+        self.write("lift.pfl", "pub filter lift(t: Object, count: float) { for o: Object in t where count > 0 { "
+                               "o.translate(vec3(1)); } }")
+        for counts, warnings in ("0, 1", 0), ("0, 0", 1):
+            run = self.pfl("apply", "in.gltf", "--use", "lift.pfl", "-f", f"lift(over_time({counts}))",
+                           "--scale", 1, "--frames", 3, "-o", "out.glb")
+            self.assertEqual(run.stderr.count("`lift` matched nothing"), warnings)
 
     def test_a_failed_frame_leaves_every_file_as_it_was(self):
         self.write("0.glb", "old")

@@ -191,7 +191,7 @@ void list(std::string_view, Desk& desk) {
 void help(std::string_view, Desk& desk) {
   std::string text = "Type statements, expressions or declarations. Tab completes, and Ctrl-C stops an entry.\n\n";
   for (const Order& order : orders())
-    text += fmt::format("  {:<26}{}\n", fmt::format(":{} {}", order.name, order.usage), order.help);
+    text += fmt::format("  {:<30}{}\n", fmt::format(":{} {}", order.name, order.usage), order.help);
   desk.session.console.print(text);
 }
 
