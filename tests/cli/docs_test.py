@@ -70,3 +70,17 @@ class Docs(ProgramTest):
         self.assertGreater(len(used), 40)
         offered = {name: re.findall(r"--?[a-z][a-z-]*", self.pfl(name, "--help").stdout) for name in dict(used)}
         self.assertEqual([(command, option) for command, option in used if option not in offered[command]], [])
+
+    def test_each_option_of_the_program_is_in_the_manual(self):
+        commands = re.findall(r"^  ([a-z]+) ", self.pfl("--help").stdout, re.M)
+        self.assertIn("apply", commands)
+        # A long name that has a short one is left to the help.
+        options = {option for command in commands
+                   for option in re.findall(r"^  (-[a-z-]+)", self.pfl(command, "--help").stdout, re.M)}
+        text = "".join(page.read_text(encoding="utf-8") for page in MANUAL)
+        self.assertEqual(options - set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", text)), set())
+
+    def test_each_example_compiles_without_a_warning(self):
+        examples = sorted((ROOT / "examples").glob("*.pfl"))
+        self.assertGreater(len(examples), 40)
+        self.assertEqual(self.pfl("check", *examples).stderr, "")
