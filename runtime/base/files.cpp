@@ -1,15 +1,18 @@
 #include "runtime/base/files.h"
 
-#include <atomic>
+#include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <system_error>
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "runtime/base/error.h"
 #include "runtime/base/staged_files.h"
+#include "runtime/base/temporary_files.h"
 
 namespace pfl {
 namespace {
@@ -74,11 +77,12 @@ class Transaction {
     const bool exists = ::stat(file.path.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) fail("cannot write {}: it is not a regular file", file.path.string());
     make_folder(file.path.parent_path());
+    remove_leftovers(file.path.parent_path());
 
-    const Path temporary = unused_name_beside(file.path);
+    const Path temporary = unused_temporary_name(file.path.parent_path());
     Descriptor out(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (out.get() < 0) fail_with_errno("write", file.path);
-    staged_.push_back({.path = file.path, .temporary = temporary});
+    staged_.push_back({.path = file.path, .temporary = temporary, .replaces = exists});
     if (exists) ::fchmod(out.get(), old.st_mode & 0777U);
     write_and_close(out, file);
   }
@@ -91,31 +95,60 @@ class Transaction {
   }
 
   void commit() {
+    // Or else the scene of one run could end up with the side files of another.
+    if (staged_.size() > 1) turn_.emplace(staged_.back().path.parent_path());
+    if (staged_.size() > 1 && std::ranges::any_of(staged_, &Staged::replaces)) replace_together();
     for (Staged& file : staged_) {
-      if (&file != &staged_.back()) keep_backup(file);
+      if (file.is_in_place) continue;
+      if (&file != &staged_.back() && file.backup.empty()) keep_backup(file);
       if (::rename(file.temporary.c_str(), file.path.c_str()) != 0) fail_with_errno("write", file.path);
       file.is_in_place = true;
     }
     is_committed_ = true;
+    turn_.reset();
   }
 
  private:
   struct Staged {
     Path path, temporary, backup;
-    bool is_in_place = false;
+    bool replaces = false, is_in_place = false;
   };
 
-  static Path unused_name_beside(const Path& path) {
-    static std::atomic<unsigned> counter;
-    Path name;
-    do {
-      name = path.parent_path() / fmt::format(".pfl-{}-{}.tmp", ::getpid(), counter++);
-    } while (::access(name.c_str(), F_OK) == 0);
-    return name;
+  /// A kill between two renames would leave an old scene with new side files, so a child does them, in a session of
+  /// its own that a signal to this process or its group does not reach. What it leaves undone still waits.
+  void replace_together() {
+    for (Staged& file : staged_) {
+      if (::access(file.temporary.c_str(), F_OK) != 0) fail_with_errno("write", file.path);
+      if (!file.replaces) continue;
+      const Path backup = unused_temporary_name(file.path.parent_path());
+      if (::link(file.path.c_str(), backup.c_str()) != 0) return;
+      file.backup = backup;
+    }
+    rename_in_child();
+    for (Staged& file : staged_) file.is_in_place = ::access(file.temporary.c_str(), F_OK) != 0;
   }
 
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork,bugprone-unsafe-functions): `fork`
+  // would copy the page tables of a whole scene, and run the handlers of a host. The child only calls the system.
+  void rename_in_child() const {
+    sigset_t all;
+    sigset_t blocked;
+    ::sigfillset(&all);
+    ::pthread_sigmask(SIG_SETMASK, &all, &blocked);
+    const pid_t child = ::vfork();
+    if (child == 0) {
+      ::setsid();
+      for (const Staged& file : staged_)
+        if (::rename(file.temporary.c_str(), file.path.c_str()) != 0) break;
+      ::_exit(0);
+    }
+    if (child > 0) ::waitpid(child, nullptr, 0);
+    ::pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
+  }
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork,bugprone-unsafe-functions)
+
   static void keep_backup(Staged& file) {
-    const Path backup = unused_name_beside(file.path);
+    const Path backup = unused_temporary_name(file.path.parent_path());
     // Where the file system has no hard links, the old file steps aside for a moment.
     if (::link(file.path.c_str(), backup.c_str()) == 0 || ::rename(file.path.c_str(), backup.c_str()) == 0)
       file.backup = backup;
@@ -133,6 +166,7 @@ class Transaction {
 
   std::vector<Staged> staged_;
   std::vector<Path> made_folders_;
+  std::optional<FolderLock> turn_;
   bool is_committed_ = false;
 };
 
@@ -219,10 +253,6 @@ void GrowingFile::append(std::string_view bytes) {
 void GrowingFile::commit() {
   state_->flush();
   state_->transaction.commit();
-}
-
-bool is_temporary_name(const Path& path) {
-  return path.filename().string().starts_with(".pfl-") && path.extension() == ".tmp";
 }
 
 std::unique_ptr<StagedFiles> stage_files() { return std::make_unique<StagedDisk>(); }

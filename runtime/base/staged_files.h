@@ -33,7 +33,4 @@ class GrowingFile {
   std::unique_ptr<State> state_;
 };
 
-/// Whether a file has the name of one that waits. A process that is killed can leave such.
-bool is_temporary_name(const Path& path);
-
 }  // namespace pfl

@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
+#include "runtime/base/temporary_files.h"
 #include "runtime/io/geo/map_frame.h"
 
 namespace pfl {
@@ -89,9 +90,7 @@ std::optional<Bounds> TileFolder::finished(const WorldTile& tile) const {
   }
 }
 
-void TileFolder::start(const WorldTile& tile) const {
-  remove_files(record_path(tile).parent_path(), is_temporary_name);
-}
+void TileFolder::start(const WorldTile& tile) const { remove_files(record_path(tile).parent_path(), is_leftover); }
 
 void TileFolder::finish(const WorldTile& tile, Bounds bounds, StagedFiles& levels) const {
   std::error_code ignored;
@@ -165,6 +164,6 @@ void TileFolder::join(const TileRange& range, const Budget& budget) const {
   write_tileset("tileset.json", root);
 }
 
-void TileFolder::tidy() const { remove_files(folder_, is_temporary_name); }
+void TileFolder::tidy() const { remove_files(folder_, is_leftover); }
 
 }  // namespace pfl

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/base/staged_files.h"
+#include "runtime/base/temporary_files.h"
 
 namespace pfl::cli {
 namespace {
@@ -58,7 +58,7 @@ void BatchFolder::tidy() const {
   std::error_code ignored;
   std::vector<Path> leftovers;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(path_, ignored))
-    if (is_temporary_name(entry.path())) leftovers.push_back(entry.path());
+    if (is_leftover(entry.path())) leftovers.push_back(entry.path());
   for (const Path& path : leftovers) std::filesystem::remove(path, ignored);
 }
 
