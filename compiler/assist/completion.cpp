@@ -35,8 +35,8 @@ void add_files(const Path& folder, const Path& own, Completions& result) {
     const std::string name = next->path().filename().string();
     std::error_code unreadable;
     const bool is_folder = next->is_directory(unreadable);
-    const bool is_script =
-        (name.ends_with(".pfl") || name.ends_with(".pflm")) && next->path().lexically_normal() != own;
+    const std::string extension = ascii_lower(next->path().extension().string());
+    const bool is_script = (extension == ".pfl" || extension == ".pflm") && next->path().lexically_normal() != own;
     if (!name.starts_with('.') && (is_folder || is_script) && !find_invalid_utf8(name))
       result.items.push_back({is_folder ? name + "/" : name, {name, is_folder ? Kind::Folder : Kind::File}, is_folder});
   }
@@ -48,7 +48,7 @@ void add_module_names(const Path& folder, Completions& result) {
   add_files(folder, {}, files);
   std::set<std::string> names;
   for (const Completion& file : files.items)
-    if (file.text.ends_with(".pflm")) names.insert(file.text.substr(0, file.text.find_first_of("-.")));
+    if (ascii_lower(file.text).ends_with(".pflm")) names.insert(file.text.substr(0, file.text.find_first_of("-.")));
   for (const std::string& name : names) result.items.push_back({name, {name, Kind::Module, "import " + name}});
 }
 

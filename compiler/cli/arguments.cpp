@@ -71,8 +71,9 @@ class Parser {
     const std::vector<CLI::App*> chosen = app_.get_subcommands();
     if (chosen.empty()) {
       for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
-      const std::string hint = first_word.ends_with(".pfl") ? fmt::format("did you mean `pfl run {}`?", first_word)
-                                                            : suggest(first_word, names);
+      const std::string hint = ascii_lower(first_word).ends_with(".pfl")
+                                   ? fmt::format("did you mean `pfl run {}`?", first_word)
+                                   : suggest(first_word, names);
       return {.message = first_word.empty() ? "no command is given" : fmt::format("`{}` is not a command", first_word),
               .hint = hint.empty()
                           ? fmt::format("the commands are {}; `pfl --help` says more", list_in_words(names, "and"))

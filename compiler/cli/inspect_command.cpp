@@ -35,7 +35,7 @@ class InspectCommand final : public Command {
   }
 
   void perform(const Session& session) override {
-    if (has_module_extension(*job_.input) || job_.input->extension() == ".pfl") {
+    if (has_module_extension(*job_.input) || ascii_lower(job_.input->extension().string()) == ".pfl") {
       show_synopsis(*job_.input, job_.compiler.options, as_json ? Listing::Json : Listing::Text, session);
       return;
     }

@@ -55,7 +55,8 @@ Shard read_shard(const std::string& text) {
   const std::size_t slash = text.find('/');
   const auto number = parse_int(text.substr(0, slash));
   const auto count = slash == std::string::npos ? std::nullopt : parse_int(text.substr(slash + 1));
-  if (!number || !count || !is_valid({*number, *count})) fail("K/N, with K from 0 to N - 1, as 0/4");
+  if (!number || !count || !is_valid({*number, *count}))
+    fail("K/N, with K from 0 to N - 1 and N up to {}, as 0/4", most_shards);
   return {*number, *count};
 }
 

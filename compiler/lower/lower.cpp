@@ -69,9 +69,11 @@ LoweredProgram ProgramLowerer::run(const tree::Program& program, std::span<const
     const Instance& instance = instances_[result_.module.functions.size()];
     if (!std::ranges::all_of(instance.type_arguments, [](const Type* type) { return type->size <= max_type_size; }) ||
         (!instance.literal && ++instance_counts[instance.function] > max_instances_of_one_function)) {
-      diagnostics.error(instance.function->span,
-                        fmt::format("`{}` is needed for too many types, or too large ones", instance.function->name),
-                        "a generic function must not call itself with a larger type");
+      diagnostics.error(
+          instance.function->span,
+          fmt::format("`{}` is needed for too many types, or too large ones: the limits are {} sets and {} parts",
+                      instance.function->name, max_instances_of_one_function, max_type_size),
+          "a generic function must not call itself with a larger type");
       return {};
     }
     result_.routines.push_back({instance.function, instance.type_arguments});

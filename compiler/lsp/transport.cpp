@@ -14,6 +14,7 @@ namespace {
 
 /// A larger length is taken for a damaged header, as waiting for it would swallow all that follows.
 constexpr std::int64_t max_body_bytes = 256 << 20;
+constexpr int invalid_request = -32600;
 
 std::string as_utf8(std::string_view text) {
   std::string valid;
@@ -68,6 +69,12 @@ std::optional<std::string> Transport::take_body() {
     // After a length that was too short, the rest of that body comes first.
     if (const std::size_t at = line.rfind(field); at != std::string::npos) {
       const auto length = parse_int(trim(std::string_view(line).substr(at + field.size())));
+      if (length > max_body_bytes) {
+        const Json::Object fault = {
+            {"code", invalid_request},
+            {"message", fmt::format("the message is larger than the limit of {} MiB", max_body_bytes >> 20)}};
+        send({{"id", Json()}, {"error", fault}});
+      }
       length_ =
           length && *length >= 0 && *length <= max_body_bytes ? std::optional<std::size_t>(*length) : std::nullopt;
     }

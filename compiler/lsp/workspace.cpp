@@ -29,7 +29,7 @@ void add_scripts(const Path& folder, bool goes_deep, std::vector<Path>& scripts)
        next.increment(failure), ++count) {
     const std::string name = next->path().filename().string();
     if (!goes_deep || name.starts_with('.') || name == "node_modules") next.disable_recursion_pending();
-    if (name.ends_with(".pfl") && !name.starts_with('.')) scripts.push_back(next->path());
+    if (ascii_lower(name).ends_with(".pfl") && !name.starts_with('.')) scripts.push_back(next->path());
   }
 }
 
@@ -106,7 +106,7 @@ void Workspace::touch(std::string_view uri) {
   if (!path || find_file(*path)) return;
   forget_what_needs(*path);
   // An import by name may find a module that it never looked for.
-  if (path->extension() == ".pflm")
+  if (ascii_lower(path->extension().string()) == ".pflm")
     for (const auto& document : documents_) forget_analysis(*document);
 }
 

@@ -122,7 +122,9 @@ Json manifest_json(const Manifest& manifest) {
 
 std::string module_bytes(const Manifest& manifest) {
   const std::string text = manifest_json(manifest).to_text();
-  if (text.size() > largest_manifest) fail("{} files are too many for one module", manifest.files.size());
+  if (text.size() > largest_manifest)
+    fail("{} files are too many for one module: the limit for their list is {} MiB", manifest.files.size(),
+         largest_manifest >> 20U);
   std::uint64_t size = manifest_offset + text.size() + checksum_size;
   for (const PackedFile& file : manifest.files) size += file.bytes.size();
   std::string bytes(magic);
@@ -149,8 +151,9 @@ BuiltModule::BuiltModule(std::string bytes, const Files& files, const Path& path
       std::string_view(bytes_).substr(manifest_offset, bytes_.size() - manifest_offset - checksum_size);
   const auto manifest_size = number_at<std::uint64_t>(bytes_, manifest_size_offset);
   try {
-    if (manifest_size > std::min(body.size(), largest_manifest))
-      fail("its manifest cannot have {} bytes", manifest_size);
+    if (manifest_size > largest_manifest)
+      fail("its manifest cannot have {} bytes: the limit is {} MiB", manifest_size, largest_manifest >> 20U);
+    if (manifest_size > body.size()) fail("its manifest cannot have {} bytes", manifest_size);
     const Json json = Json::parse(body.substr(0, manifest_size), "its manifest");
     built_with_ = version_in(json, "pfl");
     manifest_ = read_manifest(json, body.substr(manifest_size));

@@ -13,18 +13,19 @@ constexpr std::size_t most_steps = 100'000;
 
 /// `NAME.pflm`, and then each `NAME-VERSION.pflm`.
 std::vector<Path> files_named_for(const std::string& name, const Path& folder) {
-  std::set<Path> versioned;
+  std::set<Path> listed;
   std::error_code error;
   // `Files` cannot list a folder, so a host that stands in for the disk can offer only the plain name.
   for (std::filesystem::directory_iterator next(folder.empty() ? "." : folder, error), end; !error && next != end;
        next.increment(error)) {
     const std::string stem = next->path().stem().string();
-    if (has_module_extension(next->path()) && stem.starts_with(name + '-') &&
-        Version::parse(stem.substr(name.size() + 1)))
-      versioned.insert(folder / next->path().filename());
+    const bool is_in_capitals = stem == name && next->path().extension() != ".pflm";
+    if (has_module_extension(next->path()) &&
+        (is_in_capitals || (stem.starts_with(name + '-') && Version::parse(stem.substr(name.size() + 1)))))
+      listed.insert(folder / next->path().filename());
   }
   std::vector<Path> paths{folder / (name + ".pflm")};
-  paths.insert(paths.end(), versioned.begin(), versioned.end());
+  paths.insert(paths.end(), listed.begin(), listed.end());
   return paths;
 }
 
@@ -86,8 +87,9 @@ bool ModuleSearch::meet_from(std::size_t index) {
   if (index == demands_.size()) return true;
   budget_.poll();
   if (++steps_ > most_steps)
-    throw Error("the modules have too many combinations of versions to try",
-                "ask for exact ones, as in \"town@=1.2.3\"");
+    throw Error(
+        fmt::format("the modules have too many combinations of versions to try: the limit is {} steps", most_steps),
+        "ask for exact ones, as in \"town@=1.2.3\"");
   const Demand demand = demands_[index];
   const std::string& name = demand.requirement.name;
   const SharedModule rival = chosen_.contains(name) ? chosen_[name] : nullptr;

@@ -22,7 +22,9 @@ ast::NodePtr aim_at_scene(ast::NodePtr written, Diagnostics& diagnostics) {
 /// Imports within imports, in a module.
 constexpr std::size_t max_import_depth = 200;
 
-bool has_library_extension(const Path& path) { return path.extension() == ".pfl" || has_module_extension(path); }
+bool has_library_extension(const Path& path) {
+  return ascii_lower(path.extension().string()) == ".pfl" || has_module_extension(path);
+}
 
 /// As `--use std.adjectives` does.
 bool names_a_module(const Path& path) { return path.string().starts_with("std.") && !has_library_extension(path); }

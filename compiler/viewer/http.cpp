@@ -80,7 +80,9 @@ MHD_Result answer(void* handler, MHD_Connection* connection, const char* path, c
     return MHD_YES;
   }
   if (body.size() > HttpServer::most_body_bytes)
-    return send(connection, {MHD_HTTP_CONTENT_TOO_LARGE, "text/plain", "the request is too large\n"});
+    return send(connection,
+                {MHD_HTTP_CONTENT_TOO_LARGE, "text/plain",
+                 fmt::format("the request is too large: the limit is {} MiB\n", HttpServer::most_body_bytes >> 20U)});
   const auto finder = [connection](MHD_ValueKind kind) {
     return [=](const char* name) {
       const char* value = mhd().lookup_connection_value(connection, kind, name);

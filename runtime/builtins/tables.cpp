@@ -7,7 +7,7 @@
 #include "runtime/builtins/text_input.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/io/json.h"
-#include "runtime/io/table.h"
+#include "runtime/io/table_file.h"
 #include "runtime/value/conversion.h"
 
 namespace pfl {
@@ -61,7 +61,7 @@ List* read_csv(Context& context, const NativeCall& call, std::string_view name) 
   check_readable(row_type);
   const auto [files, path] = locate_data_file(context, call, name);
   const std::string file = path.string();
-  const Table table = parse_table(files.read(path, context.budget()), file);
+  const Table table = read_table(files, path, context.budget(), context.warnings);
   const std::vector<const Type*> types = column_types(table, row_type);
   check_columns(context, table, types, row_type, file);
   const NumberParser parse_number = [&](std::string_view cell) { return parse_table_number(cell, table); };
@@ -101,8 +101,9 @@ void add_tables(Registry& registry) {
         check_readable(call.result);
         return Written{[&context, found = locate_data_file(context, call, path)](const Type* type, Slot* result) {
           const std::string file = found.path.string();
-          from_datum(context, type, parse_json(found.files.read(file, context.budget()), file), result,
-                     [&] { return found.path.string(); });
+          const std::string text = found.files.read(file, context.budget());
+          check_room_for_json(text, file, context.budget());
+          from_datum(context, type, parse_json(text, file), result, [&] { return found.path.string(); });
         }};
       });
 }

@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 constexpr int rgba = 4;
+/// stb counts bytes in an `int`.
+constexpr std::size_t most_pixels = std::size_t{16384} * 16384;
 
 const std::uint8_t* data_of(std::string_view bytes) { return reinterpret_cast<const std::uint8_t*>(bytes.data()); }
 
@@ -30,14 +32,56 @@ bool is_for_stb(std::string_view bytes) {
          (bytes.starts_with(png_signature) || bytes.starts_with("\xff\xd8\xff"));
 }
 
+std::size_t word_at(std::string_view bytes, std::size_t offset) {
+  std::size_t word = 0;
+  for (const char byte : bytes.substr(offset, 4)) word = word << 8U | static_cast<unsigned char>(byte);
+  return word;
+}
+
+/// stb takes the header of an image that is too large for it for damage.
+std::optional<ImageSize> oversized_png(std::string_view bytes) {
+  if (!bytes.starts_with(png_signature) || bytes.size() < 24 || bytes.substr(12, 4) != "IHDR") return {};
+  const ImageSize size{word_at(bytes, 16), word_at(bytes, 20)};
+  const bool is_valid = std::max(size.width, size.height) <= std::numeric_limits<int>::max();
+  return is_valid && size.area() > most_pixels ? std::optional(size) : std::nullopt;
+}
+
 /// The decoder's own copy and its working memory count too.
 void check_room(ImageSize size, std::size_t sample_bytes, const Budget& budget) {
-  budget.check_room(size.area(), 3 * sample_bytes * rgba,
-                    fmt::format("an image of {} by {} pixels", size.width, size.height));
+  const std::string image = fmt::format("an image of {} by {} pixels", size.width, size.height);
+  if (size.area() > most_pixels)
+    fail("{} is larger than the limit of {} pixels, or 16384 by 16384", image, most_pixels);
+  budget.check_room(size.area(), 3 * sample_bytes * rgba, image);
+}
+
+/// Whether a PNG file unpacks to far more than its pixels need. stb would unpack it all, up to 4 GiB.
+bool is_overfull_png(std::string_view bytes, ImageSize size) {
+  constexpr std::size_t best_ratio = 1032, zlib_header = 2, chunk_frame = 12, tolerated = 16U << 20U;
+  // With 16 bits, and a byte for each row of each pass of interlacing.
+  const std::size_t room = size.area() * rgba * 2 + size.height * 2 + tolerated;
+  if (bytes.size() * best_ratio <= room) return false;
+  std::string packed;
+  for (std::size_t at = png_signature.size(); at + chunk_frame <= bytes.size(); at += chunk_frame + word_at(bytes, at))
+    if (bytes.substr(at + 4, 4) == "IDAT") packed += bytes.substr(at + 8, word_at(bytes, at));
+  if (packed.size() < zlib_header) return false;
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!decompressor) throw std::bad_alloc();
+  const auto unpacked = std::make_unique_for_overwrite<char[]>(room);
+  std::size_t length = 0;
+  return libdeflate_deflate_decompress(decompressor.get(), packed.data() + zlib_header, packed.size() - zlib_header,
+                                       unpacked.get(), room, &length) == LIBDEFLATE_INSUFFICIENT_SPACE;
+}
+
+/// Whether a JPEG file has no scan, or less than a bit for each block. stb would make the pixels up.
+bool is_hollow_jpeg(std::string_view bytes, ImageSize size) {
+  constexpr std::size_t pixels_in_a_block = 64;
+  return bytes.find("\xff\xda") == std::string_view::npos || bytes.size() * 8 < size.area() / pixels_in_a_block;
 }
 
 template <typename Sample, typename Load>
-std::optional<Raster<Sample>> decode_with_stb(std::string_view bytes, Load load) {
+std::optional<Raster<Sample>> decode_with_stb(std::string_view bytes, ImageSize size, Load load) {
+  if (bytes.starts_with(png_signature) ? is_overfull_png(bytes, size) : is_hollow_jpeg(bytes, size)) return {};
   int width = 0;
   int height = 0;
   const std::unique_ptr<Sample, decltype(&stbi_image_free)> samples(
@@ -112,6 +156,7 @@ std::string encode(const Raster<Sample>& image) {
 }  // namespace
 
 std::optional<ImageSize> image_size(std::string_view bytes) {
+  if (const std::optional<ImageSize> size = oversized_png(bytes)) return size;
   int width = 0;
   int height = 0;
   const bool is_read = is_webp(bytes)
@@ -126,7 +171,7 @@ std::optional<Image8> decode_image(std::string_view bytes, const Budget& budget)
   const std::optional<ImageSize> size = image_size(bytes);
   if (!size) return {};
   check_room(*size, 1, budget);
-  if (!is_webp(bytes)) return decode_with_stb<std::uint8_t>(bytes, stbi_load_from_memory);
+  if (!is_webp(bytes)) return decode_with_stb<std::uint8_t>(bytes, *size, stbi_load_from_memory);
   Image8 image(*size, rgba);
   if (!WebPDecodeRGBAInto(data_of(bytes), bytes.size(), image.samples.data(), image.samples.size(),
                           static_cast<int>(size->width) * rgba))
@@ -138,7 +183,7 @@ std::optional<Image16> decode_image16(std::string_view bytes, const Budget& budg
   const std::optional<ImageSize> size = image_size(bytes);
   if (!size) return {};
   check_room(*size, 2, budget);
-  if (!is_webp(bytes)) return decode_with_stb<std::uint16_t>(bytes, stbi_load_16_from_memory);
+  if (!is_webp(bytes)) return decode_with_stb<std::uint16_t>(bytes, *size, stbi_load_16_from_memory);
   const std::optional<Image8> narrow = decode_image(bytes, budget);
   if (!narrow) return {};
   Image16 image(narrow->size, rgba);

@@ -5,11 +5,16 @@
 #include <string_view>
 
 #include "runtime/base/datum.h"
+#include "runtime/base/limits.h"
 
 namespace pfl {
 
 /// A byte-order mark is skipped. Whole numbers that fit 64 bits stay ints. Errors name the file, line and column.
 Datum parse_json(std::string_view text, std::string_view file_name);
+
+/// Throws if the budget has no room for the parser's index and the tree, which for a list of digits take forty times
+/// the room of the text.
+void check_room_for_json(std::string_view text, std::string_view file_name, const Budget& budget);
 
 /// Without spaces. A float always has a dot or an exponent. What JSON lacks is written as the strings "inf", "-inf" and
 /// "nan", and as null for a link to an object.

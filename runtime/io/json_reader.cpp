@@ -20,7 +20,19 @@ static_assert(Files::read_padding >= simdjson::SIMDJSON_PADDING);
        count_characters(before.substr(before.rfind('\n') + 1)) + 1, cause);
 }
 
-/// simdjson's first pass refuses these faults without saying where they are.
+/// What other notations allow, and people therefore write. `rest` starts outside a string.
+std::optional<std::string_view> foreign_form(std::string_view rest) {
+  if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#')) return "JSON has no comments";
+  if (rest.starts_with("```")) return "this is a fence of Markdown";
+  if (rest.starts_with('\'')) return "a string needs double quotes";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity")) return "JSON has no NaN or Infinity";
+  if (!rest.starts_with(',')) return std::nullopt;
+  const std::size_t next = rest.find_first_not_of(" \t\r\n", 1);
+  if (next == std::string_view::npos || (rest[next] != ']' && rest[next] != '}')) return std::nullopt;
+  return "a comma follows the last item";
+}
+
+/// simdjson refuses these faults without saying what or where they are.
 void explain_early_fault(std::string_view text, std::string_view file) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     throw Error(fmt::format("{}: the text is UTF-16", file), "save it as UTF-8");
@@ -31,6 +43,7 @@ void explain_early_fault(std::string_view text, std::string_view file) {
     const char c = text[i];
     if (c == '"') is_in_string = !is_in_string;
     if (!is_in_string) {
+      if (const auto cause = foreign_form(text.substr(i))) fail_at(text, i, file, *cause);
       open_brackets += (c == '{' || c == '[') - (c == '}' || c == ']');
     } else if (c == '\\') {
       ++i;
@@ -41,13 +54,13 @@ void explain_early_fault(std::string_view text, std::string_view file) {
   if (is_in_string || open_brackets > 0) fail_at(text, text.size(), file, "the text ends too early");
 }
 
-std::string_view describe(simdjson::error_code code) {
+std::string describe(simdjson::error_code code) {
   switch (code) {
-    case simdjson::DEPTH_ERROR: return "it is nested too deeply";
+    case simdjson::DEPTH_ERROR: return fmt::format("it is nested too deeply: the limit is {} levels", Json::max_depth);
     case simdjson::STRING_ERROR: return "a string has a bad escape";
     case simdjson::NUMBER_ERROR: return "a number is malformed or too large";
     case simdjson::EMPTY: return "there is no text";
-    case simdjson::CAPACITY:
+    case simdjson::CAPACITY: return "the text is larger than the limit of 4 GiB";
     case simdjson::MEMALLOC: return "the text is too large";
     case simdjson::TRAILING_CONTENT: return "there is more text after the value";
     default: return "a value, comma, colon or bracket is missing or out of place";

@@ -1,9 +1,11 @@
 #include "runtime/io/linked_files.h"
 
 #include <algorithm>
+#include <climits>
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
+#include "runtime/io/package.h"
 #include "runtime/io/uri.h"
 
 namespace pfl {
@@ -18,6 +20,35 @@ namespace {
 bool has_scheme(std::string_view uri) {
   const std::size_t end = uri.find_first_of(":/\\");
   return uri.starts_with("//") || (end != std::string_view::npos && end > 1 && uri.substr(end).starts_with("://"));
+}
+
+/// `Files` cannot list a folder, so these are only candidates.
+std::vector<std::string> names_in(const Files& files, const Path& folder) {
+  if (const auto* package = dynamic_cast<const Package*>(&files)) return package->names_in(folder);
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator next(files.resolve(folder), error), end; !error && next != end;
+       next.increment(error))
+    names.push_back(next->path().filename().string());
+  std::ranges::sort(names);
+  return names;
+}
+
+/// As Windows and macOS find it.
+std::optional<Path> find_in_any_case(const Files& files, Path found, const Path& name) {
+  if (name.is_absolute() || name.native().size() > PATH_MAX) return {};
+  for (const Path& part : name) {
+    if (part == "." || part == "..") {
+      found /= part;
+      continue;
+    }
+    const std::vector<std::string> names = names_in(files, found);
+    auto match = std::ranges::find(names, part.native());
+    if (match == names.end()) match = std::ranges::find(names, ascii_lower(part.native()), ascii_lower);
+    if (match == names.end()) return {};
+    found /= *match;
+  }
+  return files.is_file(found) ? std::optional(found) : std::nullopt;
 }
 
 }  // namespace
@@ -50,7 +81,7 @@ std::optional<Path> LinkedFiles::find(const Path& folder, std::string name) cons
   std::ranges::replace(name, '\\', '/');
   for (const std::string& spelling : {name, ascii_lower(name)})
     if (files_.is_file(folder / spelling)) return folder / spelling;
-  return {};
+  return find_in_any_case(files_, folder, name);
 }
 
 Path LinkedFiles::locate(std::string_view uri) const {

@@ -21,6 +21,18 @@ const PackedFile* Package::find(const Path& path) const {
   return found == by_path_.end() ? nullptr : found->second;
 }
 
+std::vector<std::string> Package::names_in(const Path& folder) const {
+  std::string start = inner_path(folder / "*");
+  if (start.empty()) return {};
+  start.pop_back();
+  std::vector<std::string> names;
+  for (auto next = by_path_.lower_bound(start); next != by_path_.end() && next->first.starts_with(start); ++next) {
+    const std::string_view below = next->first.substr(start.size());
+    names.emplace_back(below.substr(0, below.find('/')));
+  }
+  return names;
+}
+
 std::string Package::read(const Path& path, const Budget& budget) const {
   const PackedFile* file = find(path);
   if (!file) fail("cannot read {}: it is not packed in the module {}", path.string(), root_.string());

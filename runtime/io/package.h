@@ -20,6 +20,8 @@ class Package final : public Files {
   Package(Path root, Path resolved_root, std::span<const PackedFile> files);
 
   const Path& root() const { return root_; }
+  /// Of the files and folders directly in a folder.
+  std::vector<std::string> names_in(const Path& folder) const;
 
   std::string read(const Path& path, const Budget& budget) const override;
   bool is_file(const Path& path) const override { return find(path) != nullptr; }

@@ -9,6 +9,9 @@ namespace pfl {
 namespace {
 
 constexpr const char* save_again = "save it as \"CSV UTF-8\"";
+/// The rest of Windows-1252 is the start of Unicode.
+constexpr std::u16string_view from_0x80 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+static_assert(from_0x80.size() == 32);
 
 std::string from_utf16(std::string_view bytes, bool is_big_endian, std::string_view file_name) {
   const auto broken = [&] { return Error(fmt::format("{}: the UTF-16 text is damaged", file_name), save_again); };
@@ -32,18 +35,6 @@ std::string from_utf16(std::string_view bytes, bool is_big_endian, std::string_v
   return text;
 }
 
-std::string from_windows_1252(std::string_view bytes) {
-  // The rest of the code page is the start of Unicode.
-  constexpr std::u16string_view from_0x80 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-  static_assert(from_0x80.size() == 32);
-  std::string text;
-  for (const char byte : bytes) {
-    const char32_t code = static_cast<unsigned char>(byte);
-    append_utf8(text, code >= 0x80 && code < 0xa0 ? char32_t{from_0x80[code - 0x80]} : code);
-  }
-  return text;
-}
-
 std::string with_plain_line_ends(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());
@@ -63,6 +54,29 @@ bool has_utf8_line(std::string_view text) {
 }
 
 }  // namespace
+
+std::string from_windows_1252(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes) {
+    const char32_t code = static_cast<unsigned char>(byte);
+    append_utf8(text, code >= 0x80 && code < 0xa0 ? char32_t{from_0x80[code - 0x80]} : code);
+  }
+  return text;
+}
+
+std::string to_windows_1252(std::string_view text) {
+  std::string bytes;
+  while (!text.empty()) {
+    const char32_t character = take_character(text);
+    const auto* special = std::ranges::find(from_0x80, character);
+    if (special != from_0x80.end()) {
+      bytes += static_cast<char>(0x80 + (special - from_0x80.begin()));
+    } else {
+      bytes += character <= 0xff ? static_cast<char>(character) : '?';
+    }
+  }
+  return bytes;
+}
 
 std::string decode_table_text(std::string_view bytes, std::string_view file_name) {
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0"))

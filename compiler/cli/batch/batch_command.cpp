@@ -110,10 +110,12 @@ class BatchCommand final : public Command {
     if (options_.run.guidance.map) sources.read(*options_.run.guidance.map, session.budget);
     sources_hash_ = hash_combine(sources.sum + options_hash_, options_.renders);
 
-    const Items items(
-        all_inputs(),
-        table_ ? read_parameter_table(*table_, program->parameters(), session.budget) : std::vector<ParameterRow>(),
-        seeds_);
+    std::vector<std::string> warnings;
+    const Items items(all_inputs(),
+                      table_ ? read_parameter_table(*table_, program->parameters(), session.budget, warnings)
+                             : std::vector<ParameterRow>(),
+                      seeds_);
+    for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
     const Catalog catalog = options_.renders ? program->catalog() : Catalog();
     const BatchFolder folder(folder_);
     const ItemMaker maker{*program, catalog, options_, folder};

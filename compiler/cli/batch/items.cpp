@@ -5,7 +5,7 @@
 #include <set>
 
 #include "runtime/base/text.h"
-#include "runtime/io/table.h"
+#include "runtime/io/table_file.h"
 #include "runtime/value/conversion.h"
 
 namespace pfl::cli {
@@ -25,8 +25,12 @@ std::optional<std::pair<std::int64_t, std::int64_t>> read_range(std::string_view
 /// Letters of any script stay. What a file system, a shell or a spreadsheet would take for more than text does not.
 std::string fit_for_files(std::string_view text) {
   constexpr std::size_t longest = 80;
+  std::string shown = printable(text);
+  for (const std::string_view gap : {"\u00a0", "\ufffd"})
+    for (std::size_t at = shown.find(gap); at != std::string::npos; at = shown.find(gap, at))
+      shown.replace(at, gap.size(), gap.size(), ' ');
   std::string name;
-  for (const char c : printable(text)) {
+  for (const char c : shown) {
     if (name.size() >= longest && !is_continuation_byte(c)) break;
     const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || static_cast<unsigned char>(c) >= 0x80;
     if (is_letter || is_digit(c) || c == '_') {
@@ -56,8 +60,8 @@ class DistinctNames {
 
 class TableReader {
  public:
-  TableReader(const Path& path, std::span<const Parameter> parameters, const Budget& budget)
-      : file_(path.string()), table_(parse_table(disk_files().read(path, budget), file_)) {
+  TableReader(const Path& path, std::span<const Parameter> parameters, Table table)
+      : file_(path.string()), table_(std::move(table)) {
     for (const std::string& heading : table_.columns) {
       auto found = std::ranges::find(parameters, heading, &Parameter::name);
       if (found == parameters.end())
@@ -164,8 +168,8 @@ Seeds read_seeds(const std::string& text) {
 }
 
 std::vector<ParameterRow> read_parameter_table(const Path& path, std::span<const Parameter> parameters,
-                                               const Budget& budget) {
-  return TableReader(path, parameters, budget).read();
+                                               const Budget& budget, std::vector<std::string>& warnings) {
+  return TableReader(path, parameters, read_table(disk_files(), path, budget, warnings)).read();
 }
 
 Items::Items(std::vector<Path> inputs, std::vector<ParameterRow> rows, Seeds seeds)

@@ -21,7 +21,7 @@ struct ParameterRow {
 
 /// Throws an Error that gives the line.
 std::vector<ParameterRow> read_parameter_table(const Path& path, std::span<const Parameter> parameters,
-                                               const Budget& budget);
+                                               const Budget& budget, std::vector<std::string>& warnings);
 
 struct Item {
   /// The start of the names of its files. No two of a batch are the same, whatever their case.

@@ -79,9 +79,13 @@ std::string_view span_bytes(const File& file, const Json& span) {
 std::string unpack(const File& file, const Json& packed) {
   const std::size_t count = packed.size("count");
   const std::size_t stride = packed.size("byteStride");
+  const std::string_view source = span_bytes(file, packed);
+  // Even a run of zeros packs no better.
+  constexpr std::size_t best_ratio = 1024;
+  if (count * stride / best_ratio > source.size())
+    fail("its meshopt data is damaged: {} bytes cannot hold {} elements", source.size(), count);
   file.budget->charge(count, stride, "its data");
   std::string bytes(count * stride, '\0');
-  const std::string_view source = span_bytes(file, packed);
   const std::string_view mode = packed.text("mode");
   decltype(&meshopt_decodeVertexBuffer) decode = meshopt_decodeVertexBuffer;
   if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;

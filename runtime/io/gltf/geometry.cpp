@@ -97,6 +97,8 @@ std::shared_ptr<const Geometry> FileGeometry::in_pose(std::shared_ptr<const Pose
 
 Mesh FileGeometry::decode() const {
   const PrimitiveReader reader(*file_, primitive());
+  // An accessor without data can claim any count, and the positions are held twice before the mesh is charged for.
+  file_->budget->check_room(reader.vertex_count(), 2 * sizeof(Vec3), "its data");
   Mesh mesh{.positions = to_vectors<Vec3>(reader.attribute("POSITION")),
             .normals = to_vectors<glm::vec3>(reader.attribute("NORMAL")),
             .uvs = to_vectors<glm::vec2>(reader.attribute("TEXCOORD_0")),

@@ -8,6 +8,7 @@
 #include "runtime/io/gltf/animation.h"
 #include "runtime/io/gltf/tags.h"
 #include "runtime/io/gltf/trs.h"
+#include "runtime/io/json.h"
 #include "runtime/io/json_reader.h"
 
 namespace pfl::gltf {
@@ -176,8 +177,7 @@ void find_roots(File& file, std::span<const Index> parents) {
 }  // namespace
 
 void parse_with_nodes(File& file, std::string_view text) {
-  // The parser's index and the tree take several times the room of the text.
-  file.budget->check_room(text.size(), 8, file.name);
+  check_room_for_json(text, file.name, *file.budget);
   file.json = read_json(text, file.name, [&](std::string_view key, ondemand::value value) {
     if (key != "nodes") return false;
     // glTF 1 has an object here, and is better refused for its version.

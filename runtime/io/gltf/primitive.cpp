@@ -3,18 +3,44 @@
 #include <numeric>
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include "runtime/base/error.h"
 
 namespace pfl::gltf {
 namespace {
 
-std::unique_ptr<draco::Mesh> decode_draco(std::string_view bytes) {
+/// The larger of the numbers of faces and of vertices that the data starts with, or 0 if it does not.
+std::size_t claimed_count(draco::DecoderBuffer buffer) {
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return 0;
+  const auto version = DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor);
+  // glTF allows no other.
+  if (version != DRACO_BITSTREAM_VERSION(2, 2)) return 0;
+  draco::GeometryMetadata metadata;
+  if ((header.flags & METADATA_FLAG_MASK) != 0 && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
+    return 0;
+  std::uint8_t traversal = 0;
+  if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !buffer.Decode(&traversal)) return 0;
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  return draco::DecodeVarint(&first, &buffer) && draco::DecodeVarint(&second, &buffer) ? std::max(first, second) : 0;
+}
+
+std::unique_ptr<draco::Mesh> decode_draco(std::string_view bytes, const Budget& budget) {
+  // The decoder's tables of corners, and the mesh.
+  constexpr std::size_t bytes_for_each = 100;
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
   try {
+    const std::size_t count = claimed_count(buffer);
+    budget.check_room(count, bytes_for_each, fmt::format("its Draco data, of {} faces or vertices,", count));
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (decoded.ok()) return std::move(decoded).value();
+  } catch (const Error&) {
+    throw;
   } catch (const std::exception&) {
     // Draco allocates for whatever counts the data claims.
     fail("its Draco data is damaged or too large");
@@ -28,7 +54,7 @@ PrimitiveReader::PrimitiveReader(const File& file, const Json& primitive) : file
   if (!primitive["attributes"].has("POSITION")) return;
   vertex_count_ = file.entry("accessors", primitive["attributes"].size("POSITION")).size("count");
   if (const Json& packed = primitive["extensions"][draco_extension]; !packed.is_null()) {
-    draco_ = decode_draco(view_bytes(file, packed.size("bufferView")));
+    draco_ = decode_draco(view_bytes(file, packed.size("bufferView")), *file.budget);
     // Some encoders leave the accessors with the count from before they merged or split vertices.
     vertex_count_ = draco_->num_points();
   }

@@ -6,6 +6,7 @@
 #include "runtime/base/text.h"
 #include "runtime/io/context.h"
 #include "runtime/io/gltf/appearance.h"
+#include "runtime/io/table_text.h"
 
 namespace pfl::obj {
 namespace {
@@ -41,7 +42,7 @@ std::optional<Path> MaterialLibrary::find(const Path& folder, const std::string&
   // Exporters often write the path on the artist's machine, while the file travels beside the model.
   const std::string last_part = name.substr(name.find_last_of("/\\") + 1);
   for (const Path& start : {folder, links_.scene().parent_path()})
-    for (const std::string& spelling : {name, to_latin1(name), last_part, "textures/" + last_part})
+    for (const std::string& spelling : {name, to_windows_1252(name), last_part, "textures/" + last_part})
       if (auto path = links_.find(start, spelling)) return path;
   return {};
 }

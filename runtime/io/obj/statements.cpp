@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
+#include "runtime/io/table_text.h"
 
 namespace pfl::obj {
 namespace {
@@ -23,12 +24,6 @@ std::string from_utf16(std::string_view bytes) {
       character = 0x10000 + ((character & 0x3ffU) << 10U) + (unit(at += 2) & 0x3ffU);
     append_utf8(text, character >> 11U == 0x1b ? U'\ufffd' : character);
   }
-  return text;
-}
-
-std::string from_latin1(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
   return text;
 }
 
@@ -89,7 +84,7 @@ void read_statements(std::string_view text, const std::string& file_name, const 
       line = trim(joined.append(line));
     }
     if (line.empty()) continue;
-    if (find_invalid_utf8(line)) line = recoded = from_latin1(line);
+    if (find_invalid_utf8(line)) line = recoded = from_windows_1252(line);
     split(line, statement);
     try {
       visit(statement);
@@ -97,15 +92,6 @@ void read_statements(std::string_view text, const std::string& file_name, const 
       throw Error(fmt::format("{}:{}: {}", file_name, statement.line, error.what()), error.hint());
     }
   }
-}
-
-std::string to_latin1(std::string_view name) {
-  std::string bytes;
-  while (!name.empty()) {
-    const char32_t character = take_character(name);
-    bytes += character <= 0xff ? static_cast<char>(character) : '?';
-  }
-  return bytes;
 }
 
 }  // namespace pfl::obj

@@ -25,12 +25,9 @@ struct Statement {
   std::string_view name() const;
 };
 
-/// Takes any line ending, a byte-order mark, UTF-16, Latin-1, and lines continued by a backslash. Errors, those of
+/// Takes any line ending, a byte-order mark, UTF-16, Windows-1252, and lines continued by a backslash. Errors, those of
 /// `visit` too, start with the file and the line.
 void read_statements(std::string_view text, const std::string& file_name, const Budget& budget,
                      const std::function<void(const Statement&)>& visit);
-
-/// The Latin-1 bytes of a name that may have been read from them, for a file whose name was never converted.
-std::string to_latin1(std::string_view name);
 
 }  // namespace pfl::obj
