@@ -6,6 +6,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/temporary_files.h"
+#include "runtime/base/text.h"
 #include "runtime/io/geo/map_frame.h"
 
 namespace pfl {
@@ -93,12 +94,18 @@ std::optional<Bounds> TileFolder::finished(const WorldTile& tile) const {
 void TileFolder::start(const WorldTile& tile) const { remove_files(record_path(tile).parent_path(), is_leftover); }
 
 void TileFolder::finish(const WorldTile& tile, Bounds bounds, StagedFiles& levels) const {
+  // By another process, meanwhile.
+  if (finished(tile)) return;
   std::error_code ignored;
   // The old list would mix tiles of two worlds.
   if (std::filesystem::remove(record_path(tile), ignored)) std::filesystem::remove(folder_ / "tileset.json", ignored);
-  remove_files(record_path(tile).parent_path(),
-               [](const Path& name) { return name.string().starts_with("level") && name.extension() == ".glb"; });
   levels.commit();
+  remove_files(record_path(tile).parent_path(), [&](const Path& name) {
+    constexpr std::string_view start = "level";
+    const std::string stem = name.stem().string();
+    return stem.starts_with(start) && name.extension() == ".glb" &&
+           parse_int(stem.substr(start.size())) >= settings_.levels;
+  });
 
   const Vec3 corner = Vec3(tile.x, 0, tile.z) * tile.size;
   if (bounds.is_empty()) bounds = {corner, corner + Vec3(tile.size, 0, tile.size)};

@@ -39,7 +39,8 @@ class SavingTest(ProgramTest):
         return process
 
     def files(self, folder="out"):
-        return {path.name: path.read_bytes() for path in (self.folder / folder).iterdir() if path.suffix != ".tmp"}
+        root = self.folder / folder
+        return {path.relative_to(root): path.read_bytes() for path in root.rglob("*.*") if path.suffix != ".tmp"}
 
     def litter(self):
         return sorted(self.folder.parent.rglob("*.tmp"))
@@ -119,12 +120,21 @@ class TwoAtOnce(SavingTest):
         self.assertEqual(self.litter(), [])
 
     def test_of_one_batch(self):
-        batch = ["batch", *self.command[1:], "--seeds", "1..=60", "--format", "gltf", "-o"]
-        self.pfl(*batch, "alone")
-        runs = [self.start(*batch, "out") for _ in range(2)]
-        self.assertEqual([run.wait() for run in runs], [0, 0])
-        self.assertTrue(self.files() == self.files("alone"))
-        self.assertEqual(self.litter(), [])
+        self.check_long_job("batch", "--seeds", "1..=60", "--format", "gltf")
+
+    def test_of_one_world(self):
+        self.check_long_job("tiles", "--range", "0,0,5,5", "--levels", 2)
+
+    def check_long_job(self, command, *options):
+        """Into an empty folder, and then over what another script has made."""
+        job = [command, *self.command[1:], *options, "-o"]
+        for name in ("ball", "globe"):
+            self.write("a.pfl", SCRIPT.replace("ball", name))
+            self.pfl(*job, name)
+            runs = [self.start(*job, "out") for _ in range(2)]
+            self.assertEqual([run.wait() for run in runs], [0, 0])
+            self.assertTrue(self.files() == self.files(name))
+            self.assertEqual(self.litter(), [])
 
 
 class FullDisk(SavingTest):

@@ -59,7 +59,9 @@ class Access(ViewTest):
         for name in "wishes", "edit", "object", "class", "save":
             for body in "", "[]", "{}", '{"origin": [0, 0, 0], "direction": [0, 0, 0], "seed": 1}':
                 self.assertEqual(page.ask(page.root + name, body)[0], 400, (name, body))
-        self.assertEqual(page.ask(page.root + "wishes", " " * (2**20 + 1))[0], 413)
+        self.assertEqual(page.ask(page.root + "wishes", " " * 2**20)[0], 400)
+        self.assertEqual(page.ask(page.root + "wishes", " " * (2**20 + 1)),
+                         (413, b"the request is too large: the limit is 1 MiB\n"))
         self.assertEqual(page.ask(page.root + "tile.glb?tile=0,0,0")[0], 400)
 
 
@@ -73,10 +75,10 @@ class Running(ViewTest):
 
     def test_the_first_view_is_that_of_the_scenes_camera_or_inside_a_room(self):
         page = self.view(self.write("room.pfl", "import std.rooms; furnish(scene.add_room(Kitchen, floor_of(5, 4)));"))
-        revision = page.settled()["revision"]
+        page.settled()
         self.assertTrue(all(0 < place < end for place, end in zip(page.get("first_view")["from"], [5, 2.7, 4])))
-        self.write("room.pfl", BOX + "scene.add_camera(vec3(1, 2, 9), towards = vec3(0));")
-        page.settled(revision)
+        self.write("room.pfl", BOX + "scene.add_camera(vec3(1, 2, 9), towards = vec3(0)); print(2);")
+        page.wait_for(lambda display: display["printed"] == "2\n" and not display["is_busy"])
         self.assertEqual([round(place, 6) for place in page.get("first_view")["from"]], [1, 2, 9])
 
     def test_imports_and_the_input_are_watched(self):

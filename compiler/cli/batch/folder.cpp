@@ -36,9 +36,12 @@ std::optional<Json> BatchFolder::record(const Item& item, std::uint64_t stamp) c
   return std::ranges::all_of((*found)["files"].members(), is_whole) ? found : std::nullopt;
 }
 
-void BatchFolder::clear(const Item& item) const {
+void BatchFolder::clear(const Item& item, std::uint64_t stamp) const {
+  if (!disk_files().is_file(path_ / record_name(item))) return;
+  // Or else the old record could lead this process to files that another has just made.
+  const FolderLock lock(path_);
   const std::optional<Json> old = read_record(item);
-  if (!old || !old->has("made_with")) return;
+  if (!old || !old->has("made_with") || record(item, stamp)) return;
   std::error_code ignored;
   std::filesystem::remove(path_ / record_name(item), ignored);
   for (const auto& [name, size] : (*old)["files"].members())

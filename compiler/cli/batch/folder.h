@@ -20,11 +20,11 @@ class BatchFolder {
   std::optional<Json> record(const Item& item, std::uint64_t stamp) const;
   static bool is_success(const Json& record) { return record["ok"] == true; }
 
-  /// Removes what an earlier run has made for the item.
-  void clear(const Item& item) const;
+  /// Removes what an earlier run has made for the item, unless another process has made it anew meanwhile.
+  void clear(const Item& item, std::uint64_t stamp) const;
   /// Adds the stamp and the sizes of the files, which are in place, and writes it.
   void write_record(const Item& item, std::uint64_t stamp, Json record, std::span<const Path> files) const;
-  /// Removes what a process that was killed has left half written. No other may be at work.
+  /// Removes what a process that was killed has left half written. None of another machine may be at work.
   void tidy() const;
 
  private:

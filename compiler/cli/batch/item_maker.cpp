@@ -131,7 +131,7 @@ RunOptions ItemMaker::run_options(const Item& item) const {
 
 void ItemMaker::make(const Item& item, std::uint64_t stamp, const Start& start, const Limits& limits,
                      ItemOutcome& outcome) const {
-  folder.clear(item);
+  folder.clear(item, stamp);
   try {
     ItemRun run(*this, item, limits, outcome);
     if (std::optional<Json> record = run.make(start)) {
@@ -145,7 +145,7 @@ void ItemMaker::make(const Item& item, std::uint64_t stamp, const Start& start, 
 }
 
 void ItemMaker::write_failure(const Item& item, std::uint64_t stamp, const ItemOutcome& outcome) const {
-  folder.clear(item);
+  folder.clear(item, stamp);
   folder.write_record(item, stamp, start_record(item, outcome), {});
 }
 
