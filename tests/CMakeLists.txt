@@ -59,5 +59,7 @@ endforeach()
 add_executable(frozen_host EXCLUDE_FROM_ALL cli/data/release-0.1.0/host.cpp)
 target_link_libraries(frozen_host PRIVATE pfl::pfl)
 
+add_subdirectory(fuzz)
+
 add_executable(bench_embedding EXCLUDE_FROM_ALL bench/embedding.cpp)
 target_link_libraries(bench_embedding PRIVATE pfl::pfl pfl_options)
