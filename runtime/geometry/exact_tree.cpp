@@ -36,6 +36,15 @@ struct Closest {
   }
 };
 
+/// Embree shows every triangle of a leaf that is near, and this is much cheaper than finding the closest point. The
+/// margins are far above the rounding of either.
+bool is_surely_beyond(const Corners& corners, const Vec3& point, double reach) {
+  const auto& [a, b, c] = corners;
+  const Vec3 gap = glm::max(glm::min(a, glm::min(b, c)) - point, point - glm::max(a, glm::max(b, c)));
+  const Vec3 least = glm::max(gap - (glm::abs(a) + glm::abs(b) + glm::abs(c)) * 1e-12, 0.0);
+  return glm::dot(least, least) > reach * reach * (1 + 1e-9);
+}
+
 }  // namespace
 
 struct ExactTree::State {
@@ -107,7 +116,9 @@ std::optional<RayHit> ExactTree::nearest(const Vec3& point, double within, const
   const State& state = *state_;
   Closest closest{accepts, within};
   const auto test = [&](std::uint32_t placement, std::uint32_t triangle) {
-    const TrianglePoint found = closest_point(state.corners(placement, triangle), point);
+    const Corners corners = state.corners(placement, triangle);
+    if (is_surely_beyond(corners, point, closest.reach)) return closest.reach;
+    const TrianglePoint found = closest_point(corners, point);
     closest.offer({placement, triangle, found.distance, found.weights});
     return closest.reach;
   };

@@ -71,7 +71,7 @@ class Brush::Pass {
                                       worker_.scene[subject_.object].identity));
     for (first_ = 0; first_ < spots_.size() && !coatings_.empty(); first_ += batch_size) {
       count_ = std::min(batch_size, spots_.size() - first_);
-      for (std::size_t i = 0; i < count_; ++i) describe(i);
+      describe_batch();
       for (const Canvas::Coating& coating : coatings_) charge([&] { apply(coating); }, {&coating, 1}, false);
     }
     return std::move(work_);
@@ -159,20 +159,26 @@ class Brush::Pass {
     return length > 0 && std::isfinite(length) ? normal / length : probes_[index].normal;
   }
 
-  void describe(std::size_t item) {
-    const std::size_t index = first_ + item;
-    const Spot& spot = spots_[index];
+  /// A few columns at a time: they lie 2 KiB apart, so all of them at once would push each other out of the cache.
+  void describe_batch() {
     const Mesh& mesh = *canvas_.place.mesh;
-    put(point::position, item, spot.position);
-    put(point::normal, item, smooth_normal(index));
-    put(point::local, item, transform_point(to_local_, spot.position));
-    if (!mesh.uvs.empty()) put(point::uv, item, interpolate(mesh.uvs, mesh.triangles[spot.triangle], spot.weights));
-    argument(point::texel, item) = grain_.texel;
-    put(point::vertex_color, item, canvas_.undercoat->vertex_color(spot.triangle, spot.weights));
-    describe_look(item);
+    const std::span<const Spot> spots = spots_.subspan(first_, count_);
+    for (std::size_t item = 0; item < count_; ++item) {
+      put(point::position, item, spots[item].position);
+      put(point::normal, item, smooth_normal(first_ + item));
+      put(point::local, item, transform_point(to_local_, spots[item].position));
+    }
+    for (std::size_t item = 0; item < count_; ++item) {
+      const Spot& spot = spots[item];
+      if (!mesh.uvs.empty()) put(point::uv, item, interpolate(mesh.uvs, mesh.triangles[spot.triangle], spot.weights));
+      argument(point::texel, item) = grain_.texel;
+      put(point::vertex_color, item, canvas_.undercoat->vertex_color(spot.triangle, spot.weights));
+    }
+    for (std::size_t item = 0; item < count_; ++item) describe_look(item);
     if (shared_.empty()) return;
     for (std::size_t member = 0; member < shared_members.size(); ++member)
-      argument(point::surroundings + member, item) = shared_[index].*shared_members[member];
+      for (std::size_t item = 0; item < count_; ++item)
+        argument(point::surroundings + member, item) = shared_[first_ + item].*shared_members[member];
   }
 
   void describe_look(std::size_t item) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "runtime/base/parallel.h"
 #include "runtime/io/gltf/part_list.h"
 #include "runtime/io/gltf/tags.h"
 
@@ -89,7 +90,7 @@ bool MergeWriter::write_mesh(Json& node, ObjectId id) {
   }
   if (host->content == no_id) return true;
   Index& mesh = written_[host->content];
-  if (mesh == no_id) mesh = write_content(plan_.contents()[host->content]);
+  if (mesh == no_id) mesh = write_content(host->content);
   node.set("mesh", mesh);
   edit_tags(node).set("merged", true);
   return true;
@@ -103,7 +104,7 @@ void MergeWriter::write_seat(Json& node, ObjectId id) const {
   if (seat->before_part < plan_.host(seat->host)->members.size()) edit_tags(node).set("before_part", seat->before_part);
 }
 
-MergeWriter::Joined MergeWriter::join(const MergePlan::Content& content) {
+MergeWriter::Joined MergeWriter::join(const MergePlan::Content& content) const {
   Joiner joiner(scene_);
   Joined joined{.starts = {0, joiner.add(content.own_shape, Mat4(1))}};
   std::vector<Mat4> frames;
@@ -116,18 +117,34 @@ MergeWriter::Joined MergeWriter::join(const MergePlan::Content& content) {
     joined.starts.push_back(joiner.add(kind.shape, frames.back()));
   }
   joined.ranges = joiner.ranges();
-  const Model model = std::move(joiner).model();
-  for (const Surface& surface : model.surfaces)
-    joined.primitives.push(meshes_.primitive_of(surface.geometry->mesh(), surface.material));
-  meshes_.finish_primitives(joined.primitives);
-  joined.hash = hash_triangles(model, scene_.metres_per_unit(), scene_.budget());
+  joined.model = std::move(joiner).model();
+  joined.hash = hash_triangles(joined.model, scene_.metres_per_unit(), scene_.budget());
   return joined;
 }
 
-Index MergeWriter::write_content(const MergePlan::Content& content) {
+void MergeWriter::join_from(Index first) {
+  // Enough to share among threads, and few enough to stay in their caches.
+  constexpr std::size_t most_parts = 20'000;
+  std::vector<std::pair<const MergePlan::Content*, Joined*>> jobs;
+  std::size_t part_count = 0;
+  for (const MergePlan::Content& content : plan_.contents().subspan(first)) {
+    const auto [entry, is_new] = joined_.try_emplace(content.twin);
+    if (is_new) jobs.emplace_back(&content, &entry->second);
+    if ((part_count += content.parts.size()) > most_parts) break;
+  }
+  parallel_for(scene_.budget(), jobs.size(), [&](std::size_t i) { *jobs[i].second = join(*jobs[i].first); });
+}
+
+Index MergeWriter::write_content(Index id) {
+  const MergePlan::Content& content = plan_.contents()[id];
   scene_.budget().charge(content.parts.size(), bytes_of_a_part, charged_as);
-  Joined& joined = joined_[content.twin];
-  if (joined.hash.empty()) joined = join(content);
+  if (!joined_.contains(content.twin)) join_from(id);
+  Joined& joined = joined_.at(content.twin);
+  if (joined.primitives.is_null()) {
+    for (const Surface& surface : std::exchange(joined.model, {}).surfaces)
+      joined.primitives.push(meshes_.primitive_of(surface.geometry->mesh(), surface.material));
+    meshes_.finish_primitives(joined.primitives);
+  }
 
   Json::Array own;
   joined.append_ranges(0, own);

@@ -32,6 +32,8 @@ class MergeWriter {
     /// A first triangle and a count for each surface of the host (0) or a part (from 1).
     void append_ranges(std::size_t owner, Json::Array& numbers) const;
 
+    /// The model gives way to its primitives when the content is first written.
+    Model model;
     Json primitives;
     std::string hash;
     std::vector<std::pair<std::size_t, std::size_t>> ranges;
@@ -39,8 +41,10 @@ class MergeWriter {
     std::vector<std::size_t> starts;
   };
 
-  Joined join(const MergePlan::Content& content);
-  Index write_content(const MergePlan::Content& content);
+  Joined join(const MergePlan::Content& content) const;
+  /// Joins that content and a few that follow it, on all threads.
+  void join_from(Index first);
+  Index write_content(Index id);
   /// `like` is an earlier kind of the list that differs only in attributes, or `no_id`.
   Json kind_entry(Index id, Index like);
 
