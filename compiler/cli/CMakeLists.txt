@@ -4,6 +4,13 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pfl ${sources})
 target_link_libraries(pfl PRIVATE pfl_program pfl_render pfl_repl pfl_lsp pfl_viewer CLI11::CLI11 ${PFL_LIBEDIT})
 target_precompile_headers(pfl REUSE_FROM pfl_base)
+# Towns and layouts make many small blocks on all threads, where glibc's allocator takes a third of the time. A sanitizer
+# brings its own, and so may a host of the libraries.
+if(NOT PFL_SANITIZE)
+  find_library(PFL_JEMALLOC NAMES libjemalloc_pic.a jemalloc REQUIRED)
+  target_link_libraries(pfl PRIVATE ${PFL_JEMALLOC})
+  target_link_options(pfl PRIVATE LINKER:--undefined=malloc)
+endif()
 
 get_directory_property(llvm_major DIRECTORY ../jit DEFINITION LLVM_VERSION_MAJOR)
 include(install/program.cmake)

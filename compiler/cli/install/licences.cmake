@@ -19,6 +19,7 @@ pfl_install_licence(Roboto ${debian}/fonts-roboto-unhinted/copyright)
 pfl_install_licence(KaushanScript ${debian}/fonts-kaushanscript/copyright)
 pfl_install_licence(ANTLR ${PFL_ANTLR_ROOT}/share/doc/libantlr4/LICENSE.txt ${debian}/libantlr4-runtime-dev/copyright)
 pfl_install_licence(LLVM ${debian}/llvm-${llvm_major}-dev/copyright)
+pfl_install_licence(jemalloc ${debian}/libjemalloc-dev/copyright)
 # These have code in their headers. The page also holds the decoders of Draco and meshoptimizer.
 foreach(library cli11 draco fmt glm meshoptimizer simdjson tinygltf)
   pfl_install_licence(${library} ${debian}/lib${library}-dev/copyright)
