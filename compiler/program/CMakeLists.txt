@@ -17,13 +17,15 @@ endforeach()
 list(REMOVE_DUPLICATES modules)
 set(entries "")
 foreach(name IN LISTS modules)
-  string(APPEND entries "{\"${name}\", R\"pfl(${text_of_${name}})pfl\"},\n")
+  string(APPEND entries "{\"${name}\", R\"pfl(${text_of_${name}})pfl\"sv},\n")
 endforeach()
 set(embedded ${PROJECT_BINARY_DIR}/generated/library_files.cpp)
 file(CONFIGURE OUTPUT ${embedded} @ONLY CONTENT [[
 #include "compiler/program/library.h"
 
 std::span<const pfl::LibraryFile> pfl::library_files() {
+  // Without the suffix, the compiler counts the letters one by one, and Clang gives up.
+  using namespace std::string_view_literals;
   static constexpr LibraryFile files[] = {@entries@};
   return files;
 }
