@@ -11,7 +11,7 @@ BUILD = cmake --build build --parallel $(JOBS)
 DEMO = build/demo
 VIEW = --camera pavement --size 900x720
 
-.PHONY: all demo test install deb bench fuzz vscode lint format clean
+.PHONY: all demo test install deb bench fuzz races vscode lint format clean
 .NOTPARALLEL:
 
 all:
@@ -64,6 +64,12 @@ fuzz:
 	cmake --build build-fuzz --parallel $(JOBS) --target fuzzer
 	python3 -B tests/fuzz/fuzz.py build/pfl build-fuzz --jobs $(JOBS) $(FUZZ)
 
+races:
+	@.ci/install_packages build test fuzz
+	CC=clang-22 CXX=clang++-22 cmake -S . -B build-races -G Ninja -DPFL_SANITIZE=thread -DPFL_BUILD_TESTS=OFF
+	cmake --build build-races --parallel $(JOBS) --target pfl
+	tests/races/races.py build-races/pfl
+
 vscode:
 	@.ci/install_packages node
 	@mkdir -p build
@@ -83,4 +89,4 @@ format:
 	if [ -x build/pfl ]; then build/pfl fmt stdlib examples; fi
 
 clean:
-	rm -rf build
+	rm -rf build build-fuzz build-races

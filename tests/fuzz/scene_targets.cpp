@@ -35,10 +35,10 @@ if is_json {
   print(rows);
 })";
 
-bool infer(Trial& trial, Scene& scene, const Guidance& guidance) {
+bool infer(Trial& trial, Scene& scene, const Guidance& guidance, Insight known = Insight::None) {
   static const Catalog catalog = fixed_program("").catalog();
   return trial.accepts([&](Diagnostics& diagnostics) {
-    Understanding understanding;
+    Understanding understanding{.insight = known};
     Directions directions;
     const UnderstandingTask task{Insight::Classes, guidance, trial.files, [] { return catalog; }};
     if (understand(scene, task, understanding, directions, diagnostics))
@@ -86,7 +86,9 @@ void read_table(std::string_view input) {
   trial.files.add(name, input);
   Scene empty(trial.budget);
   trial.run(reader, empty, {.settings = {{"is_json", is_json ? "true" : "false"}}});
-  if (std::optional<Scene> hut = trial.load("hut.gltf"); hut && infer(trial, *hut, {.map = name}))
+  // Inference is slow, and has little to do with reading the map.
+  const Insight known = hash_text(input) % 8 == 0 ? Insight::None : Insight::Classes;
+  if (std::optional<Scene> hut = trial.load("hut.gltf"); hut && infer(trial, *hut, {.map = name}, known))
     trial.save_and_load(*hut, "out.glb");
 }
 
