@@ -27,7 +27,7 @@ class Generators(unittest.TestCase):
 
     def test_one_that_writes_its_tables_in_another_format(self):
         # The first number of a table is its format: 3, and 4 since ANTLR 4.10.
-        said = self.complaint('"$real" "$@" && sed -i -E "s/^(\\s*)(0x3, 0x608b|4,0,2,)/\\10x9, 0, /" "$made"/*.cpp')
+        said = self.complaint('"$real" "$@" && sed -i -E "s/^(\\s*)(0x3, 0x608b,|4,0,2,)/\\10x9, 0, /" "$made"/*.cpp')
         self.assertIn("do not fit together: a small parser does not run", said)
 
     def test_one_that_does_not_start(self):

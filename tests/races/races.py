@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""races.py PFL [JOB]...: runs each part that uses threads in a build with the thread sanitizer, and prints its reports."""
+"""races.py PFL [JOB]...: runs each part that uses threads under the thread sanitizer, and prints its reports."""
 import os
 import shlex
 import subprocess
@@ -22,7 +22,7 @@ COMMANDS = {
     "plants": "run {examples}/hedge.pfl --merge always -o hedge.glb",
     "terrain": "run {examples}/erosion.pfl -o land.glb",
     "volumes": "run {examples}/clouds.pfl -o clouds.glb",
-    "towns": "apply {root}/tests/fuzz/seeds/geojson/metres.geojson --crs local -f develop -o town.glb --report town.csv",
+    "towns": "apply {root}/tests/fuzz/seeds/geojson/metres.geojson --crs local -f develop -o town.glb -o town.csv",
     "batch": "batch {examples}/party_room.pfl --seeds 1..=4 --coco -o rooms " + SMALL,
 }
 # These talk to a program that stays, or stop one.
@@ -40,9 +40,9 @@ def main(pfl: str, *chosen: str) -> int:
     is_clean = True
     with tempfile.TemporaryDirectory() as folder:
         for name in chosen or jobs:
-            environment = {**os.environ, "PFL": program, "PFL_CACHE": f"{folder}/cache", "PFL_TEST_CACHE": f"{folder}/cache",
-                           "TSAN_OPTIONS": f"log_path={folder}/race.{name}"}
-            done = subprocess.run(jobs[name], cwd=folder, env=environment, capture_output=True, text=True, check=False)
+            environment = {**os.environ, "PFL": program, "PFL_CACHE": f"{folder}/cache",
+                           "PFL_TEST_CACHE": f"{folder}/cache", "TSAN_OPTIONS": f"log_path={folder}/race.{name}"}
+            done = subprocess.run(jobs[name], cwd=folder, env=environment, capture_output=True, text=True)
             reports = "".join(path.read_text(errors="replace") for path in Path(folder).glob(f"race.{name}.*"))
             print(f"{name}: status {done.returncode}, {reports.count('SUMMARY:')} reports", flush=True)
             if reports or done.returncode:
