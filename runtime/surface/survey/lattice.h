@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <mutex>
 #include <optional>
@@ -111,16 +110,10 @@ class Memo {
       if (const Slot& slot = shard.slots[first_slot(key) + way]; slot.key == key) return slot.value;
     return {};
   }
-  /// Locks keep one `find` from overlapping the next, so that each would wait for memory in turn.
-  void prefetch(const Key& key) const {
-    const Slot* const slots = shards_[key.hash() % shard_count].start.load(std::memory_order_relaxed);
-    if (slots) __builtin_prefetch(slots + first_slot(key));
-  }
   void keep(const Key& key, const Value& value) const {
     Shard& shard = shards_[key.hash() % shard_count];
     const std::lock_guard lock(shard.mutex);
     shard.slots.resize(ShardSize);
-    shard.start.store(shard.slots.data(), std::memory_order_relaxed);
     Slot* const first = &shard.slots[first_slot(key)];
     Slot* const old = std::find_if(first, first + ways - 1, [&](const Slot& slot) { return slot.key == key; });
     std::move_backward(first, old, old + 1);
@@ -143,7 +136,6 @@ class Memo {
   struct Shard {
     std::mutex mutex;
     std::vector<Slot> slots;
-    std::atomic<const Slot*> start = nullptr;
   };
   static std::size_t first_slot(const Key& key) { return key.hash() / shard_count * ways % ShardSize; }
 

@@ -104,10 +104,8 @@ double DistanceField::Reader::at(const Vec3& point) {
   const Between z = lattice_.locate(point.z);
   const glm::ivec3 cell(x.node, y.node, z.node);
   const std::array<float, 8>& d = cells_.get({cell}, [&](std::array<float, 8>& corners) {
-    const auto corner = [&](int i) { return cell + glm::ivec3(i % 2, i / 2 % 2, i / 4); };
-    for (int i = 0; i < 8; ++i) field_.nodes_.prefetch({corner(i), lattice_.level});
     for (int i = 0; i < 8; ++i) {
-      const glm::ivec3 node = corner(i);
+      const glm::ivec3 node = cell + glm::ivec3(i % 2, i / 2 % 2, i / 4);
       const auto measure = [&] {
         const Vec3 place(lattice_.at(node.x), lattice_.at(node.y), lattice_.at(node.z));
         return static_cast<float>(field_.world_.distance(place, reach_));
