@@ -1,5 +1,6 @@
 #include "runtime/geometry/embree.h"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -10,6 +11,13 @@
 
 namespace pfl {
 namespace {
+
+#ifdef PFL_FINDS_RACES
+/// The sanitizer cannot see how Embree's threads wait for each other, and would take all that they call for a race.
+constexpr unsigned most_threads = 1;
+#else
+constexpr unsigned most_threads = ~0U;
+#endif
 
 Embree load_embree() {
   const auto missing = [] {
@@ -34,6 +42,7 @@ const Embree& embree() {
 
 /// Devices are slow to make, so they last as long as the process.
 RTCDevice device_with(unsigned threads) {
+  threads = std::min(threads, most_threads);
   static std::mutex mutex;
   static auto& devices = *new std::map<unsigned, RTCDevice>;
   const std::lock_guard lock(mutex);

@@ -14,15 +14,19 @@ HUT = ROOT / "tests/scripts/data/hut.gltf"
 LONGEST_SCRIPT = 2500
 
 
+def reference_examples() -> Iterator[str]:
+    for example in re.findall(r"\| `([^`]*)` → `", (ROOT / "docs/library.md").read_text(encoding="utf-8")):
+        code = example.replace("\\|", "|")
+        yield code if code.endswith((";", "}")) else f"print({code});"
+
+
 def scripts() -> Iterator[str]:
     for path in sorted(ROOT.glob("tests/scripts/*/*.pfl")):
         for section in re.split(r"^# --- .*", path.read_text(encoding="utf-8"), flags=re.M):
             yield re.sub(r" *# (expect|error|warning|fails|warns|args):.*", "", section)
     for path in sorted(ROOT.glob("docs/*.md")):
         yield from re.findall(r"^```pfl\n(.*?)^```", path.read_text(encoding="utf-8"), re.M | re.S)
-    for example in re.findall(r"\| `([^`]*)` → `", (ROOT / "docs/library.md").read_text(encoding="utf-8")):
-        code = example.replace("\\|", "|")
-        yield code if code.endswith((";", "}")) else f"print({code});"
+    yield from reference_examples()
 
 
 def as_text(glb: bytes) -> str:

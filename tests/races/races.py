@@ -12,7 +12,7 @@ SMALL = "--size 96x64"
 COARSE = "--texture-budget 0.1"
 # In order, as some read what earlier ones save. The cache starts empty, so the JIT's threads are covered too.
 COMMANDS = {
-    "grammar": "run {examples}/house.pfl --set oldest=0 -o house.obj " + COARSE,
+    "grammar": "run {examples}/house.pfl --set has_trees=false -o house.obj " + COARSE,
     "inference": "inspect house.obj",
     "baking": "apply house.obj -f age -f vandalize -f winter -o old.glb " + COARSE,
     "rendering": "render old.glb -o old.png " + SMALL,

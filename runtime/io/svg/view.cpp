@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/error.h"
+#include "runtime/base/text.h"
 #include "runtime/math/directions.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/measures.h"
@@ -44,6 +45,14 @@ void visit_points(const Figure& figure, const Visit& visit) {
   }
 }
 
+/// As in glTF, so that squares and sums of the coordinates are finite too.
+void check_range(const Figure& figure, const Scene& scene) {
+  visit_points(figure, [&](const Vec3& point, double radius) {
+    if (!(glm::length(point) + radius <= std::numeric_limits<float>::max()))
+      fail("`{}` is too large or too far away to draw", printable(scene[figure.object].name));
+  });
+}
+
 class PlaneFinder {
  public:
   PlaneFinder(const std::vector<Figure>& figures, const Budget& budget) : figures_(figures), budget_(budget) {}
@@ -51,10 +60,7 @@ class PlaneFinder {
   /// Towards the viewer. One of the world's axes, unless the scene is far flatter along another direction.
   Vec3 normal() const {
     Bounds bounds;
-    each([&](const Vec3& point) {
-      if (!is_finite(point)) fail("a point of the scene is not finite");
-      bounds.include(point);
-    });
+    each([&](const Vec3& point) { bounds.include(point); });
     if (bounds.is_empty()) return {0, 0, 1};
     const Vec3 size = bounds.size();
     const double slack = rounding * glm::length(size);
@@ -129,6 +135,7 @@ double Figure::width_scale() const {
 
 View view_of(const Scene& scene) {
   std::vector<Figure> figures = figures_of(scene);
+  for (const Figure& figure : figures) check_range(figure, scene);
   const Mat4 page = to_page(PlaneFinder(figures, scene.budget()).normal());
   View view;
   std::vector<std::pair<double, std::size_t>> by_depth;
