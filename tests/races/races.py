@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+# A run that is cut off by a signal does not wait for its threads.
+OPTIONS = f"report_thread_leaks=0:suppressions={ROOT}/tests/races/suppressions.txt"
 SMALL = "--size 96x64"
 COARSE = "--texture-budget 0.1"
 # In order, as some read what earlier ones save. The cache starts empty, so the JIT's threads are covered too.
@@ -41,7 +43,8 @@ def main(pfl: str, *chosen: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         for name in chosen or jobs:
             environment = {**os.environ, "PFL": program, "PFL_CACHE": f"{folder}/cache",
-                           "PFL_TEST_CACHE": f"{folder}/cache", "TSAN_OPTIONS": f"log_path={folder}/race.{name}"}
+                           "PFL_TEST_CACHE": f"{folder}/cache",
+                           "TSAN_OPTIONS": f"log_path={folder}/race.{name}:{OPTIONS}"}
             done = subprocess.run(jobs[name], cwd=folder, env=environment, capture_output=True, text=True)
             reports = "".join(path.read_text(errors="replace") for path in Path(folder).glob(f"race.{name}.*"))
             print(f"{name}: status {done.returncode}, {reports.count('SUMMARY:')} reports", flush=True)
