@@ -63,6 +63,7 @@ fuzz:
 	CC=clang-22 CXX=clang++-22 cmake -S . -B build-fuzz -G Ninja -DPFL_SANITIZE=address,undefined -DPFL_FUZZ=ON
 	cmake --build build-fuzz --parallel $(JOBS) --target fuzzer
 	python3 -B tests/fuzz/fuzz.py build/pfl build-fuzz --jobs $(JOBS) $(FUZZ)
+	if [ -z "$(FUZZ)" ]; then python3 -B tests/fuzz/arguments.py build/pfl --jobs $(JOBS); fi
 
 races:
 	@.ci/install_packages build test fuzz

@@ -154,7 +154,7 @@ void add_inner_surfaces(Model& model, const Faces& faces, const Mat4& frame, con
   for (auto& [material, maker] : makers) model.surfaces.push_back({std::move(maker).finish(budget), material});
 }
 
-bool shows_nothing(const Surface& surface) { return shown_by(*surface.geometry).mesh().positions.empty(); }
+bool shows_nothing(const Surface& surface) { return shown_by(*surface.geometry).mesh().triangles.empty(); }
 
 }  // namespace
 

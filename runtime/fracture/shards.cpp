@@ -101,6 +101,7 @@ std::vector<Shard> shatter(const SceneIndex& index, const Makeups& makeups, std:
   std::vector<Shard> shards;
   for (const auto& [cell, faces] : pieces)
     if (!faces.empty()) shards.push_back(shard_of(index.scene(), faces, hash_combine(seed, cell), makeups));
+  std::erase_if(shards, [](const Shard& shard) { return shard.model.surfaces.empty(); });
   return shards;
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs each example of the reference with each of its numbers made awkward in turn, and prints those that meet a fault."""
+"""Runs the reference's examples with each of their numbers made awkward in turn, and prints those that meet a fault."""
 import argparse
 import os
 import re
@@ -14,7 +14,8 @@ from seeds import reference_examples
 
 NUMBER = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w.])(?<!\.\.=)(\d+(?:\.\d+)?(?:e-?\d+)?)(?!\w)')
 AWKWARD = ["(0.0 / 0.0)", "1e300", "1e-300", "9223372036854775807", "(-9223372036854775807 - 1)"]
-LIMITS = ["--engine", "interp", "--threads", "1", "--max-seconds", "2", "--max-memory", "256", "--texture-budget", "0.01"]
+LIMITS = ["--engine", "interp", "--threads", "1", "--max-seconds", "2", "--max-memory", "256",
+          "--texture-budget", "0.01"]
 
 
 def variants(script: str) -> Iterator[str]:
