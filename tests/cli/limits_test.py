@@ -63,6 +63,10 @@ class Scripts(LimitTest):
         self.check_source(lambda n: "fn f<T>(_x: T) {}" + "".join(
             f"struct S{i} {{ a: int; }} f(S{i}(1));" for i in range(n)), 1000, "1000 sets")
 
+    def test_constants_that_name_each_other(self):
+        self.check_source(lambda n: "".join(f"const C{i} = C{i + 1};" for i in range(n)) + f"const C{n} = 1;",
+                          20_000, "too many constants")
+
     def test_generators(self):
         self.check_source(lambda n: "lsystem L() { axiom A;" + "A -> A : 1;" * n + "} nope();",
                           30_000, "more than 30000 productions", at_limit="nope")
@@ -123,6 +127,14 @@ class Files(LimitTest):
     def test_manifest_of_a_module(self):
         manifest = json.dumps(manifest_of(handmade({"lib.pfl": ""}))).encode()
         self.check(lambda n: ["check", self.write("a.pflm", sealed(manifest.ljust(n), b""))], 4 * MIB, "is 4 MiB")
+
+    def test_steps_in_choosing_versions(self):
+        """To learn that the last is missing takes 1 + 41 + 41 * 46 + 41 * 46 * 52 steps, and one more after `lone`."""
+        for name, count in {"lone": 1, "a": 41, "b": 46, "c": 52}.items():
+            for major in range(1, count + 1):
+                self.write(f"{name}-{major}.pflm", handmade({"main.pfl": ""}, name=name, version=f"{major}.0.0"))
+        imports = "import a; import b; import c; import absent;"
+        self.check(lambda n: self.running("import lone;" * (n - 100_000) + imports), 100_000, "100000 steps", "absent")
 
     def test_message_of_an_editor(self):
         client = Client(PFL)

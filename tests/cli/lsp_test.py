@@ -138,6 +138,12 @@ class Diagnostics(ServerTest):
                          [(2, "the constants are not computed after 2 seconds")])
         self.assertIn("const N: int", self.ask("hover", text)["contents"]["value"])
 
+    def test_a_constant_that_needs_too_much_memory(self):
+        self.assertEqual(self.problems_in('const TEXT = "12345678".repeat(70_000_000);\nprint(len(TEXT));'), [])
+        late = self.client.diagnostics(self.main)
+        self.assertEqual([(one["severity"], one["message"].split("\n")[0]) for one in late],
+                         [(2, "the constants need more than 512 MiB")])
+
 
 class Completion(ServerTest):
     def items(self, text):

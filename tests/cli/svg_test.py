@@ -61,6 +61,6 @@ class Svg(ProgramTest):
             self.assertAlmostEqual(max(x for x, _ in points(path)) / size, 1)
 
     def test_what_is_beyond_all_measure_is_refused(self):
-        for shape in "rect(1, 1), at = vec3(1e300, 0, 0)", "lines([[vec3(0), vec3(1)]], 1e300)":
-            script = self.write("far.pfl", f'scene.add(Prop, {shape}, name = "far");')
+        for change in "translate(vec3(1e300, 0, 0))", "scale(1e30)":
+            script = self.write("a.pfl", f'scene.add(Prop, lines([[vec3(0), vec3(1)]], 1e18), name = "far").{change};')
             self.assertIn("`far` is too large or too far away", self.pfl("run", script, "-o", "a.svg", status=1).stderr)
