@@ -157,6 +157,7 @@ class Interpreter final : public Engine {
         case opcode(Floor): out().real = std::floor(a().real); break;
         case opcode(Ceil): out().real = std::ceil(a().real); break;
         case opcode(Round): out().real = std::round(a().real); break;
+        case opcode(MultiplyAdd): out().real = std::fma(a().real, b().real, frame[step.c].real); break;
         case opcode(IntToFloat): out().real = static_cast<double>(a().integer); break;
         case opcode(FloatToInt):
           if (std::isnan(a().real) || a().real < -0x1p63 || a().real >= 0x1p63) return raise(context, step, Fault::NotAnInt, a().integer);

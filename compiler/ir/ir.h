@@ -29,6 +29,8 @@ enum class Op : std::uint8_t {
   // Those of runtime/math/wrapping.h.
   Add32, Multiply32, Hash32, Floor32,
   AddFloat, SubtractFloat, MultiplyFloat, DivideFloat, NegateFloat, AbsFloat, Sqrt, Floor, Ceil, Round,
+  /// a * b + c, rounded once.
+  MultiplyAdd,
   IntToFloat, FloatToInt,
   EqualInt, NotEqualInt, LessInt, LessOrEqualInt, EqualFloat, NotEqualFloat, LessFloat, LessOrEqualFloat,
   /// (condition, a, b), for ints and floats.

@@ -15,7 +15,7 @@ constexpr std::array infos = {
     pure("add_wrapping"), pure("and"), pure("or"), pure("xor"), pure("shift_left"), pure("shift_right"),
     pure("add32"), pure("multiply32"), pure("hash32"), pure("floor32"),
     pure("add"), pure("subtract"), pure("multiply"), pure("divide"), pure("negate"), pure("abs"), pure("sqrt"),
-    pure("floor"), pure("ceil"), pure("round"),
+    pure("floor"), pure("ceil"), pure("round"), pure("multiply_add"),
     pure("to_float"), fails("to_int"),
     pure("equal"), pure("not_equal"), pure("less"), pure("less_or_equal"),
     pure("equal"), pure("not_equal"), pure("less"), pure("less_or_equal"),

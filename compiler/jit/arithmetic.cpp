@@ -45,6 +45,7 @@ class ArithmeticEmitter {
       case Op::Floor: return unary(intrinsic::floor);
       case Op::Ceil: return unary(intrinsic::ceil);
       case Op::Round: return unary(intrinsic::round);
+      case Op::MultiplyAdd: return code_.CreateIntrinsic(intrinsic::fma, {operands_[0]->getType()}, operands_);
       case Op::IntToFloat: return code_.CreateSIToFP(operands_[0], shaped(code_.getDoubleTy()));
       case Op::FloatToInt: return float_to_int();
       case Op::EqualInt: return compare(Compare::ICMP_EQ);

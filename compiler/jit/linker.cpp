@@ -54,6 +54,7 @@ orc::SymbolMap runtime_symbols(orc::ExecutionSession& session) {
   bind("memcpy", &::memcpy);
   bind("memmove", &::memmove);
   bind("memset", &::memset);
+  bind("fma", static_cast<double (*)(double, double, double)>(::fma));
   using Rounding = double (*)(double);
   for (const auto& [name, function] :
        {std::pair<const char*, Rounding>{"floor", ::floor}, {"ceil", ::ceil}, {"round", ::round}, {"trunc", ::trunc}})

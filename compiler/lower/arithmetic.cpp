@@ -124,6 +124,8 @@ Value FunctionLowerer::intrinsic(Intrinsic intrinsic, const std::vector<Typed>& 
   const Value& first = arguments.front().value;
   Value value;
   if (intrinsic == Intrinsic::Length) return {compute(Op::Length, Int, first)};
+  if (intrinsic == Intrinsic::MultiplyAdd)
+    return {compute(Op::MultiplyAdd, Float, {first[0], arguments[1].value[0], arguments[2].value[0]})};
   if (intrinsic >= Intrinsic::AddLight) return light_intrinsic(intrinsic, first, arguments.back().value);
   if (intrinsic == Intrinsic::Assemble) {
     while (value.size() < result->width())

@@ -41,7 +41,7 @@ class BlockArray {
     if (size_ == 0) blocks_.emplace_back().reserve(block_size);
     if (blocks_.size() == size_ / block_size) reserve_large(blocks_.emplace_back(), block_size);
     if (size_ == 0 || !has_spare_thread_) return;
-    reserve_large(blocks_.emplace_back(), block_size);
+    blocks_.emplace_back().reserve(block_size);
     warming_ = warm_pages(blocks_.back().data(), block_size * sizeof(T));
   }
 

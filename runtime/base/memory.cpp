@@ -15,16 +15,20 @@ void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_
 #endif
 }
 
-std::shared_ptr<void> warm_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+void take_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_POPULATE_WRITE
   const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-  try {
-    if (std::align(page, page, start, bytes))
-      return std::make_shared<std::jthread>([=] { ::madvise(start, bytes - bytes % page, MADV_POPULATE_WRITE); });
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the pages then come when they are first used.
-  }
+  if (std::align(page, page, start, bytes)) ::madvise(start, bytes - bytes % page, MADV_POPULATE_WRITE);
 #endif
-  return nullptr;
+}
+
+std::shared_ptr<void> warm_pages(void* start, std::size_t bytes) {
+  try {
+    return std::make_shared<std::jthread>([=] { take_pages(start, bytes); });
+  } catch (const std::system_error&) {
+    // The pages then come when they are first used.
+    return nullptr;
+  }
 }
 
 }  // namespace pfl

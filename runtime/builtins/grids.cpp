@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/memory.h"
+#include "runtime/base/parallel.h"
 #include "runtime/builtins/batches.h"
 #include "runtime/builtins/picture_marshal.h"
 #include "runtime/builtins/topics.h"
@@ -56,7 +57,14 @@ class Filler {
       const std::size_t x = (first + done) % width;
       const std::size_t length = std::min(count - done, width - x);
       std::copy_n(&columns_[x], length, arguments + done);
-      std::fill_n(arguments + batch_size + done, length, Slot{.real = middle((first + done) / width, height)});
+      const double row = middle((first + done) / width, height);
+      const auto write_row = [&](Slot& slot) { slot.real = row; };
+      // Only a loop of a known length is vectorised.
+      if (length == batch_size) {
+        std::for_each_n(arguments + batch_size, batch_size, write_row);
+      } else {
+        std::for_each_n(arguments + batch_size + done, length, write_row);
+      }
       done += length;
     }
   }
@@ -86,13 +94,21 @@ class Filler {
   std::vector<Slot> columns_;
 };
 
+/// On all threads, as clearing the pages would otherwise be a fifth of a simple grid's time, and not divide.
+void make_room(std::vector<float>& samples, std::size_t count, const Budget& budget) {
+  constexpr std::size_t share = std::size_t{1} << 20U;
+  samples.reserve(count);
+  parallel_for(budget, count / share,
+               [&](std::size_t i) { take_pages(samples.data() + i * share, share * sizeof(float)); });
+  samples.resize(count);
+}
+
 template <typename Content, std::size_t Channels>
 std::shared_ptr<const Content> evaluate(Context& context, Int width, Int height, Closure* closure) {
   auto content = std::make_shared<Content>();
   content->size = checked_picture_size(context, width, height, Channels);
   content->channels = Channels;
-  reserve_large(content->samples, content->size.area() * Channels);
-  content->samples.resize(content->size.area() * Channels);
+  make_room(content->samples, content->size.area() * Channels, context.budget());
   Filler<Channels>(*content).fill(context, closure);
   return content;
 }

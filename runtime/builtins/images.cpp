@@ -32,11 +32,15 @@ const float* checked_pixel(const Raster<float>& picture, Int x, Int y) {
 /// Several sums, so that no addition waits for the one before.
 double sum_of(const Grid& grid) {
   const std::vector<float>& samples = grid.samples;
-  Vec4 sums(0);
+  // Several sums, so that no addition waits for the one before.
+  std::array<double, 16> sums{};
   std::size_t i = 0;
-  for (; i + 4 <= samples.size(); i += 4) sums += Vec4(samples[i], samples[i + 1], samples[i + 2], samples[i + 3]);
+  for (; i + sums.size() <= samples.size(); i += sums.size()) {
+#pragma GCC unroll 16
+    for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += samples[i + lane];
+  }
   const double rest = std::accumulate(samples.begin() + static_cast<std::ptrdiff_t>(i), samples.end(), 0.0);
-  return sums.x + sums.y + sums.z + sums.w + rest;
+  return std::accumulate(sums.begin(), sums.end(), rest);
 }
 
 Color mean_of(const Picture& image) {

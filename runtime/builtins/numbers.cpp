@@ -31,6 +31,10 @@ void add_arithmetic(Registry& registry) {
   registry.add_intrinsic<double(double)>(
       {"float(x)", "Makes an int a float.", "var x = float(1); x /= 4; print(x);", "0.25"}, Assemble);
   registry.add_intrinsic<double(double)>({"sqrt(x)", "The square root.", "sqrt(2.25)", "1.5"}, Sqrt);
+  registry.add_intrinsic<double(double, double, double)>(
+      {"fma(a, b, c)", "`a * b + c`, rounded once instead of twice. Most processors do it in one step.",
+       "fma(0.1, 10, -1) > 0", "true"},
+      MultiplyAdd);
 
   registry.add_intrinsic<Int(Int, Int)>({"bit_and(a, b)", "The bits set in both.", "bit_and(12, 10)", "8"}, BitAnd);
   registry.add_intrinsic<Int(Int, Int)>({"bit_or(a, b)", "The bits set in either.", "bit_or(12, 10)", "14"}, BitOr);

@@ -21,7 +21,7 @@ enum class Intrinsic : std::uint8_t {
   Abs, Min, Max, Sqrt, Floor, Ceil, Round, Truncate, FloorDivide,
   BitAnd, BitOr, BitXor, ShiftLeft, ShiftRight,
   Add32, Multiply32, Hash32, Floor32,
-  Multiply,
+  Multiply, MultiplyAdd,
   /// Of a colour and a number or another colour. The alpha is the first colour's.
   AddLight, SubtractLight, MultiplyLight, DivideLight,
 };

@@ -35,8 +35,8 @@ def main(pfl: str, *chosen: str) -> int:
     program = os.path.abspath(pfl)
     if b"__tsan_init" not in Path(program).read_bytes():
         sys.exit(f"{pfl} was not built with -DPFL_SANITIZE=thread")
-    jobs = {name: [program, *(word.format(root=ROOT, examples=ROOT / "examples") for word in shlex.split(command)),
-                   "--threads", "4"] for name, command in COMMANDS.items()}
+    jobs = {name: [program, *(word.format(root=ROOT, examples=ROOT / "examples") for word in shlex.split(command))]
+            for name, command in COMMANDS.items()}
     jobs |= {name: [sys.executable, "-B", "-m", "unittest", "discover", "-s", str(ROOT / "tests/cli"), "-p",
                     f"{name}_test.py"] for name in SUITES}
     is_clean = True

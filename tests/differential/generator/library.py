@@ -38,7 +38,7 @@ int :: floor32(`float`) ;; floor32(`float` * 100.0) ;; sign(`float`) ;; int(`boo
 float :: (`float` «+ - * / + - * / % ^» `float`) ;; (`int` «+ - * /» `float`) ;; (`int` / `int`) ;; (-`float`)
 float :: (`float` ^ «2 3 0.5 -1») ;; (`float` «+ - * /» «0 1 -1 2») ;; (`float` * `float` + `float`) ;; float(`int`)
 float :: «abs sqrt fract exp log sin cos tan asin acos atan degrees radians»(`float`)
-float :: «min max min max div atan2 log»(`float`, `float`) ;; «clamp mix smoothstep»(`float`, `float`, `float`)
+float :: «min max min max div atan2 log»(`float`, `float`) ;; «clamp mix smoothstep fma»(`float`, `float`, `float`)
 float :: «dot distance»(`V`, `V`) ;; length(`V`) ;; `V`.«x y» ;; cross(`vec2`, `vec2`)
 float :: luminance(`color`) ;; `color`.«r a» ;; angle_between(`vec3`, `vec3`) ;; determinant(`mat4`)
 bool :: (`int` «< <= > >= == !=» `int`) ;; (`float` «< <= > >= == !=» `float`) ;; (`int` «< == >=» `float`)
