@@ -80,13 +80,14 @@ std::string usage_of(const Option& option) {
   std::string names = escaped(option.names);
   if (const std::size_t comma = names.find(','); comma != std::string::npos) names.insert(comma + 1, " ");
   if (option.value_name.empty()) return fmt::format("\\fB{}\\fR", names);
-  return fmt::format("\\fB{}\\fR \\fI{}\\fR", names, escaped(option.value_name));
+  return fmt::format(R"(\fB{}\fR \fI{}\fR)", names, escaped(option.value_name));
 }
 
 std::string section_of(Command& command) {
   Options options;
   command.declare(options);
-  std::string usage, entries;
+  std::string usage;
+  std::string entries;
   for (const Option& option : options.all()) {
     if (option.is_required) {
       usage += " " + usage_of(option);

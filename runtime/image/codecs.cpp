@@ -56,7 +56,10 @@ void check_room(ImageSize size, std::size_t sample_bytes, const Budget& budget) 
 
 /// Whether a PNG file unpacks to far more than its pixels need. stb would unpack it all, up to 4 GiB.
 bool is_overfull_png(std::string_view bytes, ImageSize size) {
-  constexpr std::size_t best_ratio = 1032, zlib_header = 2, chunk_frame = 12, tolerated = 16U << 20U;
+  constexpr std::size_t best_ratio = 1032;
+  constexpr std::size_t zlib_header = 2;
+  constexpr std::size_t chunk_frame = 12;
+  constexpr std::size_t tolerated = 16U << 20U;
   // With 16 bits, and a byte for each row of each pass of interlacing.
   const std::size_t room = size.area() * rgba * 2 + size.height * 2 + tolerated;
   if (bytes.size() * best_ratio <= room) return false;

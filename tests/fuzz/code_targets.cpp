@@ -20,7 +20,8 @@ void put_number(std::string& bytes, std::size_t offset, std::size_t width, std::
 
 /// docs/modules.md has the layout. The manifest is taken to end with its list of files.
 std::string with_right_frame(std::string bytes) {
-  constexpr std::size_t header = 28, checksum = 4;
+  constexpr std::size_t header = 28;
+  constexpr std::size_t checksum = 4;
   const std::size_t end = bytes.find("}]}");
   if (end == std::string::npos || end < header || bytes.size() < end + 3 + checksum) return bytes;
   put_number(bytes, 12, 8, bytes.size());
@@ -33,7 +34,7 @@ std::string with_right_frame(std::string bytes) {
 void compile_and_run(Trial& trial, std::string script) {
   const std::unique_ptr<Program> program = trial.compile(std::move(script));
   Scene scene(trial.budget);
-  if (program && trial.run(*program, scene)) trial.save_and_load(scene, "out.glb");
+  if (program && run(*program, scene)) trial.save_and_load(scene, "out.glb");
 }
 
 class MemoryFile {
@@ -60,7 +61,7 @@ class MemoryFile {
 
 void read_source(std::string_view input) {
   Trial trial;
-  trial.accepts([&](Diagnostics& diagnostics) {
+  accepts([&](Diagnostics& diagnostics) {
     attempt(trial.budget, diagnostics, [&] { return format_source({"script.pfl", input}, diagnostics).has_value(); });
   });
   compile_and_run(trial, std::string(input));
@@ -70,7 +71,7 @@ void read_module(std::string_view input) {
   for (const std::string& bytes : {std::string(input), with_right_frame(std::string(input))}) {
     Trial trial;
     trial.files.add("input.pflm", bytes);
-    if (trial.accepts([&](Diagnostics&) { open_module(trial.files, "input.pflm", trial.budget); }))
+    if (accepts([&](Diagnostics&) { open_module(trial.files, "input.pflm", trial.budget); }))
       compile_and_run(trial, R"(import "input.pflm"; demo(scene);)");
   }
 }
@@ -84,8 +85,9 @@ void read_messages(std::string_view input) {
     stream += line.starts_with('!') ? fmt::format("{}\n", line.substr(1))
                                     : fmt::format("Content-Length: {}\r\n\r\n{}", line.size(), line);
   }
-  const MemoryFile sent(stream), answers("");
-  Trial().accepts([&](Diagnostics& diagnostics) {
+  const MemoryFile sent(stream);
+  const MemoryFile answers("");
+  accepts([&](Diagnostics& diagnostics) {
     lsp::serve(sent.descriptor(), answers.descriptor(), cache.path(), diagnostics);
   });
   const std::string text = answers.bytes();

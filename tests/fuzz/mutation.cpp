@@ -92,7 +92,8 @@ void change_number(std::string& text, Random& random) {
 void change_word(std::string& text, Random& random) {
   const std::vector<Piece> words = pieces_of(text, is_letter, is_in_word);
   if (words.empty()) return;
-  const Piece old = any_of(words, random), other = any_of(words, random);
+  const Piece old = any_of(words, random);
+  const Piece other = any_of(words, random);
   text.replace(old.start, old.size, text.substr(other.start, other.size));
 }
 
@@ -100,8 +101,9 @@ void change_word(std::string& text, Random& random) {
 void change_data(std::string& text, Random& random) {
   constexpr auto runs = std::to_array<std::string_view>({"////", "AAAA", "gH8A", "/39/", "B", "f", "Q"});
   const std::size_t start = text.find("base64,", random() % 2 == 0 ? 0 : random() % (text.size() + 1));
-  if (start == std::string::npos) return change_number(text, random);
-  const std::size_t first = start + 7, end = std::min(text.find('"', first), text.size());
+  if (start == std::string::npos) return;
+  const std::size_t first = start + 7;
+  const std::size_t end = std::min(text.find('"', first), text.size());
   const std::string_view run = any_of(runs, random);
   if (end - first > run.size()) text.replace(first + random() % (end - first - run.size()), run.size(), run);
 }
@@ -109,7 +111,8 @@ void change_data(std::string& text, Random& random) {
 void change_line(std::string& text, Random& random) {
   const std::vector<Piece> lines = pieces_of(text, [](char) { return true; }, [](char c) { return c != '\n'; });
   if (lines.empty()) return;
-  const Piece line = any_of(lines, random), other = any_of(lines, random);
+  const Piece line = any_of(lines, random);
+  const Piece other = any_of(lines, random);
   if (random() % 2 == 0) {
     text.erase(line.start, line.size + 1);
   } else {
@@ -149,7 +152,7 @@ void change_value(Json& root, Random& random) {
 /// The JSON is all of the text, or else one of its lines.
 void change_json(std::string& text, Random& random) {
   std::vector<Piece> lines = pieces_of(text, [](char c) { return c == '{'; }, [](char c) { return c != '\n'; });
-  if (lines.empty()) return change_line(text, random);
+  if (lines.empty()) return;
   const Piece piece = text.starts_with("{\n") || lines.size() == 1 ? Piece{0, text.size()} : any_of(lines, random);
   try {
     Json root = Json::parse(text.substr(piece.start, piece.size), "");
@@ -162,13 +165,14 @@ void change_json(std::string& text, Random& random) {
 
 }  // namespace
 
-std::string mutated(std::string text, std::uint64_t seed) {
+std::string mutated(const std::string& original, std::uint64_t seed) {
   constexpr std::array changes = {change_number, change_number, change_number, change_word,
                                   change_data,   change_line,   change_json,   change_json};
+  std::string text = original;
   Random random(seed);
   do {
     any_of(changes, random)(text, random);
-  } while (random() % 3 == 0);
+  } while (random() % 3 == 0 || (text == original && random() % 8 != 0));
   return text;
 }
 

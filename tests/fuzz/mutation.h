@@ -7,6 +7,6 @@
 namespace pfl::fuzz {
 
 /// A number becomes an awkward one, a word another of the text, or a line or a JSON value is moved, doubled or lost.
-std::string mutated(std::string text, std::uint64_t seed);
+std::string mutated(const std::string& original, std::uint64_t seed);
 
 }  // namespace pfl::fuzz

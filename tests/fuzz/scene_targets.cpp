@@ -37,7 +37,7 @@ if is_json {
 
 bool infer(Trial& trial, Scene& scene, const Guidance& guidance, Insight known = Insight::None) {
   static const Catalog catalog = fixed_program("").catalog();
-  return trial.accepts([&](Diagnostics& diagnostics) {
+  return accepts([&](Diagnostics& diagnostics) {
     Understanding understanding{.insight = known};
     Directions directions;
     const UnderstandingTask task{Insight::Classes, guidance, trial.files, [] { return catalog; }};
@@ -58,17 +58,17 @@ void read_scene(std::string_view input, const Path& name) {
   // The slow steps take turns, so that most of the time goes to the readers.
   const std::uint64_t turn = hash_text(input) % 8;
   if (turn == 0 && !infer(trial, *scene, {})) return;
-  if (turn == 1) trial.accepts([&](Diagnostics&) { render(*scene, {.size = {8, 8}, .is_fast = true}); });
+  if (turn == 1) accepts([&](Diagnostics&) { render(*scene, {.size = {8, 8}, .is_fast = true}); });
   const Scene before = *scene;
-  trial.run(edit, *scene);
+  run(edit, *scene);
   trial.save_and_load(*scene, "out.glb", turn % 2 == 0);
   if (turn == 2) trial.save_and_load(*scene, "out.gltf");
   if (turn == 3) trial.save_and_load(*scene, "out.obj");
   if (turn == 4) trial.save_and_load(*scene, "out.svg");
-  if (turn == 5) trial.accepts([&](Diagnostics&) { differences_of_files(before, *scene); });
+  if (turn == 5) accepts([&](Diagnostics&) { differences_of_files(before, *scene); });
   for (const char* table : {"out.csv", "out.geojson"}) {
     std::vector<std::string> warnings;
-    trial.accepts([&](Diagnostics&) { feature_table(*scene, table, warnings); });
+    accepts([&](Diagnostics&) { feature_table(*scene, table, warnings); });
   }
 }
 
@@ -85,7 +85,7 @@ void read_table(std::string_view input) {
   Trial trial;
   trial.files.add(name, input);
   Scene empty(trial.budget);
-  trial.run(reader, empty, {.settings = {{"is_json", is_json ? "true" : "false"}}});
+  run(reader, empty, {.settings = {{"is_json", is_json ? "true" : "false"}}});
   // Inference is slow, and has little to do with reading the map.
   const Insight known = hash_text(input) % 8 == 0 ? Insight::None : Insight::Classes;
   if (std::optional<Scene> hut = trial.load("hut.gltf"); hut && infer(trial, *hut, {.map = name}, known))

@@ -60,7 +60,7 @@ const std::string* MemoryFiles::find(const Path& path) const {
 
 Trial::Trial() : budget(small_limits()) {}
 
-bool Trial::accepts(const std::function<void(Diagnostics&)>& work) const {
+bool accepts(const std::function<void(Diagnostics&)>& work) {
   Diagnostics diagnostics;
   try {
     work(diagnostics);
@@ -84,7 +84,7 @@ std::unique_ptr<Program> Trial::compile(std::string script) {
   return program;
 }
 
-bool Trial::run(const Program& program, Scene& scene, RunOptions options) const {
+bool run(const Program& program, Scene& scene, RunOptions options) {
   options.save_file = [](const Path&, const std::string&) {};
   options.baking.texel_budget = 0.005;
   return accepts([&](Diagnostics& diagnostics) { program.run(scene, options, diagnostics); });

@@ -24,14 +24,15 @@ class MemoryFiles final : public Files {
   std::map<Path, std::string> written_;
 };
 
+/// Whether the work ended without an error for the user. Throws if it met a fault in PFL.
+bool accepts(const std::function<void(Diagnostics&)>& work);
+bool run(const Program& program, Scene& scene, RunOptions options = {});
+
 class Trial {
  public:
   Trial();
 
-  /// Whether the work ended without an error for the user. Throws if it met a fault in PFL.
-  bool accepts(const std::function<void(Diagnostics&)>& work) const;
   std::unique_ptr<Program> compile(std::string script);
-  bool run(const Program& program, Scene& scene, RunOptions options = {}) const;
   std::optional<Scene> load(const Path& path);
   /// Throws if PFL refuses a file that it has saved.
   void save_and_load(const Scene& scene, const Path& path, bool prunes = false);

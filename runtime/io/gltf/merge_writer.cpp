@@ -130,7 +130,8 @@ void MergeWriter::join_from(Index first) {
   for (const MergePlan::Content& content : plan_.contents().subspan(first)) {
     const auto [entry, is_new] = joined_.try_emplace(content.twin);
     if (is_new) jobs.emplace_back(&content, &entry->second);
-    if ((part_count += content.parts.size()) > most_parts) break;
+    part_count += content.parts.size();
+    if (part_count > most_parts) break;
   }
   parallel_for(scene_.budget(), jobs.size(), [&](std::size_t i) { *jobs[i].second = join(*jobs[i].first); });
 }
