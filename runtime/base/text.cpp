@@ -56,6 +56,8 @@ std::optional<Number> parse_number(std::string_view text, Options... options) {
 }  // namespace
 
 std::optional<std::size_t> find_invalid_utf8(std::string_view text) {
+  // Most text is ASCII, which takes no branch for each byte.
+  if (std::accumulate(text.begin(), text.end(), 0U, std::bit_or<unsigned char>()) < 0x80) return std::nullopt;
   for (std::size_t i = 0; i < text.size(); i += sequence_length(text[i]))
     if (!starts_with_character(text.substr(i))) return i;
   return std::nullopt;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/parallel.h"
+
 namespace pfl::classify {
 namespace {
 
@@ -27,6 +29,28 @@ bool are_neighbouring_houses(const Survey& survey, Index a, Index b) {
 
 /// The tops and bottoms of beams and mouldings would chain everything together.
 bool can_join_sheet(const Patch& patch) { return !patch.is_hidden() && patch.area >= 0.005; }
+
+/// The patches beside this one that its sheet goes on in.
+Indices fellows_in_sheet(const Reading& reading, Index id) {
+  const Survey& survey = reading.survey;
+  const Patch& patch = reading[id];
+  const Claim& claim = *survey.placement_of(id).claim;
+  const auto is_same_sort = [&](Index other) {
+    return can_join_sheet(reading[other]) && reading.is_free(other) && reading[other].facing == patch.facing &&
+           reading.named_use(other) == reading.named_use(id) &&
+           (!is_structural(claim.use) || survey.placement_of(other).claim->class_id == claim.class_id);
+  };
+  Indices fellows;
+  for (const Index other : survey.neighbors(id))
+    if (is_same_sort(other) && glm::dot(patch.normal, reading[other].normal) > 0.85) fellows.push_back(other);
+  if (patch.area < 0.02) return fellows;
+  // Kit pieces have bevels, which leave grooves between their faces.
+  const double gap = patch.area > 0.5 ? 0.3 : 0.05;
+  for (const Index other : survey.patches_touching(grown(patch.bounds, gap)))
+    if (lie_in_one_plane(patch, reading[other]) && is_same_sort(other) && !are_neighbouring_houses(survey, id, other))
+      fellows.push_back(other);
+  return fellows;
+}
 
 void find_reaches(Reading& reading) {
   const std::vector<Patch>& patches = reading.survey.patches;
@@ -126,29 +150,14 @@ std::vector<Indices> Reading::patches_of_elements() const {
 }
 
 void find_sheets(Reading& reading) {
-  const Survey& survey = reading.survey;
-  DisjointSets sets(survey.patches.size());
-  Indices members;
-  for (Index id = 0; id < survey.patches.size(); ++id) {
-    const Patch& patch = reading[id];
-    if (!can_join_sheet(patch) || !reading.is_free(id)) continue;
-    survey.scene.budget().poll();
-    members.push_back(id);
-    const Claim& claim = *survey.placement_of(id).claim;
-    const auto is_same_sort = [&](Index other) {
-      return can_join_sheet(reading[other]) && reading.is_free(other) && reading[other].facing == patch.facing &&
-             reading.named_use(other) == reading.named_use(id) &&
-             (!is_structural(claim.use) || survey.placement_of(other).claim->class_id == claim.class_id);
-    };
-    for (const Index other : survey.neighbors(id))
-      if (is_same_sort(other) && glm::dot(patch.normal, reading[other].normal) > 0.85) sets.join(id, other);
-    if (patch.area < 0.02) continue;
-    // Kit pieces have bevels, which leave grooves between their faces.
-    const double gap = patch.area > 0.5 ? 0.3 : 0.05;
-    for (const Index other : survey.patches_touching(grown(patch.bounds, gap)))
-      if (lie_in_one_plane(patch, reading[other]) && is_same_sort(other) && !are_neighbouring_houses(survey, id, other))
-        sets.join(id, other);
-  }
+  Indices members = indices_below(reading.survey.patches.size());
+  std::erase_if(members, [&](Index id) { return !can_join_sheet(reading[id]) || !reading.is_free(id); });
+  std::vector<Indices> fellows(members.size());
+  parallel_for(reading.survey.scene.budget(), members.size(),
+               [&](std::size_t i) { fellows[i] = fellows_in_sheet(reading, members[i]); });
+  DisjointSets sets(reading.survey.patches.size());
+  for (std::size_t i = 0; i < members.size(); ++i)
+    for (const Index other : fellows[i]) sets.join(members[i], other);
   for (Indices& patches : sets.sort_into_sets(members)) {
     for (const Index patch : patches) reading.sheet_of[patch] = static_cast<Index>(reading.sheets.size());
     reading.sheets.push_back(reading.sheet_from(std::move(patches)));
