@@ -1,6 +1,9 @@
 """Files and settings as other systems, spreadsheets and people leave them."""
+import base64
 import json
+import math
 import os
+import struct
 import subprocess
 
 from geojson import collection, parcel
@@ -68,6 +71,20 @@ class Paths(ModuleTest):
         self.pfl("apply", "a.obj", "-o", "out.glb")
         self.assertEqual(self.glb_json("out.glb")["nodes"][0]["name"], "l’œuf – 5 €")
         self.assertIn(RED, self.read("out.glb"))
+
+
+class Exports(ModuleTest):
+    def test_vertex_data_that_is_no_number(self):
+        root = json.loads(gltf_with([("a", 0)]))
+        data = base64.b64encode(struct.pack("<9f", 0.25, *[math.nan, math.inf] * 4)).decode()
+        root["buffers"].append({"byteLength": 36, "uri": "data:application/octet-stream;base64," + data})
+        root["bufferViews"].append({"buffer": 1, "byteLength": 36})
+        root["accessors"] += [{"bufferView": 1, "componentType": 5126, "count": 3, "type": f"VEC{n}"} for n in (2, 3)]
+        root["meshes"][0]["primitives"][0]["attributes"].update(TEXCOORD_0=1, NORMAL=2, COLOR_0=2)
+        self.interpreted("", "-i", self.write("in.gltf", json.dumps(root)), "-o", "out.obj")
+        lines = self.read("out.obj").decode().splitlines()
+        self.assertLessEqual({"vt 0.25 1", "vt 0 1", "vn 1 0 0", "vn 0 1 0", "v 1 0 0 1 1 1"}, set(lines))
+        self.assertEqual(self.interpreted("print(scene.area);", "-i", "out.obj"), ["0.5"])
 
 
 class Tables(ModuleTest):

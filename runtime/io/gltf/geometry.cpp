@@ -51,6 +51,14 @@ void skin(Mesh& mesh, const PrimitiveReader& reader, std::span<const Mat4> joint
   }
 }
 
+/// Exporters leave these at degenerate faces, where they are not seen, so they are no reason to refuse a file.
+template <typename Vector>
+void replace_what_is_not_finite(std::vector<Vector>& vectors, float neutral) {
+  for (Vector& vector : vectors)
+    for (int i = 0; i < Vector::length(); ++i)
+      if (!std::isfinite(vector[i])) vector[i] = neutral;
+}
+
 }  // namespace
 
 FileGeometry::FileGeometry(std::shared_ptr<const File> file, Index mesh, Index primitive,
@@ -77,6 +85,7 @@ const std::vector<glm::vec2>& FileGeometry::further_uvs(std::size_t set) const {
     within(file_->name, [&] {
       auto uvs = to_vectors<glm::vec2>(PrimitiveReader(*file_, primitive()).attribute(fmt::format("TEXCOORD_{}", set)));
       file_->budget->charge(uvs.size(), sizeof(glm::vec2), "its data");
+      replace_what_is_not_finite(uvs, 0);
       further_uvs_[set] = std::move(uvs);
     });
   }
@@ -122,6 +131,9 @@ Mesh FileGeometry::decode() const {
     position *= metres_per_unit_;
     if (!is_finite(position)) fail("a vertex has a position that is not finite");
   }
+  replace_what_is_not_finite(mesh.normals, 0);
+  replace_what_is_not_finite(mesh.uvs, 0);
+  replace_what_is_not_finite(mesh.colors, 1);
   for (glm::vec3& normal : mesh.normals)
     if (const float length = glm::length(normal); length > 0) normal /= length;
   return mesh;

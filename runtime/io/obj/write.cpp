@@ -213,7 +213,10 @@ class Writer {
         print(obj_, " {:.6g}", portable::linear_to_srgb(std::clamp(mesh.colors[i][channel], 0.0F, 1.0F)));
       obj_ += '\n';
     }
-    for (const glm::vec2& uv : mesh.uvs) append_line(obj_, "vt", {uv.x, 1 - uv.y});
+    for (const glm::vec2& uv : mesh.uvs) {
+      if (!is_finite(Vec3(uv, 0))) fail("{}: a texture coordinate is too large", side_files_.output().string());
+      append_line(obj_, "vt", {uv.x, 1 - uv.y});
+    }
     for (const glm::vec3& normal : mesh.normals) append_line(obj_, "vn", {normal.x, normal.y, normal.z});
   }
 
