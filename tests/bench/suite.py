@@ -26,7 +26,7 @@ def figures(name: str, desk: Desk, is_quick: bool) -> list[str]:
     first = cost(arguments, 2, 1)
     runs = 7 if first.seconds < 1 else 2
     two, one = cost(arguments, 2, runs), cost(arguments, 1, runs)
-    row = [f"`{name}`", duration(two.seconds), f"{two.mib:.0f} MiB", duration(first.seconds),
+    row = [f"`{name}`", duration(two.seconds), f"{two.mib:,.0f} MiB", duration(first.seconds),
            f"{one.seconds / two.seconds:.2f}"]
     if is_quick:
         return [*row, "", ""]

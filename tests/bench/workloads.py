@@ -99,10 +99,11 @@ def baking(desk: Desk, size: int) -> list[str]:
 def classification(desk: Desk, size: int) -> list[str]:
     """Ten houses with no names, classes or materials."""
     path = desk.folder / desk.scene("houses.obj", houses(10 * size), "--merge", "never")
-    lines = path.read_text().splitlines()
-    path.write_text("\n".join(f"o m{number}" if line.startswith("o ") else line
-                              for number, line in enumerate(lines) if not line.startswith(("mtllib", "usemtl"))))
-    return ["inspect", path.name]
+    # Line by line, as the peak memory of a child is never below that of this process.
+    with path.open() as named, (desk.folder / "nameless.obj").open("w") as nameless:
+        nameless.writelines(f"o m{number}\n" if line.startswith("o ") else line
+                            for number, line in enumerate(named) if not line.startswith(("mtllib", "usemtl")))
+    return ["inspect", "nameless.obj"]
 
 
 def layout(desk: Desk, size: int) -> list[str]:
