@@ -7,6 +7,19 @@ namespace {
 
 using ir::Op;
 
+/// The steps that it takes over stay in place, for any other jump to them.
+void fuse_with_count(Step& branch) {
+  if (branch.code != branch_on(Op::LessInt)) return;
+  const Step* taken = &branch + branch.index;
+  if (taken[0].code != opcode(Op::AddWrapping) || taken[0].result != branch.a || taken[0].a != branch.a ||
+      taken[1].code != opcode(Op::Loop))
+    return;
+  branch.code = count_on;
+  branch.c = taken[0].b;
+  branch.index += 1 + taken[1].index;
+  branch.place = taken[1].place;
+}
+
 class Encoder {
  public:
   explicit Encoder(const ir::Function& function)
@@ -23,6 +36,7 @@ class Encoder {
       step.index = block_starts_[targets.front()] - at;
       step.extra = block_starts_[targets.back()] - at;
     }
+    for (Step& step : routine_.steps) fuse_with_count(step);
     return std::move(routine_);
   }
 
@@ -61,10 +75,23 @@ class Encoder {
     return true;
   }
 
+  bool fuse_with_product(const ir::Instruction& sum) {
+    if (size() == block_starts_.back() || routine_.steps.back().code != opcode(Op::MultiplyFloat)) return false;
+    Step& last = routine_.steps.back();
+    const auto is_product = [&](ir::Reg reg) { return slots_[reg] == last.result && reads_[reg] == 1; };
+    const bool is_second = is_product(sum.operands[1]);
+    if (!is_second && (sum.op != Op::AddFloat || !is_product(sum.operands[0]))) return false;
+    last.code = sum.op == Op::AddFloat ? add_product : subtract_product;
+    last.result = slots_[sum.results[0]];
+    last.c = slots_[sum.operands[is_second ? 0 : 1]];
+    return true;
+  }
+
   void encode(const ir::Instruction& instruction) {
     const Op op = instruction.op;
     if (op == Op::Jump && instruction.targets[0] == block_starts_.size()) return;
     if (op == Op::Branch && fuse_with_comparison(instruction)) return;
+    if ((op == Op::AddFloat || op == Op::SubtractFloat) && fuse_with_product(instruction)) return;
     if (!instruction.targets.empty()) jumps_.emplace_back(size(), instruction.targets);
 
     Step step{opcode(op),

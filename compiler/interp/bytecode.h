@@ -5,13 +5,17 @@
 
 namespace pfl::interp {
 
-/// The IR's ops, and after them a comparison fused with the branch on it.
+/// The IR's ops, and after them those that do the work of several: first a comparison with the branch on it.
 using Opcode = std::uint32_t;
 
 constexpr Opcode opcode(ir::Op op) { return static_cast<Opcode>(op); }
 constexpr Opcode branch_on(ir::Op comparison) {
   return opcode(ir::Op::Unreachable) + 1 + opcode(comparison) - opcode(ir::Op::EqualInt);
 }
+/// c + a * b and c - a * b, each rounded twice.
+constexpr Opcode add_product = branch_on(ir::Op::LessOrEqualFloat) + 1, subtract_product = add_product + 1;
+/// The end of a loop over a range: if a < b, it adds c to a and loops.
+constexpr Opcode count_on = subtract_product + 1;
 
 /// `result` and the operands `a`, `b` and `c` are slots of the frame. A jump goes `index` steps on, and a branch that
 /// is not taken `extra`. Calls and returns list their registers in `Routine::lists`: `b` operands from `a`, then `c`

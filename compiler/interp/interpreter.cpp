@@ -158,6 +158,8 @@ class Interpreter final : public Engine {
         case opcode(Ceil): out().real = std::ceil(a().real); break;
         case opcode(Round): out().real = std::round(a().real); break;
         case opcode(MultiplyAdd): out().real = std::fma(a().real, b().real, frame[step.c].real); break;
+        case interp::add_product: out().real = frame[step.c].real + a().real * b().real; break;
+        case interp::subtract_product: out().real = frame[step.c].real - a().real * b().real; break;
         case opcode(IntToFloat): out().real = static_cast<double>(a().integer); break;
         case opcode(FloatToInt):
           if (std::isnan(a().real) || a().real < -0x1p63 || a().real >= 0x1p63) return raise(context, step, Fault::NotAnInt, a().integer);
@@ -214,6 +216,13 @@ class Interpreter final : public Engine {
         case opcode(CallNative):
           if (!execute_call(context, routine, step, frame)) return false;
           break;
+        case interp::count_on:
+          if (a().integer >= b().integer) {
+            next = &step + step.extra;
+            break;
+          }
+          a().integer = from_bits(bits(a()) + bits(frame[step.c]));
+          [[fallthrough]];
         case opcode(Loop):
           if (must_stop(context)) return raise(context, step, Fault::Stopped);
           [[fallthrough]];

@@ -1,11 +1,21 @@
 #include "runtime/base/thread_pool.h"
 
+#include <chrono>
 #include <system_error>
 
 #include "runtime/base/error.h"
 #include "runtime/base/stack.h"
 
 namespace pfl {
+namespace {
+
+/// Waking a thread takes longer than many a round, so one stays awake for a moment if it may soon go on.
+void stay_awake_until(const auto& is_due) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
+  while (!is_due() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+}
+
+}  // namespace
 
 ThreadPool::ThreadPool(unsigned count, std::size_t stack_bytes) {
   const auto start = [this, stack_bytes](unsigned number) {
@@ -37,6 +47,9 @@ void ThreadPool::run(const std::function<void(unsigned)>& work) {
   work(0);
   lock.lock();
   work_ = nullptr;
+  lock.unlock();
+  stay_awake_until([this] { return busy_count_ == 0; });
+  lock.lock();
   is_idle_.wait(lock, [this] { return busy_count_ == 0; });
 }
 
@@ -52,6 +65,9 @@ void ThreadPool::serve(unsigned number) {
     work(number);
     lock.lock();
     if (--busy_count_ == 0) is_idle_.notify_one();
+    lock.unlock();
+    stay_awake_until([&] { return round_ != last_round; });
+    lock.lock();
   }
 }
 

@@ -1,6 +1,7 @@
 // Threads that wait for work, for loops too short and too many to start threads for each.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -27,7 +28,8 @@ class ThreadPool {
   std::mutex mutex_;
   std::condition_variable has_work_, is_idle_;
   const std::function<void(unsigned)>* work_ = nullptr;
-  std::size_t round_ = 0, busy_count_ = 0;
+  /// Changed under the mutex, and also watched without it.
+  std::atomic<std::size_t> round_ = 0, busy_count_ = 0;
   bool is_closing_ = false;
   std::vector<std::jthread> threads_;
 };

@@ -54,6 +54,33 @@ Triangulation fan_of(const Ring& ring) {
   return fan;
 }
 
+/// A quad for each edge, if the one hole has a corner for each corner of the outline, as that of a frame or a parapet
+/// has. The corners of such a quad lie on a circle, and GEOS then flips its diagonal back and forth hundreds of times.
+std::optional<Triangulation> band(const Outline& outline) {
+  if (outline.rings.size() != 2 || outline.rings[0].size() != outline.rings[1].size()) return std::nullopt;
+  const Ring& outer = outline.rings[0];
+  const Ring& hole = outline.rings[1];
+  const auto count = static_cast<std::uint32_t>(outer.size());
+  const auto nearest = std::ranges::min_element(hole, {}, [&](const Vec2& at) { return glm::distance(at, outer[0]); });
+  const auto opposite = [&](std::uint32_t corner) {
+    return count + (static_cast<std::uint32_t>(nearest - hole.begin()) + count - corner) % count;
+  };
+  Triangulation quads{.points = outer};
+  quads.points.insert(quads.points.end(), hole.begin(), hole.end());
+  for (std::uint32_t corner = 0; corner < count; ++corner) {
+    const std::uint32_t next = (corner + 1) % count;
+    quads.triangles.push_back({corner, next, opposite(next)});
+    quads.triangles.push_back({corner, opposite(next), opposite(corner)});
+  }
+  // Their free edges are the two rings, so they cover the outline exactly if none is turned over.
+  const auto is_sound = [&](const Triangle& t) {
+    const Vec2 first = quads.points[t[1]] - quads.points[t[0]];
+    const Vec2 second = quads.points[t[2]] - quads.points[t[0]];
+    return wedge(first, second) > 1e-9 * glm::length(first) * glm::length(second);
+  };
+  return std::ranges::all_of(quads.triangles, is_sound) ? std::optional(std::move(quads)) : std::nullopt;
+}
+
 /// Nothing if GEOS gives up, or if its triangles do not add up to the outline.
 std::optional<Triangulation> delaunay(const Outline& outline) {
   // GEOS walks the whole outline for each hole, which takes seconds from here on.
@@ -147,6 +174,7 @@ class StripCutter {
 
 Triangulation triangulate_outline(const Outline& outline) {
   if (outline.rings.size() == 1 && is_convex(outline.rings[0])) return fan_of(outline.rings[0]);
+  if (std::optional<Triangulation> quads = band(outline)) return std::move(*quads);
   if (std::optional<Triangulation> triangulation = delaunay(outline)) return std::move(*triangulation);
   return triangulate_in_strips(outline);
 }

@@ -6,15 +6,11 @@
 #include <cmath>
 
 #include "runtime/base/error.h"
+#include "runtime/base/overloaded.h"
 #include "runtime/base/text.h"
 
 namespace pfl {
 namespace {
-
-template <typename... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
 
 [[noreturn]] void fail_type(const Json& found, std::string_view key, std::string_view wanted) {
   if (found.is_null()) fail("`{}` is missing", key);
@@ -87,6 +83,7 @@ Json Json::from_datum(const Datum& datum) {
 Datum Json::to_datum() const {
   Datum datum;
   std::visit(Overloaded{[&](const Digits&) { datum.value = *as_number(); },
+                        [&](const Verbatim& written) { datum = parse(written.text, "a value").to_datum(); },
                         [&](const Array& items) {
                           auto& list = datum.value.emplace<Datum::List>();
                           for (const Json& item : items) list.push_back(item.to_datum());
@@ -112,6 +109,7 @@ void Json::write(std::string& out) const {
                         [&](double number) { append_float(out, number); },
                         [&](const std::string& text) { append_string(out, text); },
                         [&](const Digits& digits) { out += digits.text; },
+                        [&](const Verbatim& written) { out += written.text; },
                         [&](const Array& items) {
                           out += '[';
                           for (const Json& item : items) {

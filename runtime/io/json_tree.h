@@ -26,6 +26,11 @@ class Json {
     std::string text;
     bool operator==(const Digits&) const = default;
   };
+  /// A value that is already text, for a large one that nothing will look into.
+  struct Verbatim {
+    std::string text;
+    bool operator==(const Verbatim&) const = default;
+  };
 
   /// Arrays and objects may nest this deep, which keeps every recursion over them shallow.
   static constexpr int max_depth = 256;
@@ -39,6 +44,7 @@ class Json {
   Json(std::string_view text) : value_(std::string(text)) {}
   Json(std::string text) : value_(std::move(text)) {}
   Json(Digits digits) : value_(std::move(digits)) {}
+  Json(Verbatim written) : value_(std::move(written)) {}
   Json(Array items) : value_(std::move(items)) {}
   Json(Object members) : value_(std::move(members)) {}
 
@@ -88,7 +94,7 @@ class Json {
   std::uint32_t push(Json item);
 
  private:
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, Digits, Array, Object> value_;
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Digits, Verbatim, Array, Object> value_;
 };
 
 }  // namespace pfl

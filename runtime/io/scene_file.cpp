@@ -36,12 +36,14 @@ std::vector<std::vector<Path>> source_files(const Scene& scene) {
 bool is_as_loaded(const Scene& scene, const gltf::Draft& draft) {
   const auto* source = static_cast<const gltf::File*>(scene.document().get());
   if (!source) return false;
-  std::string_view rest = draft.nodes;
-  for (const gltf::Node& node : source->nodes) {
-    if (!rest.starts_with(node.text)) return false;
-    rest.remove_prefix(std::min(node.text.size() + 1, rest.size()));
+  auto node = source->nodes.begin();
+  for (std::string_view run : draft.nodes) {
+    for (; !run.empty(); ++node) {
+      if (node == source->nodes.end() || !run.starts_with(node->text)) return false;
+      run.remove_prefix(node->text.size() + 1);
+    }
   }
-  return rest.empty() && draft.json == gltf::Draft(source).json;
+  return node == source->nodes.end() && draft.json == gltf::Draft(source).json;
 }
 
 }  // namespace

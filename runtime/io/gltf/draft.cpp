@@ -1,12 +1,7 @@
 #include "runtime/io/gltf/draft.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
-#include <limits>
 
-#include "runtime/base/error.h"
-#include "runtime/base/text.h"
 #include "runtime/io/gltf/accessors.h"
 
 namespace pfl::gltf {
@@ -76,50 +71,41 @@ Index Draft::add_view(std::string_view bytes) {
                                       {"byteLength", bytes.size()}});
 }
 
-template <typename Stored, typename T>
-Index Draft::add_view_of(std::span<const T> numbers, int target) {
-  std::string bytes(numbers.size() * sizeof(Stored), '\0');
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    const auto stored = static_cast<Stored>(numbers[i]);
-    std::memcpy(&bytes[i * sizeof stored], &stored, sizeof stored);
-  }
-  const Index view = add_view(keep(std::move(bytes)));
-  if (target != 0) json.edit("bufferViews").items()[view].set("target", target);
-  return view;
+Index Draft::add_accessor(PackedAccessor packed) {
+  const Index view = add_view(keep(std::move(packed.bytes)));
+  if (packed.target != 0) json.edit("bufferViews").items()[view].set("target", packed.target);
+  packed.entry.set("bufferView", view);
+  return add(Kind::Accessor, std::move(packed.entry));
 }
 
-Index Draft::add_accessor(std::span<const double> numbers, std::size_t width, Use use) {
-  for (const double number : numbers)
-    if (std::isnan(number) || std::abs(number) > std::numeric_limits<float>::max())
-      fail("a mesh holds the number {}, which a file cannot", format_float(number));
-  const int target = use == Use::Positions || use == Use::Vertices ? vertex_target : 0;
-  Json accessor = Json::Object{{"bufferView", add_view_of<float>(numbers, target)},
-                               {"componentType", static_cast<int>(Component::F32)},
-                               {"count", numbers.size() / width},
-                               {"type", width == 1 ? "SCALAR" : fmt::format("VEC{}", width)}};
-  for (std::size_t axis = 0; (use == Use::Positions || use == Use::Times) && axis < width; ++axis) {
-    auto low = static_cast<float>(numbers[axis]);
-    float high = low;
-    for (std::size_t i = axis; i < numbers.size(); i += width) {
-      low = std::min(low, static_cast<float>(numbers[i]));
-      high = std::max(high, static_cast<float>(numbers[i]));
-    }
-    accessor.edit("min").push(low);
-    accessor.edit("max").push(high);
-  }
-  return add(Kind::Accessor, std::move(accessor));
+void Draft::add_tangents(Json& primitive, std::optional<PackedAccessor> tangents) {
+  if (tangents) primitive.edit("attributes").set("TANGENT", add_accessor(std::move(*tangents)));
 }
 
-Index Draft::add_indices(std::span<const Index> indices) {
-  // The largest value of each type restarts a strip, and is no index.
-  const bool is_short = std::ranges::max(indices) < std::numeric_limits<std::uint16_t>::max();
-  const Index view =
-      is_short ? add_view_of<std::uint16_t>(indices, index_target) : add_view_of<std::uint32_t>(indices, index_target);
-  return add(Kind::Accessor,
-             Json::Object{{"bufferView", view},
-                          {"componentType", static_cast<int>(is_short ? Component::U16 : Component::U32)},
-                          {"count", indices.size()},
-                          {"type", "SCALAR"}});
+Json Draft::add_primitive(PackedPrimitive packed) {
+  Json primitive;
+  for (auto& [name, accessor] : packed.attributes)
+    primitive.edit("attributes").set(name, add_accessor(std::move(accessor)));
+  if (packed.indices) primitive.set("indices", add_accessor(std::move(*packed.indices)));
+  if (packed.mode != Mode::Triangles) primitive.set("mode", static_cast<int>(packed.mode));
+  return primitive;
+}
+
+void Draft::set_nodes(std::span<const Json> entries) {
+  nodes.assign(1, "");
+  for (const Json& entry : entries) {
+    entry.write(nodes[0]);
+    nodes[0] += ',';
+  }
+}
+
+Pieces Draft::node_pieces() const {
+  Pieces pieces = {"["};
+  for (const std::string& run : nodes)
+    if (!run.empty()) pieces.emplace_back(run);
+  if (pieces.size() > 1) pieces.back().remove_suffix(1);
+  pieces.emplace_back("]");
+  return pieces;
 }
 
 void Draft::declare_extension(std::string_view name, bool is_required) {

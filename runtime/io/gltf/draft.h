@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/io/gltf/file.h"
+#include "runtime/io/gltf/packed.h"
 #include "runtime/io/gltf/references.h"
 #include "runtime/io/side_files.h"
 
@@ -34,12 +35,6 @@ class Buffer {
   std::vector<std::pair<std::size_t, std::string_view>> runs_;
 };
 
-/// The `target` of a buffer view.
-constexpr int vertex_target = 34962, index_target = 34963;
-
-/// What an accessor is for.
-enum class Use : std::uint8_t { Positions, Vertices, Instances, Times, Keys };
-
 class Draft {
  public:
   /// Starts as `source`, but for the nodes, or as an empty file. The source must outlive the draft.
@@ -47,8 +42,8 @@ class Draft {
 
   /// Without `nodes` and `buffers`.
   Json json;
-  /// The text of the nodes, with commas between them.
-  std::string nodes;
+  /// The text of the nodes, in runs of whole ones. A comma follows each node.
+  std::vector<std::string> nodes;
   std::vector<Buffer> buffers;
   /// One for each entry of `images`.
   std::vector<Image> images;
@@ -57,16 +52,22 @@ class Draft {
   Index add(Kind kind, Json entry);
   Index add_image(Json entry, Image image);
   Index add_view(std::string_view bytes);
+  Index add_accessor(PackedAccessor packed);
   /// Stores elements of `width` numbers as 32-bit floats. Throws if one does not fit.
-  Index add_accessor(std::span<const double> numbers, std::size_t width, Use use);
-  Index add_indices(std::span<const Index> indices);
+  Index add_accessor(std::span<const double> numbers, std::size_t width, Use use) {
+    return add_accessor(pack_numbers(numbers, width, use));
+  }
+  Index add_uvs(std::span<const glm::vec2> uvs) { return add_accessor(pack_vectors(uvs, Use::Vertices)); }
+  void add_tangents(Json& primitive, std::optional<PackedAccessor> tangents);
+  /// Adds the accessors, and gives the primitive's entry.
+  Json add_primitive(PackedPrimitive packed);
+  void set_nodes(std::span<const Json> entries);
+  /// The text of the array of nodes.
+  Pieces node_pieces() const;
   void declare_extension(std::string_view name, bool is_required = false);
   std::string_view keep(std::string bytes) { return storage_.emplace_back(std::move(bytes)); }
 
  private:
-  template <typename Stored, typename T>
-  Index add_view_of(std::span<const T> numbers, int target);
-
   std::deque<std::string> storage_;
 };
 

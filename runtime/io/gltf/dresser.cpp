@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "runtime/io/gltf/appearance.h"
-#include "runtime/io/gltf/subset_writer.h"
 #include "runtime/scene/overlay.h"
+#include "runtime/scene/subset.h"
 
 namespace pfl::gltf {
 namespace {
@@ -145,7 +145,7 @@ void Dresser::supply_uvs(Json& primitive, const Geometry* geometry, const Wearer
     Json accessor;
     if (set > 0 && set == wearer.former_set) {
       const std::vector<glm::vec2> uvs = further_uvs(*geometry, former_uv_set);
-      if (!uvs.empty()) accessor = add_uvs(draft_, uvs);
+      if (!uvs.empty()) accessor = draft_.add_uvs(uvs);
     } else if (set > 0 && !primitive["extensions"].has(draco_extension)) {
       accessor = primitive["attributes"][uv_name(0)];
     }

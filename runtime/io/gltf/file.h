@@ -66,9 +66,8 @@ struct File final : DetailedDocument {
   /// Without `nodes`.
   Json json;
   std::vector<Node> nodes;
-  /// Those with `other_members`, and the size of all `text`. Each saves a walk over the nodes.
+  /// Those with `other_members`. It saves a walk over the nodes.
   std::vector<Index> nodes_with_others;
-  std::size_t node_text_bytes = 0;
   /// Those of the scene whose nodes are the objects.
   std::vector<Index> roots;
   /// Its index, or `no_id` if the file has no scene.

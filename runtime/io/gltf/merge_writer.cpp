@@ -11,7 +11,7 @@ namespace pfl::gltf {
 namespace {
 
 /// Rough sizes of their JSON in memory.
-constexpr std::size_t bytes_of_a_part = 400, bytes_of_a_kind = 600, bytes_of_a_primitive = 6000;
+constexpr std::size_t bytes_of_a_part = 100, bytes_of_a_kind = 600, bytes_of_a_primitive = 6000;
 constexpr std::string_view charged_as = "the merged meshes";
 
 /// Most numbers of a list are whole, and are shorter without a fraction.
@@ -117,65 +117,74 @@ MergeWriter::Joined MergeWriter::join(const MergePlan::Content& content) const {
     joined.starts.push_back(joiner.add(kind.shape, frames.back()));
   }
   joined.ranges = joiner.ranges();
-  joined.model = std::move(joiner).model();
-  joined.hash = hash_triangles(joined.model, scene_.metres_per_unit(), scene_.budget());
+  const Model model = std::move(joiner).model();
+  joined.hash = hash_triangles(model, scene_.metres_per_unit(), scene_.budget());
+  for (const Surface& surface : model.surfaces) joined.surfaces.push_back(meshes_.pack(surface));
   return joined;
 }
 
-void MergeWriter::join_from(Index first) {
-  // Enough to share among threads, and few enough to stay in their caches.
-  constexpr std::size_t most_parts = 20'000;
-  std::vector<std::pair<const MergePlan::Content*, Joined*>> jobs;
-  std::size_t part_count = 0;
-  for (const MergePlan::Content& content : plan_.contents().subspan(first)) {
-    const auto [entry, is_new] = joined_.try_emplace(content.twin);
-    if (is_new) jobs.emplace_back(&content, &entry->second);
-    part_count += content.parts.size();
-    if (part_count > most_parts) break;
-  }
-  parallel_for(scene_.budget(), jobs.size(), [&](std::size_t i) { *jobs[i].second = join(*jobs[i].first); });
-}
-
-Index MergeWriter::write_content(Index id) {
-  const MergePlan::Content& content = plan_.contents()[id];
+MergeWriter::Listing MergeWriter::list(const MergePlan::Content& content) const {
   scene_.budget().charge(content.parts.size(), bytes_of_a_part, charged_as);
-  if (!joined_.contains(content.twin)) join_from(id);
-  Joined& joined = joined_.at(content.twin);
-  if (joined.primitives.is_null()) {
-    for (const Surface& surface : std::exchange(joined.model, {}).surfaces)
-      joined.primitives.push(meshes_.primitive_of(surface.geometry->mesh(), surface.material));
-    meshes_.finish_primitives(joined.primitives);
-  }
-
-  Json::Array own;
-  joined.append_ranges(0, own);
-  Json::Array kinds;
-  Json::Array rows;
-  rows.reserve(content.parts.size());
+  const Joined& joined = joined_.at(content.twin);
+  Listing listing;
+  std::string& text = listing.rows.text;
   // Both give a place in `kinds`: that of a kind, and the first for a plain kind.
-  std::map<Index, Index> places;
-  std::map<Index, Index> firsts;
-  for (const MergedPart& part : content.parts) {
-    const auto [place, is_new] = places.try_emplace(part.kind, static_cast<Index>(kinds.size()));
+  std::unordered_map<Index, Index> places;
+  std::unordered_map<Index, Index> firsts;
+  for (std::size_t owner = 1; const MergedPart& part : content.parts) {
+    const auto [place, is_new] = places.try_emplace(part.kind, static_cast<Index>(listing.kinds.size()));
     if (is_new) {
       const auto [first, is_first] = firsts.try_emplace(plan_.kinds()[part.kind].plain, place->second);
-      kinds.push_back(kind_entry(part.kind, is_first ? no_id : first->second));
+      listing.kinds.emplace_back(part.kind, is_first ? no_id : first->second);
     }
     const Vec3 at = part.position / scene_.metres_per_unit();
     Json::Array row{place->second, part.parent == no_id ? -1 : std::int64_t{part.parent}, short_number(at.x),
                     short_number(at.y), short_number(at.z)};
-    joined.append_ranges(rows.size() + 1, row);
-    rows.emplace_back(std::move(row));
+    joined.append_ranges(owner++, row);
+    text += text.empty() ? '[' : ',';
+    Json(std::move(row)).write(text);
   }
+  text += ']';
+  return listing;
+}
+
+void MergeWriter::prepare_from(Index first) {
+  // Enough to share among threads, and few enough to stay in their caches.
+  constexpr std::size_t most_parts = 20'000;
+  std::vector<std::pair<const MergePlan::Content*, Joined*>> joins;
+  std::vector<std::pair<const MergePlan::Content*, Listing*>> lists;
+  std::size_t part_count = 0;
+  for (Index id = first; id < written_.size() && part_count <= most_parts; ++id) {
+    if (written_[id] != no_id || listings_.contains(id)) continue;
+    const MergePlan::Content& content = plan_.contents()[id];
+    if (!joined_.contains(content.twin)) joins.emplace_back(&content, &joined_[content.twin]);
+    lists.emplace_back(&content, &listings_[id]);
+    part_count += content.parts.size();
+  }
+  parallel_for(scene_.budget(), joins.size(), [&](std::size_t i) { *joins[i].second = join(*joins[i].first); });
+  parallel_for(scene_.budget(), lists.size(), [&](std::size_t i) { *lists[i].second = list(*lists[i].first); });
+}
+
+Index MergeWriter::write_content(Index id) {
+  const MergePlan::Content& content = plan_.contents()[id];
+  if (!listings_.contains(id)) prepare_from(id);
+  Listing listing = std::move(listings_.extract(id).mapped());
+  Joined& joined = joined_.at(content.twin);
+  if (joined.primitives.is_null()) joined.primitives = meshes_.primitives_of(std::move(joined.surfaces));
+
+  Json::Array own;
+  joined.append_ranges(0, own);
+  Json::Array kinds;
+  for (const auto& [kind, like] : listing.kinds) kinds.push_back(kind_entry(kind, like));
 
   Json entry;
   if (const std::string& name = scene_[content.example].name; !name.empty()) entry.set("name", name);
   entry.set("primitives", joined.primitives);
-  Json& list = edit_tags(entry);
-  list.set("mesh_hash", joined.hash);
-  list.set_list("own", std::move(own));
-  list.set("kinds", std::move(kinds));
-  list.set("parts", std::move(rows));
+  Json& tags = edit_tags(entry);
+  tags.set("mesh_hash", joined.hash);
+  tags.set_list("own", std::move(own));
+  tags.set("kinds", std::move(kinds));
+  tags.set("parts", std::move(listing.rows));
   return draft_.add(Kind::Mesh, std::move(entry));
 }
 

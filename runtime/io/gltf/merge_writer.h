@@ -32,8 +32,8 @@ class MergeWriter {
     /// A first triangle and a count for each surface of the host (0) or a part (from 1).
     void append_ranges(std::size_t owner, Json::Array& numbers) const;
 
-    /// The model gives way to its primitives when the content is first written.
-    Model model;
+    /// They give way to their primitives when the content is first written.
+    std::vector<MeshWriter::PackedSurface> surfaces;
     Json primitives;
     std::string hash;
     std::vector<std::pair<std::size_t, std::size_t>> ranges;
@@ -41,9 +41,17 @@ class MergeWriter {
     std::vector<std::size_t> starts;
   };
 
+  /// What a content's mesh says of its parts.
+  struct Listing {
+    Json::Verbatim rows;
+    /// For each entry of `kinds`, the arguments of `kind_entry`.
+    std::vector<std::pair<Index, Index>> kinds;
+  };
+
   Joined join(const MergePlan::Content& content) const;
-  /// Joins that content and a few that follow it, on all threads.
-  void join_from(Index first);
+  Listing list(const MergePlan::Content& content) const;
+  /// Joins and lists that content and a few that follow it, on all threads.
+  void prepare_from(Index first);
   Index write_content(Index id);
   /// `like` is an earlier kind of the list that differs only in attributes, or `no_id`.
   Json kind_entry(Index id, Index like);
@@ -57,6 +65,8 @@ class MergeWriter {
   std::vector<Index> written_;
   /// By the content's twin.
   std::map<Index, Joined> joined_;
+  /// By content, until it is written.
+  std::map<Index, Listing> listings_;
 };
 
 }  // namespace pfl::gltf

@@ -12,18 +12,6 @@
 namespace pfl::gltf {
 namespace {
 
-template <typename T, typename Convert>
-Index add_vectors(Draft& draft, const std::vector<T>& vectors, Use use, const Convert& convert) {
-  std::vector<double> numbers;
-  const int width = decltype(convert(vectors[0]))::length();
-  numbers.reserve(vectors.size() * width);
-  for (const T& vector : vectors) {
-    const auto converted = convert(vector);
-    for (int i = 0; i < width; ++i) numbers.push_back(converted[i]);
-  }
-  return draft.add_accessor(numbers, width, use);
-}
-
 void copy_tangents(Draft& draft, Json& primitive, const FileGeometry& geometry, const PrimitiveReader& reader) {
   // A pose turns the surface away from its stored tangents, and a viewer derives better ones.
   const auto stored = geometry.posed_by() == no_id ? reader.attribute("TANGENT") : std::nullopt;
@@ -32,21 +20,12 @@ void copy_tangents(Draft& draft, Json& primitive, const FileGeometry& geometry, 
   tangents.reserve(stored->count());
   for (std::size_t i = 0; i < stored->count(); ++i)
     tangents.emplace_back(unit_or(stored->at(i), Vec3(1, 0, 0)), stored->at(i).w < 0 ? -1 : 1);
-  primitive.edit("attributes").set("TANGENT", add_vectors(draft, tangents, Use::Vertices, [](const Vec4& t) {
-                                     return t;
-                                   }));
+  draft.add_tangents(primitive, pack_vectors(tangents, Use::Vertices));
 }
 
 /// What to divide new UVs by, so that viewers need no KHR_texture_transform. 1 if other textures may read them too.
 Vec2 tile_for_uvs(const Material& material) {
   return material.maps && !material.origin && material.maps->variants.empty() ? material.maps->tile : Vec2(1);
-}
-
-Json write_tiled(Draft& draft, const Mesh& mesh, double metres_per_unit, const Vec2& tile) {
-  if (tile == Vec2(1)) return write_primitive(draft, mesh, metres_per_unit);
-  Mesh tiled = mesh;
-  for (glm::vec2& uv : tiled.uvs) uv = Vec2(uv) / tile;
-  return write_primitive(draft, tiled, metres_per_unit);
 }
 
 /// With what a material may need and a Mesh does not hold.
@@ -55,16 +34,16 @@ Json write_geometry(Draft& draft, const Geometry& geometry, double metres_per_un
   if (const auto* loaded = dynamic_cast<const FileGeometry*>(&geometry)) {
     const PrimitiveReader reader(loaded->file(), loaded->primitive());
     const Mode mode = mode_of(loaded->primitive());
-    primitive = write_primitive(draft, geometry.mesh(), metres_per_unit, mode,
-                                mode < Mode::Triangles ? reader.indices() : std::vector<Index>());
+    const std::vector<Index> order = mode < Mode::Triangles ? reader.indices() : std::vector<Index>();
+    primitive = draft.add_primitive(pack_primitive(geometry.mesh(), {metres_per_unit, Vec2(1), mode, order}));
     copy_tangents(draft, primitive, *loaded, reader);
   } else {
-    primitive = write_tiled(draft, geometry.mesh(), metres_per_unit, tile);
+    primitive = draft.add_primitive(pack_primitive(geometry.mesh(), {metres_per_unit, tile}));
   }
   for (std::size_t set = 1;; ++set) {
     const std::vector<glm::vec2> uvs = further_uvs(geometry, set);
     if (uvs.empty()) return primitive;
-    primitive.edit("attributes").set(uv_name(set), add_uvs(draft, uvs));
+    primitive.edit("attributes").set(uv_name(set), draft.add_uvs(uvs));
   }
 }
 
@@ -74,28 +53,6 @@ bool wants_tangents(const Material& material) {
 }
 
 }  // namespace
-
-Json write_primitive(Draft& draft, const Mesh& mesh, double metres_per_unit, Mode mode,
-                     std::span<const Index> indices) {
-  Json primitive;
-  const auto add = [&](std::string_view name, const auto& vectors, Use use, const auto& convert) {
-    if (!vectors.empty()) primitive.edit("attributes").set(name, add_vectors(draft, vectors, use, convert));
-  };
-  add("POSITION", mesh.positions, Use::Positions, [&](const Vec3& position) { return position / metres_per_unit; });
-  add("NORMAL", mesh.normals, Use::Vertices, [](const Vec3& normal) { return unit_or(normal, Vec3(0, 1, 0)); });
-  add("TEXCOORD_0", mesh.uvs, Use::Vertices, [](const Vec2& uv) { return uv; });
-  add("COLOR_0", mesh.colors, Use::Vertices, [](const Vec4& color) { return glm::clamp(color, 0.0, 1.0); });
-
-  std::vector<Index> corners;
-  for (const Triangle& triangle : mesh.triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
-  if (mode >= Mode::Triangles) {
-    mode = corners.empty() ? Mode::Points : Mode::Triangles;
-    indices = corners;
-  }
-  if (!indices.empty()) primitive.set("indices", draft.add_indices(indices));
-  if (mode != Mode::Triangles) primitive.set("mode", static_cast<int>(mode));
-  return primitive;
-}
 
 Index MeshWriter::mesh_of(const Object& object) {
   if (object.model == no_id) return no_id;
@@ -118,12 +75,23 @@ Index MeshWriter::mesh_of(const Model& model, Index node) {
   return known->second;
 }
 
-Json MeshWriter::primitive_of(const Mesh& mesh, MaterialId material) {
-  const Vec2 tile = tile_for_uvs(scene_.material(material));
-  Json primitive = write_tiled(draft_, mesh, scene_.metres_per_unit(), tile);
-  if (wants_tangents(scene_.material(material))) add_tangents(draft_, primitive, mesh);
-  dresser_.dress(primitive, material, nullptr, tile != Vec2(1));
-  return primitive;
+MeshWriter::PackedSurface MeshWriter::pack(const Surface& surface) const {
+  const Mesh& mesh = surface.geometry->mesh();
+  const Material& material = scene_.material(surface.material);
+  return {pack_primitive(mesh, {scene_.metres_per_unit(), tile_for_uvs(material)}),
+          wants_tangents(material) ? pack_tangents(mesh) : std::nullopt, surface.material};
+}
+
+Json MeshWriter::primitives_of(std::vector<PackedSurface> surfaces) {
+  Json primitives;
+  for (PackedSurface& surface : surfaces) {
+    Json primitive = draft_.add_primitive(std::move(surface.primitive));
+    draft_.add_tangents(primitive, std::move(surface.tangents));
+    dresser_.dress(primitive, surface.material, nullptr, tile_for_uvs(scene_.material(surface.material)) != Vec2(1));
+    primitives.push(std::move(primitive));
+  }
+  dresser_.even_out_variants(primitives);
+  return primitives;
 }
 
 const FileGeometry* MeshWriter::source_of(const Geometry& geometry) const {
@@ -225,7 +193,7 @@ Json MeshWriter::written_primitive(const Geometry& geometry, MaterialId material
   scene_.budget().poll();
   if (shared.is_null()) shared = write_geometry(draft_, geometry, scene_.metres_per_unit(), tile);
   if (wants_tangents(scene_.material(material)) && !shared["attributes"].has("TANGENT"))
-    add_tangents(draft_, shared, geometry.mesh());
+    draft_.add_tangents(shared, pack_tangents(geometry.mesh()));
   Json primitive = shared;
   dresser_.dress(primitive, material, &geometry, tile != Vec2(1));
   return primitive;
@@ -246,7 +214,7 @@ Json MeshWriter::instances(std::span<const Mat4> placements) {
   }
   draft_.declare_extension(instancing_extension);
   const auto add = [&](auto member) {
-    return add_vectors(draft_, parts, Use::Instances, [&](const Trs& part) { return part.*member; });
+    return draft_.add_accessor(pack_vectors(parts, Use::Instances, [&](const Trs& part) { return part.*member; }));
   };
   return Json::Object{{"attributes", Json::Object{{"TRANSLATION", add(&Trs::translation)},
                                                   {"ROTATION", add(&Trs::rotation)},

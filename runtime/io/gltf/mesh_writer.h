@@ -12,13 +12,14 @@
 
 namespace pfl::gltf {
 
-/// The accessors of a mesh that has positions, with lengths divided by `metres_per_unit`. Points and lines take their
-/// order from `indices`. A mesh with neither triangles nor `indices` becomes points.
-Json write_primitive(Draft& draft, const Mesh& mesh, double metres_per_unit, Mode mode = Mode::Triangles,
-                     std::span<const Index> indices = {});
-
 class MeshWriter {
  public:
+  struct PackedSurface {
+    PackedPrimitive primitive;
+    std::optional<PackedAccessor> tangents;
+    MaterialId material;
+  };
+
   MeshWriter(const Scene& scene, Draft& draft, EntryWriter& entries)
       : scene_(scene), draft_(draft), dresser_(scene, draft, entries), subsets_(scene, draft) {}
 
@@ -26,10 +27,10 @@ class MeshWriter {
   Index mesh_of(const Object& object);
   /// The same for a model that need not be the scene's. `node` is the one that shows it, or `no_id`.
   Index mesh_of(const Model& model, Index node);
-  /// Written at once and shared with nothing, so the mesh need not outlive the call.
-  Json primitive_of(const Mesh& mesh, MaterialId material);
-  /// Call with all that `primitive_of` gave for one mesh.
-  void finish_primitives(Json& primitives) { dresser_.even_out_variants(primitives); }
+  /// For a surface that is shared with nothing. Safe on several threads.
+  PackedSurface pack(const Surface& surface) const;
+  /// Of one mesh.
+  Json primitives_of(std::vector<PackedSurface> surfaces);
   /// Whether the object shows the mesh of its own node, but for materials, so that its skin and weights still apply.
   bool keeps_shape(const Object& object) const;
   /// The content of EXT_mesh_gpu_instancing.

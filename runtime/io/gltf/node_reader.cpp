@@ -111,7 +111,6 @@ void read_node(File& file, Node& node, ondemand::value value, RecentExtras& rece
     }
   }
   node.text = trim({start, value.current_location().value()});
-  file.node_text_bytes += node.text.size();
   if (!others.empty()) node.other_members = std::make_shared<const Json>(std::move(others));
   if (node.other_members) file.nodes_with_others.push_back(static_cast<Index>(file.nodes.size() - 1));
   node.transform = node.has_matrix ? affine_matrix(matrix) : trs.matrix();
@@ -124,7 +123,6 @@ void read_nodes(File& file, ondemand::value value, std::string_view text) {
   const std::size_t count = items.count_elements();
   file.budget->charge(count, sizeof(Node), "its nodes");
   file.nodes.clear();
-  file.node_text_bytes = 0;
   file.nodes_with_others.clear();
   reserve_large(file.nodes, count);
   for (const ondemand::value item : items)

@@ -29,8 +29,11 @@ Pieces json_pieces(Draft& draft) {
     draft.json.edit("buffers").push(buffer.entry);
   }
   const std::string_view text = draft.keep(draft.json.to_text());
-  if (draft.nodes.empty()) return {text};
-  return {text.substr(0, text.size() - 1), ",\"nodes\":[", draft.nodes, "]}"};
+  if (std::ranges::all_of(draft.nodes, &std::string::empty)) return {text};
+  Pieces pieces = draft.node_pieces();
+  pieces.insert(pieces.begin(), {text.substr(0, text.size() - 1), ",\"nodes\":"});
+  pieces.emplace_back("}");
+  return pieces;
 }
 
 /// An image in a view must state its type, and a texture's `source` may state only PNG or JPEG. Some files put other
@@ -108,15 +111,20 @@ void append_chunk(Pieces& file, Draft& draft, std::string_view type, const Piece
 
 }  // namespace
 
+std::string joined(const Pieces& pieces) {
+  std::string bytes;
+  bytes.reserve(total_size(pieces));
+  for (const std::string_view piece : pieces) bytes += piece;
+  return bytes;
+}
+
 Pieces pack_glb(Draft& draft) {
   embed_images(draft);
   merge_buffers(draft);
   for (Buffer& buffer : draft.buffers) {
     buffer.entry.erase("uri");
     if (&buffer == draft.buffers.data() || !buffer.has_bytes()) continue;
-    std::string bytes;
-    for (const std::string_view piece : buffer.pieces()) bytes += piece;
-    buffer.entry.set("uri", encode_data_uri("application/octet-stream", bytes));
+    buffer.entry.set("uri", encode_data_uri("application/octet-stream", joined(buffer.pieces())));
   }
 
   Pieces file(1);

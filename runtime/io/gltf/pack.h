@@ -5,6 +5,8 @@
 
 namespace pfl::gltf {
 
+std::string joined(const Pieces& pieces);
+
 /// One file, with every buffer and image inside.
 Pieces pack_glb(Draft& draft);
 

@@ -8,6 +8,7 @@
 #include "runtime/io/gltf/animation.h"
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/compact.h"
+#include "runtime/io/gltf/pack.h"
 #include "runtime/io/gltf/tags.h"
 
 namespace pfl::gltf {
@@ -155,7 +156,7 @@ void undeclare_dropped_extensions(Json& root, const std::set<std::string, std::l
 
 void prune(Draft& draft, const Path& path, Warnings& warnings) {
   Json& root = draft.json;
-  root.set("nodes", Json::parse('[' + draft.nodes + ']', path.string()));
+  root.set("nodes", Json::parse(joined(draft.node_pieces()), path.string()));
   for (const Buffer& buffer : draft.buffers)
     root.edit("buffers").push(buffer.entry.is_object() ? buffer.entry : Json::Object());
 
@@ -172,11 +173,7 @@ void prune(Draft& draft, const Path& path, Warnings& warnings) {
     keep_only(draft.buffers, pruner.indices(Kind::Buffer));
     undeclare_dropped_extensions(root, extensions);
     compact_buffers(draft);
-    draft.nodes.clear();
-    for (const Json& node : root["nodes"].items()) {
-      if (!draft.nodes.empty()) draft.nodes += ',';
-      node.write(draft.nodes);
-    }
+    draft.set_nodes(root["nodes"].items());
   }
   root.erase("nodes");
   root.erase("buffers");

@@ -1,11 +1,13 @@
 #include "runtime/io/gltf/save.h"
 
 #include <algorithm>
+#include <deque>
 #include <numeric>
 #include <set>
 
 #include "runtime/base/error.h"
 #include "runtime/base/memory.h"
+#include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
 #include "runtime/io/gltf/animation.h"
 #include "runtime/io/gltf/appearance.h"
@@ -22,6 +24,8 @@
 
 namespace pfl::gltf {
 namespace {
+
+constexpr std::size_t bytes_of_a_transform = 200;
 
 void set_index(Json& holder, std::string_view key, Index index) {
   index == no_id ? holder.erase(key) : holder.set(key, index);
@@ -50,16 +54,15 @@ class SceneWriter {
     plan_links();
     plan_rigs();
 
-    constexpr std::size_t bytes_of_a_transform = 200;
-    reserve_large(draft_.nodes, file_.node_text_bytes + objects_.size() * bytes_of_a_transform);
-
-    for (Index index = 0; index < objects_.size(); ++index) {
+    write_old_nodes();
+    std::string& text = draft_.nodes.emplace_back();
+    reserve_large(text, (objects_.size() - file_.nodes.size()) * bytes_of_a_transform);
+    for (auto index = static_cast<Index>(file_.nodes.size()); index < objects_.size(); ++index) {
       scene_.budget().poll();
-      index < file_.nodes.size() ? write_old_node(index) : write_new_node(index);
-      draft_.nodes += ',';
+      write_new_node(text, index);
+      text += ',';
     }
-    for (const Json& helper : helpers_.nodes()) draft_.nodes += helper.to_text() + ',';
-    if (!draft_.nodes.empty()) draft_.nodes.pop_back();
+    for (const Json& helper : helpers_.nodes()) text += helper.to_text() + ',';
     write_scenes();
     erase_channels(draft_.json, [&](const Target& target) { return has_lost(target); });
     motions_.finish();
@@ -246,23 +249,50 @@ class SceneWriter {
     motions_.bend(node, nodes_[id], model, bends_of(scene_, id));
   }
 
-  void write_old_node(Index index) {
+  bool needs_patch(Index index) const {
+    if (fates_[index].is_emptied || relinked_.contains(index) || old_frames_.contains(index)) return true;
+    const ObjectId id = objects_[index];
+    return id != no_id && (scene_[id].is_renamed || scene_[id].is_remodelled || needs_tags(id) || needs_part_list(id) ||
+                           has_fittings(id, file_.nodes[index]) || plan_.is_rewritten(id) || plan_.is_unseated(id) ||
+                           has_motion(scene_, id));
+  }
+
+  /// Patches add to the draft, and so go in order. Transforms are then spliced in on all threads.
+  void write_old_nodes() {
+    constexpr std::size_t nodes_in_run = 4096;
+    std::deque<std::string> patches;
+    std::vector<std::string_view> texts(file_.nodes.size());
+    for (Index index = 0; index < texts.size(); ++index) {
+      scene_.budget().poll();
+      texts[index] = needs_patch(index) ? std::string_view(patches.emplace_back(patched_node(index).to_text()))
+                                        : file_.nodes[index].text;
+    }
+    draft_.nodes.resize((texts.size() + nodes_in_run - 1) / nodes_in_run);
+    parallel_for(scene_.budget(), draft_.nodes.size(), [&](std::size_t run) {
+      const std::size_t first = run * nodes_in_run;
+      const std::size_t end = std::min(first + nodes_in_run, texts.size());
+      std::size_t bytes = 0;
+      for (std::size_t index = first; index < end; ++index) bytes += texts[index].size() + bytes_of_a_transform;
+      std::string out;
+      out.reserve(bytes);
+      for (std::size_t index = first; index < end; ++index) {
+        write_old_node(out, static_cast<Index>(index), texts[index]);
+        out += ',';
+      }
+      draft_.nodes[run] = std::move(out);
+    });
+  }
+
+  void write_old_node(std::string& out, Index index, std::string_view text) const {
     const Node& node = file_.nodes[index];
     const ObjectId id = objects_[index];
-    const bool is_edited = id != no_id && (scene_[id].is_renamed || scene_[id].is_remodelled || needs_tags(id) ||
-                                           needs_part_list(id) || has_fittings(id, node) || plan_.is_rewritten(id) ||
-                                           plan_.is_unseated(id) || has_motion(scene_, id));
-    std::string_view text = node.text;
-    std::string patched;
-    if (is_edited || fates_[index].is_emptied || relinked_.contains(index) || old_frames_.contains(index))
-      text = patched = patched_node(index).to_text();
     if (id == no_id || !is_moved(id) || animated_top(index) != no_id) {
-      draft_.nodes += text;
+      out += text;
       return;
     }
     const Mat4 transform = local_transform(id);
     const bool only_translation = !node.has_matrix && Mat3(transform) == Mat3(node.transform);
-    append_moved_node(draft_.nodes, text, own_part(transform), only_translation);
+    append_moved_node(out, text, own_part(transform), only_translation);
   }
 
   /// With every edit but the object's transform.
@@ -296,7 +326,7 @@ class SceneWriter {
     return json;
   }
 
-  void write_new_node(Index index) {
+  void write_new_node(std::string& out, Index index) {
     const ObjectId id = objects_[index];
     const Object& object = scene_[id];
     const Trs trs = own_part(local_transform(id));
@@ -304,12 +334,12 @@ class SceneWriter {
                                !plan_.seat(id) && scene_.own_attributes(id).empty() && !has_fittings(id, Node()) &&
                                bends_of(scene_, id).empty();
     if (!is_plain_leaf) {
-      new_node(index, trs).write(draft_.nodes);
+      new_node(index, trs).write(out);
       return;
     }
     std::string& text = leaf_texts_[{object.model, object.class_id, object.name}];
     if (text.empty()) text = new_node(index, Trs()).to_text();
-    append_moved_node(draft_.nodes, text, trs, false);
+    append_moved_node(out, text, trs, false);
   }
 
   Json new_node(Index index, const Trs& trs) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "runtime/base/error.h"
-#include "runtime/geometry/tangents.h"
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/primitive.h"
 #include "runtime/math/directions.h"
@@ -44,15 +43,6 @@ bool is_lifted(const Subset& subset) {
   });
 }
 
-template <typename Vector>
-Index add_floats(Draft& draft, std::span<const Vector> vectors) {
-  std::vector<double> numbers;
-  numbers.reserve(vectors.size() * Vector::length());
-  for (const Vector& vector : vectors)
-    for (int i = 0; i < Vector::length(); ++i) numbers.push_back(vector[i]);
-  return draft.add_accessor(numbers, Vector::length(), Use::Vertices);
-}
-
 /// Lifts the unbent mesh as far along its normals as the bent one is lifted off `below`, in proportion to its size.
 void lift_like(Mesh& unbent, const Mesh& bent, const Mesh& below, std::span<const Index> vertices) {
   const double scale = std::sqrt(mesh_area(unbent) / mesh_area(bent));
@@ -78,12 +68,10 @@ Json SubsetWriter::write(const Geometry& geometry, const FileGeometry& source) {
     if (accessor != no_id) primitive.edit("attributes").set(name, accessor);
   }
   if (subset.is_refinished()) {
-    primitive.edit("attributes").set("TEXCOORD_0", add_uvs(draft_, stored.uvs));
-    add_tangents(draft_, primitive, stored);
+    primitive.edit("attributes").set("TEXCOORD_0", draft_.add_uvs(stored.uvs));
+    draft_.add_tangents(primitive, pack_tangents(stored));
   }
-  std::vector<Index> corners;
-  for (const Triangle& triangle : stored.triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
-  primitive.set("indices", draft_.add_indices(corners));
+  primitive.set("indices", draft_.add_accessor(pack_triangles(stored.triangles)));
   if (source.primitive().has("targets"))
     primitive.set("targets", write_targets(source, vertices, !subset.is_refinished()));
   return primitive;
@@ -185,13 +173,6 @@ Index SubsetWriter::add_like(const Values& values, const Json& model, bool has_b
     accessor.edit("max").push(high);
   }
   return draft_.add(Kind::Accessor, std::move(accessor));
-}
-
-Index add_uvs(Draft& draft, std::span<const glm::vec2> uvs) { return add_floats(draft, uvs); }
-
-void add_tangents(Draft& draft, Json& primitive, const Mesh& mesh) {
-  const std::vector<glm::vec4> tangents = mesh_tangents(mesh);
-  if (!tangents.empty()) primitive.edit("attributes").set("TANGENT", add_floats(draft, std::span(tangents)));
 }
 
 Json with_data_of(Json source, const Json& written) {

@@ -38,10 +38,6 @@ class SubsetWriter {
   std::map<const Json*, Attributes> attributes_;
 };
 
-Index add_uvs(Draft& draft, std::span<const glm::vec2> uvs);
-/// Gives the primitive those of `mesh_tangents`, if the mesh has normals and UVs.
-void add_tangents(Draft& draft, Json& primitive, const Mesh& mesh);
-
 /// The entry of `source`, with its material, variants and extras, but with the vertices and triangles of `written`.
 Json with_data_of(Json source, const Json& written);
 

@@ -2,9 +2,9 @@
 #include <deque>
 #include <map>
 
+#include "runtime/base/parallel.h"
 #include "runtime/base/text.h"
 #include "runtime/io/context.h"
-#include "runtime/io/gltf/mesh_writer.h"
 #include "runtime/io/gltf/node_text.h"
 #include "runtime/io/gltf/pack.h"
 #include "runtime/io/obj/elements.h"
@@ -23,6 +23,12 @@ struct Group {
   Index parent = no_id;
   /// By material.
   std::map<std::pair<std::string, Mode>, Part> parts;
+};
+
+struct PackedPart {
+  gltf::PackedPrimitive primitive;
+  const std::string* material;
+  bool has_uvs;
 };
 
 /// Counts from 1, or back from the end of what has been read. An index may also point ahead, so it is checked later.
@@ -50,8 +56,7 @@ class Reader {
       warnings_.push_back(fmt::format("{}:{}: `{}` statements are not read", name_, line, keyword));
     if (groups_.empty() && !lists_.positions.empty()) add_point_cloud();
     write_nodes();
-    std::string bytes;
-    for (const std::string_view piece : within(name_, [&] { return gltf::pack_glb(draft_); })) bytes += piece;
+    std::string bytes = gltf::joined(within(name_, [&] { return gltf::pack_glb(draft_); }));
     budget_.refund(charged_);
     return bytes;
   }
@@ -176,41 +181,54 @@ class Reader {
     return glm::length(first) > far ? glm::round(first) : Vec3(0);
   }
 
-  Json mesh_of(const Group& group, const Vec3& origin) {
-    Json entry = Json::Object{{"name", group.name}};
-    // In the order of the file, which is how the artist's program lists the materials.
+  /// In the order of the file, which is how the artist's program lists the materials.
+  std::vector<PackedPart> pack(const Group& group) const {
     std::map<std::size_t, std::pair<const std::string&, const Part&>> by_line;
-    for (const auto& [key, part] : group.parts) by_line.try_emplace(part.elements[0].line, key.first, part);
+    for (const auto& [key, part] : group.parts) {
+      check_indices(part);
+      by_line.try_emplace(part.elements[0].line, key.first, part);
+    }
+    std::vector<PackedPart> packed;
     for (const auto& [line, material_and_part] : by_line) {
       const auto& [material, part] = material_and_part;
       std::vector<Index> order;
       Mesh mesh = build_mesh(part, lists_, order, budget_);
       if (mesh.triangles.empty() && order.empty()) continue;
+      const Vec3 origin = origin_of(group);
       for (Vec3& position : mesh.positions) position -= origin;
-      Json primitive =
-          within(name_, [&, mode = part.mode] { return gltf::write_primitive(draft_, mesh, 1, mode, order); });
-      primitive.set("material", materials_.entry_for(material, !mesh.uvs.empty()));
+      const gltf::PrimitiveLayout layout{.mode = part.mode, .indices = order};
+      packed.push_back(
+          {within(name_, [&] { return gltf::pack_primitive(mesh, layout); }), &material, !mesh.uvs.empty()});
+    }
+    return packed;
+  }
+
+  Index add_mesh(const std::string& name, std::vector<PackedPart> parts) {
+    Json entry = Json::Object{{"name", name}};
+    for (PackedPart& part : parts) {
+      Json primitive = draft_.add_primitive(std::move(part.primitive));
+      primitive.set("material", materials_.entry_for(*part.material, part.has_uvs));
       entry.edit("primitives").push(std::move(primitive));
     }
-    return entry;
+    return draft_.add(Kind::Mesh, std::move(entry));
   }
 
   void write_nodes() {
+    std::vector<std::vector<PackedPart>> meshes(groups_.size());
+    parallel_for(budget_, groups_.size(), [&](std::size_t i) { meshes[i] = pack(groups_[i]); });
     Json scene = Json::Object();
     std::vector<Json> nodes(groups_.size());
     std::vector<Vec3> origins(groups_.size(), Vec3(0));
     for (Index i = 0; i < groups_.size(); ++i) {
       const Group& group = groups_[i];
-      for (const auto& part : group.parts) check_indices(part.second);
       const Vec3 above = group.parent == no_id ? Vec3(0) : origins[group.parent];
       origins[i] = group.parts.empty() ? above : origin_of(group);
       nodes[i].set("name", group.name);
-      if (Json mesh = mesh_of(group, origins[i]); mesh.has("primitives"))
-        nodes[i].set("mesh", draft_.add(Kind::Mesh, std::move(mesh)));
+      if (!meshes[i].empty()) nodes[i].set("mesh", add_mesh(group.name, std::move(meshes[i])));
       gltf::set_transform(nodes[i], {.translation = origins[i] - above});
       (group.parent == no_id ? scene.edit("nodes") : nodes[group.parent].edit("children")).push(i);
     }
-    for (const Json& node : nodes) draft_.nodes += (draft_.nodes.empty() ? "" : ",") + node.to_text();
+    draft_.set_nodes(nodes);
     draft_.json.set("scene", draft_.add(Kind::Scene, std::move(scene)));
   }
 
