@@ -96,7 +96,7 @@ std::vector<Handle> ground_meshes(const Scene& scene, ObjectId top) {
   std::vector<Handle> meshes;
   for (const ObjectId id : contents_of(scene, top)) {
     if (scene[id].model == no_id || !is_drawn(scene[id].role) || scene.placements.contains(id)) continue;
-    const ObjectId classed = find_holder(scene, id, [&](ObjectId one) { return scene[one].class_id != object_class; });
+    const ObjectId classed = classed_holder(scene, id);
     if (classed != no_id && is_standard(scene, classed, {"Ground"})) meshes.push_back({id});
   }
   return meshes;

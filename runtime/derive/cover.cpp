@@ -25,8 +25,10 @@ class Cover::Sweep {
       for (const Edge* edge : active_) to = std::min(to, edge->right.x);
       while (to - from > cover_.sliver_) {
         const std::optional<double> crossing = sort_and_find_crossing(from, to);
-        if (!crossing) look_through((from + to) / 2);
-        if (!crossing) break;
+        if (!crossing) {
+          look_through((from + to) / 2);
+          break;
+        }
         to = *crossing;
       }
       from = to;

@@ -120,7 +120,6 @@ std::vector<double> Neighbours::planes_across(const Piece& piece, int axis, std:
 
 void Neighbours::snap(const Piece& piece, int axis, std::string_view label, std::optional<double> reach,
                       std::span<double> cuts) const {
-  if (reach && (std::isnan(*reach) || *reach < 0)) fail("`reach` must be 0 or more, not {}", *reach);
   const std::vector<double> planes = planes_across(piece, axis, label);
   if (planes.empty()) return;
   const double end = piece.form.size[axis];

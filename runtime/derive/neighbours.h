@@ -17,6 +17,13 @@ struct MassLink {
   std::uint32_t selectors = 0;
 };
 
+/// Whether the piece was taken from that mass, or from a solid that was.
+inline bool comes_from(const Piece& piece, const MassLink* mass) {
+  const MassLink* own = piece.masses;
+  while (own && own != mass) own = own->earlier;
+  return own != nullptr;
+}
+
 struct SnapPlane {
   std::string label;
   /// In the site's space. The normal is of length 1.

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "runtime/derive/neighbours.h"
-#include "runtime/derive/roads.h"
 #include "runtime/geometry/box_index.h"
 #include "runtime/scene/class_names.h"
+#include "runtime/spatial/scene_index.h"
 
 namespace pfl {
 namespace {
@@ -44,22 +44,20 @@ class Obstacles {
   bool enclose(const Vec3& point, const Mat3& axes, double recess) const {
     const std::optional<PatchHit> ahead = cast(point, axes[2]);
     if (!ahead && axes[2].y > -0.5) return false;
-    const bool is_recess = ahead && ahead->distance < recess && !is_back(*ahead, axes[2]);
+    const bool is_recess = ahead && ahead->distance < recess && !ahead->is_back(axes[2]);
     const Vec3 from = is_recess ? point + axes[2] * (ahead->distance / 2) : point;
-    int back_count = ahead && is_back(*ahead, axes[2]) ? 1 : 0;
+    int back_count = ahead && ahead->is_back(axes[2]) ? 1 : 0;
     for (const Vec3& way : {axes[0], -axes[0], axes[1], -axes[1], -axes[2]}) {
       // Many buildings have no floor.
       if (way.y < -0.5 || (is_recess && way == -axes[2])) continue;
       const std::optional<PatchHit> hit = cast(from, way);
       if (!hit) return false;
-      if (is_back(*hit, way)) ++back_count;
+      if (hit->is_back(way)) ++back_count;
     }
     return is_recess || back_count >= 2;
   }
 
  private:
-  static bool is_back(const PatchHit& hit, const Vec3& way) { return glm::dot(hit.normal(), way) > 0; }
-
   std::optional<PatchHit> cast(const Vec3& from, const Vec3& way) const {
     return index_.cast({from, way}, [&](const Patch& patch) { return is_obstacle(index_.scene(), site_, patch); });
   }

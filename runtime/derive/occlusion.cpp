@@ -26,9 +26,7 @@ std::vector<Rival> rivals_of(const Neighbours& neighbours, const Piece& piece, c
   bool is_earlier = piece.masses != nullptr;
   for (const MassLink* mass : neighbours.masses_touching(box)) {
     if (mass == piece.masses) is_earlier = false;
-    const MassLink* own = piece.masses;
-    while (own && own != mass) own = own->earlier;
-    if (!own) rivals.push_back({mass, is_earlier});
+    if (!comes_from(piece, mass)) rivals.push_back({mass, is_earlier});
   }
   return rivals;
 }

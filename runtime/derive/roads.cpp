@@ -4,7 +4,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "runtime/derive/site.h"
 #include "runtime/geometry/box_index.h"
 #include "runtime/scene/class_names.h"
 
@@ -17,8 +16,6 @@ constexpr double farthest_street = 100;
 constexpr double street_leeway = 4;
 /// The cosine of the angle within which sides face one street.
 constexpr double same_street = 0.85;
-
-Vec3 level(const Vec3& v) { return {v.x, 0, v.z}; }
 
 /// Not just something that stands on one.
 bool is_road(const Scene& scene, const Patch& patch) {
@@ -44,8 +41,8 @@ std::vector<Side> sides_of(const Form& form, const Mat4& placement, double groun
       if (glm::normalize(Mat3(placement) * face.normal).y * up < 0.5) continue;
       const std::vector<Vec3>& ring = face.rings[0];
       for (std::size_t i = 0; i < ring.size(); ++i) {
-        const Vec3 from = level(transform_point(placement, ring[i]));
-        const Vec3 edge = level(transform_point(placement, ring[(i + 1) % ring.size()])) - from;
+        const Vec3 from = level_part(transform_point(placement, ring[i]));
+        const Vec3 edge = level_part(transform_point(placement, ring[(i + 1) % ring.size()])) - from;
         const double length = glm::length(edge);
         if (length < hair) continue;
         sides.push_back(
@@ -86,10 +83,6 @@ std::vector<Side> frontages(std::vector<Side> sides) {
 
 }  // namespace
 
-ObjectId classed_holder(const Scene& scene, ObjectId id) {
-  return find_holder(scene, id, [&](ObjectId holder) { return scene[holder].class_id != object_class; });
-}
-
 Body roads_around(const SceneIndex& index, const Bounds& box, ObjectId host) {
   const Scene& scene = index.scene();
   const double spread = 2 * (glm::length(box.size()) + street_leeway);
@@ -119,7 +112,7 @@ double way_to_road(const Body& roads, const Vec3& start, const Vec3& direction) 
   double way = 0;
   for (int stride = 0; stride < most_strides && way <= farthest_street; ++stride) {
     const Vec3 point = start + direction * way;
-    const double left = glm::length(level(closest_point_on(roads, point) - point));
+    const double left = glm::length(level_part(closest_point_on(roads, point) - point));
     way += left;
     if (left < 1e-3) return way;
   }
@@ -141,11 +134,11 @@ Streets find_streets(const SceneIndex& index, const Form& form, const Mat4& to_w
   std::vector<Side> sides = sides_of(form, placement, box.min.y);
   for (Side& side : sides) side.distance = way_to_road(roads, side.middle, side.outwards);
   sides = frontages(std::move(sides));
-  if (sides.empty()) sides.push_back({.outwards = level(closest_point_on(roads, box.center()) - box.center())});
+  if (sides.empty()) sides.push_back({.outwards = level_part(closest_point_on(roads, box.center()) - box.center())});
   Streets streets;
   for (const Side& side : sides) {
     // As a normal, so that it stays square to its side in a stretched space.
-    const Vec3 way = level(side.outwards * Mat3(to_world));
+    const Vec3 way = level_part(side.outwards * Mat3(to_world));
     if (!std::isnormal(glm::length(way))) continue;
     if (streets.front)
       streets.others.push_back(glm::normalize(way));

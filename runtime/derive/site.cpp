@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "runtime/base/error.h"
-#include "runtime/derive/roads.h"
 #include "runtime/geometry/form_scopes.h"
 #include "runtime/geometry/polyhedron_faces.h"
 #include "runtime/geometry/welding.h"
 #include "runtime/scene/class_names.h"
+#include "runtime/spatial/queries.h"
 
 namespace pfl {
 namespace {
@@ -86,7 +86,7 @@ double room_before(const SceneIndex& index, const Plane& plane) {
   for (const Vec3& sample : plane.samples) {
     const auto hit = index.cast({sample, plane.normal, crack, horizon}, [](const Patch&) { return true; });
     // From inside a building, one sees the backs of its other walls.
-    const bool is_indoors = hit && glm::dot(hit->normal(), plane.normal) > 0;
+    const bool is_indoors = hit && hit->is_back(plane.normal);
     room += std::sqrt(hit ? hit->distance / horizon : 1) / (is_indoors ? 4 : 1);
   }
   return room / static_cast<double>(plane.samples.size());

@@ -5,7 +5,6 @@
 #include "runtime/derive/neighbours.h"
 #include "runtime/derive/obstacles.h"
 #include "runtime/derive/roads.h"
-#include "runtime/derive/site.h"
 #include "runtime/geometry/box_index.h"
 
 namespace pfl {
@@ -43,9 +42,7 @@ bool passes_through(const Face& face, const Vec3& point, const Vec3& direction) 
 
 /// A ray may leave a mass of its own, as from a recess, but may not go into one.
 bool is_blocked_by(const MassLink& mass, const Piece& piece, const Ray& ray) {
-  const MassLink* own = piece.masses;
-  while (own && own != &mass) own = own->earlier;
-  if (!own && solid_contains(mass.form, ray.origin)) return true;
+  if (!comes_from(piece, &mass) && solid_contains(mass.form, ray.origin)) return true;
   const Vec3 origin = mass.form.frame.local(ray.origin);
   const Vec3 direction = ray.direction * mass.form.frame.axes;
   return std::ranges::any_of(faces_of(mass.form).faces, [&](const Face& face) {

@@ -6,6 +6,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/files.h"
 #include "runtime/base/text.h"
+#include "runtime/io/json.h"
 
 namespace pfl {
 namespace {
@@ -60,7 +61,6 @@ std::string describe(simdjson::error_code code) {
     case simdjson::STRING_ERROR: return "a string has a bad escape";
     case simdjson::NUMBER_ERROR: return "a number is malformed or too large";
     case simdjson::EMPTY: return "there is no text";
-    case simdjson::CAPACITY: return "the text is larger than the limit of 4 GiB";
     case simdjson::MEMALLOC: return "the text is too large";
     case simdjson::TRAILING_CONTENT: return "there is more text after the value";
     default: return "a value, comma, colon or bracket is missing or out of place";
@@ -159,6 +159,7 @@ Json read_json_value(ondemand::value value, int depth) {
 }
 
 Json read_json(std::string_view text, std::string_view file_name, const MemberReader& take) {
+  check_json_size(text, file_name);
   text = without_byte_order_mark(text);
   // simdjson reads a lone scalar through another interface. In brackets it is a value like any other.
   const std::string_view content = trim(text);

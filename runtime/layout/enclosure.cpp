@@ -60,18 +60,17 @@ class Lookout {
   }
 
  private:
-  static bool is_back(const PatchHit& hit, const Vec3& direction) { return glm::dot(hit.normal(), direction) > 0; }
   Ray ray_along(const Vec3& direction) const { return {point_, direction, 0, 40}; }
 
   Sighting look(const Vec3& direction, const SceneIndex::PatchFilter& counts) const {
     const std::optional<PatchHit> first = venue_.index().cast(ray_along(direction), counts);
-    return {first, first && is_back(*first, direction)};
+    return {first, first && first->is_back(direction)};
   }
 
   bool has_more_backs(const Vec3& direction, const SceneIndex::PatchFilter& counts) const {
     int balance = 0;
     venue_.index().cast(ray_along(direction), counts, [&](const PatchHit& hit) {
-      balance += is_back(hit, direction) ? 1 : -1;
+      balance += hit.is_back(direction) ? 1 : -1;
       return false;
     });
     return balance > 0;

@@ -9,7 +9,7 @@ namespace {
 /// Between a thing and the wall or ceiling that it touches, so that their faces do not flicker.
 constexpr double air = 0.002;
 
-Vec3 level(const Vec3& v) { return glm::normalize(Vec3(v.x, 0, v.z)); }
+Vec3 heading_of(const Vec3& v) { return glm::normalize(level_part(v)); }
 
 Vec3 nearest_axis(const Stance& stance, const Vec3& direction) {
   const Vec3 right = stance.frame[0];
@@ -37,7 +37,7 @@ std::optional<Proposal> Poser::pushed_against(const Rule& rule, const Proposal& 
            rule.partners.holder_of(obstacles.venue().scene(), hit.patch->object) != no_id;
   });
   if (!wall) return std::nullopt;
-  const Vec3 front = level(wall->normal()) * (glm::dot(wall->normal(), direction) > 0 ? -1.0 : 1.0);
+  const Vec3 front = heading_of(wall->normal()) * (wall->is_back(direction) ? -1.0 : 1.0);
   Vec3 point = proposal.point + direction * wall->distance + front * (bulk.box.max.z + rule.lengths.x + air);
   // It goes into a corner, or up to a neighbour, rather than leave a gap that is good for nothing.
   const double reach = bulk.box.max.x + (find(Link::InRows) ? farthest : traits.is_prop ? 0 : useless_gap);
@@ -53,12 +53,12 @@ std::optional<Proposal> Poser::pushed_against(const Rule& rule, const Proposal& 
 
 Vec3 Poser::front_at(const Proposal& proposal) const {
   if (proposal.front) return *proposal.front;
-  if (const Rule* heading = find(Link::Heading)) return level(*heading->partners.point);
+  if (const Rule* heading = find(Link::Heading)) return heading_of(*heading->partners.point);
   Vec3 front = dice.direction();
   if (const Rule* facing = find(Link::Facing)) {
     const Vec3 middle = proposal.point + bulk.box.center();
     const auto point = nearest_partner(*hosts.obstacles, facing->partners, middle, facing->farthest_faced());
-    if (point && is_finite(level(*point - middle))) front = level(*point - middle);
+    if (point && is_finite(heading_of(*point - middle))) front = heading_of(*point - middle);
     if (facing->partners.point) return front;
   }
   return traits.is_prop ? front : nearest_axis(hosts.obstacles->venue().stance_of(proposal.support), front);
@@ -68,7 +68,7 @@ std::optional<Attempt> Poser::hung(const Proposal& proposal) const {
   constexpr double eye_height = 1.55;
   if (proposal.normal.y < -0.5)
     return Attempt{{frame_at(proposal.point - upwards * bulk.size().y, front_at(proposal)), proposal.support, true}};
-  const Vec3 front = level(proposal.normal);
+  const Vec3 front = heading_of(proposal.normal);
   Vec3 middle = proposal.point + front * (bulk.box.max.z + air);
   if (!proposal.keeps_height) {
     const std::optional<PatchHit> floor = hosts.obstacles->floor_below(middle + front * 0.2);
@@ -83,11 +83,8 @@ std::optional<Attempt> Poser::pose_at(Proposal proposal, bool may_slide) const {
   // The cosines of 25° and 5°.
   const double least_rise = traits.is_prop ? 0.906 : 0.996;
   if (hosts.is_hanging) return hung(proposal);
-  if (const Rule* against = find(Link::Against); against && may_slide) {
-    const std::optional<Proposal> pushed = pushed_against(*against, proposal);
-
-    proposal = pushed.value_or(proposal);
-  }
+  if (const Rule* against = find(Link::Against); against && may_slide)
+    proposal = pushed_against(*against, proposal).value_or(proposal);
   if (proposal.normal.y < least_rise) return std::nullopt;
   const Vec3 up = proposal.normal.y > 0.99999 ? upwards : proposal.normal;
   return Attempt{{frame_at(proposal.point, front_at(proposal), up), proposal.support}, proposal.retreat};

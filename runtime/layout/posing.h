@@ -18,7 +18,7 @@ struct Poser {
   const Bulk& bulk;
   Dice& dice;
 
-  /// Nothing if the surface is too steep, or the way to a wall leads off it.
+  /// Nothing if the surface is too steep, or if it is a wall with no floor of the target before it.
   std::optional<Attempt> pose_at(Proposal proposal, bool may_slide) const;
   /// Puts it exactly on its support.
   Verdict settle(Pose& pose) const;

@@ -72,7 +72,7 @@ double farness(const Obstacles& obstacles, const Rule& rule, const Bulk& bulk, c
 
 double aim(const Vec3& towards, const Rule& rule, const Pose& pose) {
   constexpr double within_45_degrees = 0.707;
-  const Vec3 level(towards.x, 0, towards.z);
+  const Vec3 level = level_part(towards);
   const double cosine = glm::length(level) > hair ? glm::dot(glm::normalize(level), Vec3(pose.frame[2])) : 1;
   return rule.weight ? ramp(0.2, 0.97, cosine) : cosine >= within_45_degrees ? 1 : 0;
 }

@@ -48,8 +48,6 @@ Solver::Solver(Venue& venue, Request request)
   add_hosts();
 }
 
-Solver::~Solver() = default;
-
 bool Solver::lacks_partners(const Rule& rule) const {
   return !is_mount(rule) && !rule.partners.classes.empty() && rule.link != Link::FarFrom &&
          partners_near(obstacles_, request_.target, rule.partners, 0, rule.lengths.x).empty();
@@ -238,7 +236,7 @@ void Solver::count(const Hindrance& hindrance) {
   const Scene& scene = venue_.scene();
   std::uint32_t other = hindrance.other;
   if (hindrance.kind != Kind::Rule && other != no_id) {
-    const ObjectId known = find_holder(scene, other, [&](ObjectId id) { return scene[id].class_id != object_class; });
+    const ObjectId known = classed_holder(scene, other);
     other = known == no_id ? object_class : scene[known].class_id;
   }
   ++hindrances_[{hindrance.kind, other}];

@@ -28,7 +28,7 @@ class Solver {
   Solver(Venue& venue, Request request);
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
-  ~Solver();
+  ~Solver() = default;
 
   /// After it has found none, it looks everywhere again for the next bulk.
   std::optional<Pose> find(const Bulk& bulk);

@@ -99,8 +99,7 @@ bool Venue::is_within(ObjectId id, bool Traits::* trait) {
 }
 
 const Traits& Venue::traits_at(ObjectId id) {
-  const ObjectId known =
-      find_holder(scene_, id, [&](ObjectId holder) { return scene_[holder].class_id != object_class; });
+  const ObjectId known = classed_holder(scene_, id);
   return traits_of(known == no_id ? object_class : scene_[known].class_id);
 }
 

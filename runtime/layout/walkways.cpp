@@ -113,10 +113,12 @@ void WalkGrid::add_stamp(Venue& venue, const Patch& patch, bool hinders) {
   const glm::ivec2 low = glm::max(offset, 0);
   const glm::ivec2 high = glm::min(offset + stamp.size, size_);
   const std::uint8_t mask = hinders ? HasFloor | IsBlocked : HasFloor;
-  for (int y = low.y; y < high.y; ++y)
-    for (int x = low.x; x < high.x; ++x)
-      cells_[static_cast<std::size_t>(y) * size_.x + x] |=
-          stamp.cells[static_cast<std::size_t>(y - offset.y) * stamp.size.x + (x - offset.x)] & mask;
+  for (int y = low.y; y < high.y && low.x < high.x; ++y) {
+    std::uint8_t* row = &cells_[static_cast<std::size_t>(y) * size_.x + low.x];
+    const std::uint8_t* marks =
+        &stamp.cells[static_cast<std::size_t>(y - offset.y) * stamp.size.x + (low.x - offset.x)];
+    for (int x = 0; x < high.x - low.x; ++x) row[x] |= marks[x] & mask;
+  }
 }
 
 void WalkGrid::add(const Patch& patch, const Bounds& window, bool hinders) {
@@ -127,7 +129,7 @@ void WalkGrid::add(const Patch& patch, const Bounds& window, bool hinders) {
     if (!touches(box, window)) return radius;
     if (box.min.y < level_ + step_height && bearing_normal(patch, patch.normal(corners)))
       fill(between_heights(corners, level_ - step_height, level_ + step_height), HasFloor);
-    if (hinders && box.max.y > level_ + step_height) {
+    if (hinders && box.max.y > level_ + step_height && !is_blocked_around(box)) {
       const std::vector<Vec3> polygon = between_heights(corners, level_ + step_height, level_ + head_height);
       fill(polygon, IsBlocked);
       block_along(polygon);
@@ -139,6 +141,23 @@ void WalkGrid::add(const Patch& patch, const Bounds& window, bool hinders) {
   } else {
     patch.around(window.center(), radius, visit);
   }
+}
+
+// Most triangles of a detailed thing add nothing to what the earlier ones have blocked.
+bool WalkGrid::is_blocked_around(const Bounds& box) const {
+  constexpr double reach = shoulder / cell_size + 1e-6;
+  const Vec2 from = inward(box.min);
+  const Vec2 to = inward(box.max);
+  const glm::ivec2 low = glm::clamp(glm::ceil(from - reach), Vec2(0), Vec2(size_));
+  const glm::ivec2 high = glm::clamp(glm::floor(to + reach), Vec2(-1), Vec2(size_ - 1));
+  for (int y = low.y; y <= high.y; ++y) {
+    for (int x = low.x; x <= high.x; ++x) {
+      if (cells_[static_cast<std::size_t>(y) * size_.x + x] & IsBlocked) continue;
+      const Vec2 gap = Vec2(x, y) - glm::clamp(Vec2(x, y), from, to);
+      if (glm::dot(gap, gap) < reach * reach) return false;
+    }
+  }
+  return true;
 }
 
 void WalkGrid::fill(std::span<const Vec3> polygon, Cell mark) {

@@ -32,6 +32,7 @@ class WalkGrid {
   Vec2 inward(const Vec3& point) const { return Vec2(point.x, point.z) / cell_size - first_; }
   void add(const Patch& patch, const Bounds& window, bool hinders);
   void add_stamp(Venue& venue, const Patch& patch, bool hinders);
+  bool is_blocked_around(const Bounds& box) const;
   void fill(std::span<const Vec3> polygon, Cell mark);
   void block_along(std::span<const Vec3> polygon);
 

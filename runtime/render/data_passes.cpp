@@ -1,7 +1,6 @@
 // The passes that hold exact values, each from the middle of its pixel, and the class colours for people to look at.
 #include <map>
 
-#include "runtime/base/error.h"
 #include "runtime/base/parallel.h"
 #include "runtime/image/texture.h"
 #include "runtime/render/legend.h"
@@ -105,13 +104,6 @@ bool is_edge(const Seen& a, const Seen& b, const Lens& lens) {
                                 std::abs(glm::dot(b.position - a.position, a.normal)) > 2 * lens.pixel_width(a.depth)));
 }
 
-/// Multiplying by an odd number is one-to-one in 24 bits, and gives neighbouring ids colours that the eye tells apart.
-Rgb8 instance_color(ObjectId id) {
-  const std::uint32_t bits = (id + 1) * 0x9e3779U;
-  return {static_cast<std::uint8_t>(bits >> 16U), static_cast<std::uint8_t>(bits >> 8U),
-          static_cast<std::uint8_t>(bits)};
-}
-
 }  // namespace
 
 void class_pass(const Stage& stage, const Lens& lens, Rendering& picture) {
@@ -155,7 +147,7 @@ void class_mask_pass(const Stage& stage, const Lens& lens, Rendering& picture) {
 }
 
 void instance_pass(const Stage& stage, const Lens& lens, Rendering& picture) {
-  if (stage.scene().id_count() >= 1U << 24U) fail("the scene has more objects than a picture has colours");
+  check_instance_colors(stage.scene().id_count());
   const std::vector<Seen> pixels = look_at_pixels(stage, lens);
   picture.labels = object_labels(pixels, shown_classes(stage.scene()));
   for (Label& label : picture.labels) label.color = instance_color(label.object);
@@ -206,16 +198,3 @@ void label_pass(const Stage& stage, const Lens& lens, std::span<const std::optio
 }
 
 }  // namespace pfl::rendering
-
-std::vector<pfl::ObjectId> pfl::whole_things(const Scene& scene) {
-  std::vector<ObjectId> things(scene.id_count(), Scene::root);
-  for (ObjectId id = 1; id < scene.id_count(); ++id) {
-    const Object& object = scene[id];
-    const bool is_piece = is_standard(scene, id, {"Component"});
-    const ObjectId outer = things[object.parent];
-    const bool has_holder = outer != Scene::root && scene[outer].class_id != object_class;
-    things[id] = has_holder && (is_piece || object.class_id == object_class) ? outer : id;
-    if (is_piece && object.group != no_id) things[id] = object.group;
-  }
-  return things;
-}

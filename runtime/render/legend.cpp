@@ -97,6 +97,13 @@ std::vector<Rgb8> class_colors(const Vocabulary& vocabulary, const std::vector<b
   return colors;
 }
 
+void check_instance_colors(std::size_t object_count) {
+  if (object_count >= 1U << 24U) fail("the scene has more objects than a picture has colours, which is 16,777,215");
+}
+
+// Multiplying by an odd number is one-to-one in 24 bits, and gives neighbouring ids colours that the eye tells apart.
+Rgb8 instance_color(ObjectId id) { return to_rgb((id + 1) * 0x9e3779U); }
+
 void draw_legend(Image8& image, std::span<const Label> labels, const Vocabulary& vocabulary, const Rgb8& background) {
   const std::size_t line = std::max<std::size_t>(std::min(image.size.height / 36, image.size.width / 48), 13);
   const std::size_t gap = line / 3;

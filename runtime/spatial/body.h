@@ -16,6 +16,9 @@ constexpr Vec3 upwards(0, 1, 0);
 /// Surfaces this close are in one place. Files hold floats, which seldom agree better.
 constexpr double hair = 1e-5;
 
+/// As seen from above.
+inline Vec3 level_part(const Vec3& v) { return {v.x, 0, v.z}; }
+
 /// A distance beyond which rounding cannot hide one of `distance`. Searches prune by it, so that what they find does
 /// not depend on the order in which they look.
 inline double with_slack(double distance) { return distance * (1 + 1e-9) + 1e-7; }
@@ -70,6 +73,8 @@ struct PatchHit {
   double distance = 0;
 
   Vec3 normal() const { return patch->normal(patch->corners(triangle)); }
+  /// Whether a ray in that direction has come to the back of the face.
+  bool is_back(const Vec3& direction) const { return glm::dot(normal(), direction) > 0; }
   /// Nearer, or as near and first in the scene.
   bool precedes(const PatchHit& other) const;
 };
@@ -125,6 +130,11 @@ ObjectId find_holder(const Scene& scene, ObjectId id, const Test& test) {
     for (ObjectId holder = id; holder != no_id; holder = scene[holder].group)
       if (test(holder)) return holder;
   return no_id;
+}
+
+/// The object, or else the nearest that it belongs to, that has a class. `no_id` if there is none.
+inline ObjectId classed_holder(const Scene& scene, ObjectId id) {
+  return find_holder(scene, id, [&](ObjectId holder) { return scene[holder].class_id != object_class; });
 }
 
 }  // namespace pfl

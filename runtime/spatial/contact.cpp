@@ -26,7 +26,7 @@ bool is_in_solid(const Body& body, const Vec3& point) {
   return std::ranges::all_of(directions, [&](const Vec3& direction) {
     int exits = 0;
     body.cast({point, direction}, [&](const PatchHit& hit) {
-      exits += glm::dot(hit.normal(), direction) > 0 ? 1 : -1;
+      exits += hit.is_back(direction) ? 1 : -1;
       return false;
     });
     return exits > 0;

@@ -122,7 +122,13 @@ std::vector<ObjectId> objects_within(const SceneIndex& index, const Body& body, 
   std::map<ObjectId, double> distances;
   index.around(body.box, within, [&](const Patch& patch) {
     const std::vector<ObjectId> objects = objects_of(index, patch, body, test);
-    const double distance = objects.empty() ? unlimited : distance_to_patch(body, patch, within);
+    // Only a distance that is less than one of theirs so far matters.
+    double limit = 0;
+    for (const ObjectId id : objects) {
+      const auto known = distances.find(id);
+      limit = std::max(limit, known == distances.end() ? within : known->second);
+    }
+    const double distance = objects.empty() ? unlimited : distance_to_patch(body, patch, limit);
     if (distance == unlimited) return within;
     for (const ObjectId id : objects) {
       double& least = distances.try_emplace(id, distance).first->second;

@@ -11,8 +11,6 @@
 namespace pfl {
 namespace {
 
-Vec3 level(const Vec3& v) { return {v.x, 0, v.z}; }
-
 bool is_aimed(const Scene& scene, const Body& body) {
   return body.is_point() && (scene.cameras.contains(body.object) || scene.lights.contains(body.object));
 }
@@ -20,7 +18,7 @@ bool is_aimed(const Scene& scene, const Body& body) {
 /// glTF's +z, or -y in a frame whose z is up.
 Vec3 front_by_axes(const Mat4& frame) {
   for (const Vec3& axis : {Vec3(frame[2]), -Vec3(frame[1])})
-    if (glm::length(level(axis)) > 0.5 * glm::length(axis)) return glm::normalize(level(axis));
+    if (glm::length(level_part(axis)) > 0.5 * glm::length(axis)) return glm::normalize(level_part(axis));
   return {0, 0, 1};
 }
 
@@ -35,7 +33,7 @@ Grain grain_of(const Body& body, int folds) {
   Vec2 sum(0);
   double total = 0;
   body.for_each_triangle([&](const Patch&, const Corners& corners) {
-    const Vec3 normal = level(area_normal(corners));
+    const Vec3 normal = level_part(area_normal(corners));
     const double area = glm::length(normal);
     if (area == 0) return;
     Vec2 turned = Vec2(normal.x, normal.z) / area;
@@ -56,7 +54,7 @@ std::optional<Vec3> front_of_seat(const Body& body) {
   const std::vector<SurfacePoint> samples = body.samples(1024);
   for (const SurfacePoint& sample : samples) {
     if (sample.point.y < bounds.max.y - bounds.size().y / 4) continue;
-    high += level(sample.point - bounds.center());
+    high += level_part(sample.point - bounds.center());
     ++high_count;
   }
   if (high_count == 0) return std::nullopt;
@@ -151,7 +149,7 @@ bool is_facing(const SceneIndex& index, const Body& body, const Body& other, dou
   Vec3 probe = center + front * (glm::dot(glm::abs(front), bounds.size()) / 2);
   probe.y = std::clamp(other.box.max.y, bounds.min.y, bounds.max.y);
   Vec3 towards = closest_point_on(other, probe) - center;
-  if (!is_aimed(index.scene(), body)) towards = level(towards);
+  if (!is_aimed(index.scene(), body)) towards = level_part(towards);
   const double distance = glm::length(towards);
   return distance > hair && glm::dot(towards, front) / distance >= portable::cos(degrees) - 1e-12;
 }

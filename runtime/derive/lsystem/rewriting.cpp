@@ -69,7 +69,12 @@ class Rewriting {
     const std::size_t value_count = sum_up(&Chunk::values);
     Word word;
     try {
-      if (const std::size_t limit = std::min(budget_.limits().max_symbols, longest_word); symbol_count > limit)
+      const std::size_t limit = budget_.limits().max_symbols;
+      if (symbol_count > longest_word && limit >= longest_word)
+        throw Error(
+            fmt::format("the word would have {} symbols, and none can have more than {}", symbol_count, longest_word),
+            "take fewer steps");
+      if (symbol_count > limit)
         throw Error(
             fmt::format("the word would have {} symbols, and the limit is {} (--max-symbols)", symbol_count, limit),
             "take fewer steps, or raise --max-symbols");

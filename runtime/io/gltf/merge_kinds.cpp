@@ -100,6 +100,16 @@ ModelId KindTable::shape_of(ModelId model) {
 Index KindTable::kind_of(ObjectId id, const Mat3& axes, const Mat3& merged_axes) {
   const Object& object = scene_[id];
   const ModelId shape = shape_of(object.model);
+  const Attributes& attributes = scene_.own_attributes(id);
+  Index& last = object.model == no_id ? last_bare_kind_ : models_[object.model].last_kind;
+  // The windows of a facade follow each other, and a search among all kinds is slow in a town.
+  if (last != no_id && attributes.empty()) {
+    const Kind& kind = kinds_[last];
+    const Object& example = scene_[kind.example];
+    if (kind.axes == axes && kind.merged_axes == merged_axes && example.class_id == object.class_id &&
+        example.name == object.name)
+      return last;
+  }
   key_.clear();
   append_bytes(key_, shape);
   append_bytes(key_, object.class_id);
@@ -108,8 +118,8 @@ Index KindTable::kind_of(ObjectId id, const Mat3& axes, const Mat3& merged_axes)
   append_text(key_, object.name);
   const auto next = [this] { return static_cast<Index>(kinds_.size()); };
   const Index plain = kind_ids_.try_emplace(key_, next()).first->second;
-  if (plain == next()) kinds_.push_back({id, shape, axes, plain});
-  const Attributes& attributes = scene_.own_attributes(id);
+  if (plain == next()) kinds_.push_back({id, shape, axes, merged_axes, plain});
+  last = plain;
   if (attributes.empty()) return plain;
 
   for (const auto& [attribute, value] : attributes) {
@@ -117,7 +127,7 @@ Index KindTable::kind_of(ObjectId id, const Mat3& axes, const Mat3& merged_axes)
     append_text(key_, to_json(value));
   }
   const Index kind = kind_ids_.try_emplace(key_, next()).first->second;
-  if (kind == next()) kinds_.push_back({id, shape, axes, plain});
+  if (kind == next()) kinds_.push_back({id, shape, axes, merged_axes, plain});
   return kind;
 }
 

@@ -19,7 +19,7 @@ class KindTable {
   struct Kind {
     ObjectId example = no_id;
     ModelId shape = no_id;
-    Mat3 axes{1};
+    Mat3 axes{1}, merged_axes{1};
     /// The kind that differs at most by having no attributes.
     Index plain = 0;
   };
@@ -40,6 +40,8 @@ class KindTable {
     bool is_counted = false;
     std::optional<std::size_t> triangles;
     ModelId shape = no_id;
+    /// The plain kind of the last object that showed it.
+    Index last_kind = no_id;
   };
 
   const Scene& scene_;
@@ -49,6 +51,7 @@ class KindTable {
   std::unordered_map<std::string, ModelId> shapes_;
   std::unordered_map<std::string, Index> kind_ids_;
   std::string key_;
+  Index last_bare_kind_ = no_id;
 };
 
 }  // namespace pfl::gltf
