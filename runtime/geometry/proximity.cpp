@@ -108,11 +108,6 @@ std::optional<Interval> clip_to_box(const Vec3& origin, const Vec3& direction, I
   return along.from <= along.to ? std::optional(along) : std::nullopt;
 }
 
-Bounds corner_bounds(const Corners& corners) {
-  const auto& [a, b, c] = corners;
-  return is_finite(a + b + c) ? Bounds{glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))} : Bounds{};
-}
-
 Bounds triangle_bounds(const Mesh& mesh) {
   Bounds bounds;
   for (const Triangle& triangle : mesh.triangles) {

@@ -61,7 +61,10 @@ inline double box_distance(const Bounds& a, const Bounds& b) {
   return glm::length(glm::max(glm::max(a.min - b.max, b.min - a.max), 0.0));
 }
 /// Empty if a corner is not finite.
-Bounds corner_bounds(const Corners& corners);
+inline Bounds corner_bounds(const Corners& corners) {
+  const auto& [a, b, c] = corners;
+  return is_finite(a + b + c) ? Bounds{glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))} : Bounds{};
+}
 /// Of the triangles that are finite.
 Bounds triangle_bounds(const Mesh& mesh);
 /// The box around the moved box.

@@ -190,6 +190,7 @@ Json read_json(std::string_view text, std::string_view file_name, const MemberRe
 }
 
 Json Json::parse(std::string_view text, std::string_view file_name) {
+  check_json_size(text, file_name);
   std::string padded(text.size() + Files::read_padding, ' ');
   std::ranges::copy(text, padded.begin());
   return read_json({padded.data(), text.size()}, file_name, nullptr);

@@ -1,6 +1,7 @@
 #include "runtime/layout/venue.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/geometry/outline_rings.h"
 #include "runtime/geometry/plan_hull.h"
@@ -126,6 +127,7 @@ double Venue::widest_clearance() {
 }
 
 bool Venue::has_doors() {
+  if (std::exchange(retag_count_, scene_.retag_count()) != scene_.retag_count()) doorless_count_ = 0;
   while (doorless_count_ < scene_.id_count() && !traits_of(scene_[doorless_count_].class_id).is_door) ++doorless_count_;
   return doorless_count_ < scene_.id_count();
 }

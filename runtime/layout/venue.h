@@ -95,8 +95,9 @@ class Venue {
   std::unordered_map<ObjectId, KnownStance> stances_;
   std::map<std::tuple<ObjectId, std::uint32_t, double>, Stamp> stamps_;
   std::optional<double> widest_clearance_;
-  /// No object below this id is a door.
+  /// No object below this id was a door when the scene had that `retag_count`.
   ObjectId doorless_count_ = 0;
+  std::size_t retag_count_ = 0;
 };
 
 }  // namespace pfl::layout

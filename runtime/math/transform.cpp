@@ -57,8 +57,6 @@ Mat3 aiming_rotation(const Vec3& direction) {
   return {right, glm::cross(back, right), back};
 }
 
-bool is_finite(const Vec3& v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
-
 bool is_finite(const Mat4& matrix) {
   for (int column = 0; column < 4; ++column)
     if (!is_finite(Vec3(matrix[column])) || !std::isfinite(matrix[column].w)) return false;

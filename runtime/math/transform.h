@@ -1,6 +1,8 @@
 // Affine transforms, built on portable trigonometry.
 #pragma once
 
+#include <cmath>
+
 #include "runtime/math/vectors.h"
 
 namespace pfl {
@@ -16,7 +18,7 @@ Mat3 aiming_rotation(const Vec3& direction);
 
 inline Vec3 transform_point(const Mat4& matrix, const Vec3& point) { return matrix * Vec4(point, 1); }
 
-bool is_finite(const Vec3& v);
+inline bool is_finite(const Vec3& v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 bool is_finite(const Mat4& matrix);
 
 }  // namespace pfl

@@ -145,6 +145,7 @@ void Scene::set_transform(ObjectId id, const Mat4& transform) {
 void Scene::set_class(ObjectId id, ClassId class_id) {
   objects_[id].is_retagged = true;
   objects_[id].class_id = class_id;
+  ++retag_count_;
 }
 
 void Scene::set_model(ObjectId id, ModelId model) {

@@ -114,6 +114,8 @@ class Scene {
   void set_name(ObjectId id, std::string name);
   void set_transform(ObjectId id, const Mat4& transform);
   void set_class(ObjectId id, ClassId class_id);
+  /// Grows with each `set_class`, so that what is remembered of classes can be known to be old.
+  std::size_t retag_count() const { return retag_count_; }
   /// A class that was worked out. Unlike `set_class`, this is no change to be saved.
   void infer_class(ObjectId id, ClassId class_id) { objects_[id].class_id = class_id; }
   void set_role(ObjectId id, Role role);
@@ -184,6 +186,7 @@ class Scene {
   Vocabulary vocabulary_;
   BlockArray<Object> objects_;
   std::size_t live_count_ = 0;
+  std::size_t retag_count_ = 0;
   std::unordered_map<ObjectId, Attributes> attributes_;
   std::deque<Material> materials_;
   std::deque<Model> models_;

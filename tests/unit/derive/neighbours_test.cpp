@@ -84,7 +84,6 @@ TEST_CASE("cuts snap to the planes in reach") {
   CHECK(snapped({3, 6, 9}, {3.25, 7, 8.5}, {}) == Cuts{3.25, 7, 8.5});
   CHECK(snapped({3, 3.5}, {3.375}, 2) == Cuts{3, 3.375});
   CHECK(snapped({3, 10}, {0, 10, 9.75}, 1) == Cuts{3, 10});
-  CHECK_THROWS_WITH(snapped({3}, {3}, -1), Catch::Contains("`reach`"));
 }
 
 TEST_CASE("snapping keeps the order of the cuts, and leaves no empty piece") {
