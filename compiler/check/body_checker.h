@@ -25,11 +25,8 @@ struct ExpectedFunction {
   const Type* result = nullptr;
 };
 
-inline std::string without_spaces(std::string_view text) {
-  std::string compact(text);
-  std::erase_if(compact, [](char c) { return c == ' ' || c == '\t' || c == '\n'; });
-  return compact;
-}
+/// The tokens of the code, with nothing between them. A string keeps its spaces.
+std::string without_spaces(const Span& code);
 
 class BodyChecker {
  public:
@@ -111,6 +108,8 @@ class BodyChecker {
   Sight* sight_at(const Span& name, Sight::Wanted wanted, tree::Module* inside = nullptr, const Type* type = nullptr);
   ExprPtr check_path(const Path& path, const Type* expected);
   void report_unknown(const Path& path, Symbols::Wanted wanted);
+  /// Whether the node reads a local that was declared after `mark`.
+  bool reads_later_local(const ast::Node& node, const tree::Local* mark);
   ExprPtr check_field(ExprPtr base, const ast::Name& name, const Span& span);
   ExprPtr check_attribute(ExprPtr& base, const ast::Name& name, const Span& span) const;
   ExprPtr check_property(ExprPtr& base, const ast::Name& name, const Span& span);

@@ -1,7 +1,9 @@
 // Names, `a.b` and `a[i]`.
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/check/body_checker.h"
+#include "compiler/syntax/lexemes.h"
 #include "runtime/base/text.h"
 #include "runtime/scene/scene.h"
 
@@ -33,6 +35,13 @@ std::string object_member_hint(std::string_view name) {
 }
 
 }  // namespace
+
+std::string without_spaces(const Span& code) {
+  Diagnostics ignored;
+  std::string compact;
+  for (const syntax::Lexeme& lexeme : syntax::lex(code, ignored)) compact += lexeme.span.text();
+  return compact;
+}
 
 std::optional<BodyChecker::Path> BodyChecker::as_path(const ast::Node& node) {
   if (const auto* reference = node.as<ast::Reference>()) return Path{{&module_}, {reference->name, node.span}};
@@ -138,15 +147,34 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Reference&, const T
   return check_path(*as_path(node), expected);
 }
 
+bool BodyChecker::reads_later_local(const ast::Node& node, const tree::Local* mark) {
+  std::vector<std::pair<tree::Local*, bool>> later;
+  bool is_past_mark = false;
+  for (const Frame& frame : frames_) {
+    for (tree::Local* local : frame.locals) {
+      if (is_past_mark) later.emplace_back(local, std::exchange(local->is_used, false));
+      is_past_mark |= local == mark;
+    }
+  }
+  if (later.empty()) return false;
+  check_value(node);
+  const bool reads_one = std::ranges::any_of(std::views::keys(later), &tree::Local::is_used);
+  for (const auto& [local, was_used] : later) local->is_used |= was_used;
+  return reads_one;
+}
+
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::Member& form, const Type* expected) {
   if (const auto path = as_path(node)) return check_path(*path, expected);
   const auto stands_for_each = [](const tree::Function* one) { return !one->builtin->stands_for_each_of.empty(); };
-  if (std::ranges::any_of(session_.symbols.builtins("." + form.name.text), stands_for_each))
-    if (const tree::Local* each = use_local(without_spaces(node.span.text()))) {
+  if (std::ranges::any_of(session_.symbols.builtins("." + form.name.text), stands_for_each)) {
+    // The text of an assignment's target means another object where a name in it is shadowed.
+    const tree::Local* each = find_local(without_spaces(node.span));
+    if (each && !reads_later_local(*form.base, each) && use_local(each->name)) {
       // Only for the names in it.
       if (session_.notes(node.span)) check_field(check_value(*form.base), form.name, node.span);
       return read(each, node.span);
     }
+  }
   const auto base = as_path(*form.base);
   const bool may_be_type = base && (base->lookup.inside || !has_local(base->name.text)) &&
                            !session_.symbols.find_global(base->lookup, base->name);

@@ -119,7 +119,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Assign& form, const
   const tree::Local* each = nullptr;
   ExprPtr operand = in_scope([&] {
     if (const tree::Expr* property = enclosing_each(*place))
-      each = declare({without_spaces(property->span.text()), {}}, property->type, Role::LoopVariable);
+      each = declare({without_spaces(property->span), {}}, property->type, Role::LoopVariable);
     return form.op ? check_value(*form.value, type->is(List) ? type : nullptr) : check_as(*form.value, type);
   });
   if (each && !each->is_used) each = nullptr;

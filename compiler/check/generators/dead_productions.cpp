@@ -16,7 +16,7 @@ bool is_literal(const ast::NodePtr& node, T value) {
 
 /// What a pattern and a condition say, to tell that two productions ask for the same.
 std::string demand_of(const ast::Production& syntax) {
-  std::string text = without_spaces(syntax.condition ? syntax.condition->span.text() : "");
+  std::string text = syntax.condition ? without_spaces(syntax.condition->span) : "";
   for (const ast::Word* word : {&syntax.left, &syntax.predecessor, &syntax.right})
     for (const ast::WordItem& item : *word)
       for (const ast::Parameter& parameter : item.parameters) text += " " + parameter.name.text;
