@@ -140,7 +140,7 @@ ExprPtr BodyChecker::bounds_check(const ast::Node& bounds, ExprPtr value, const 
   if (!range || !ast::is_range(range->op)) return error(bounds.span, "expected bounds, such as `0..=1`");
   const Span& span = bounds.span;
   const bool is_optional = value->type->is(Optional);
-  const Type* type = is_optional ? value->type->item() : value->type;
+  const Type* type = value->type->without_optional();
   if (type->is(Invalid)) return value;
   if (!type->is_number())
     return error(span, fmt::format("only a number can have bounds, and this is `{}`", type->spelling()));

@@ -177,7 +177,7 @@ Bindings CallResolver::bind(const Reading& reading) const {
 
 bool CallResolver::overrules_written_type(const Reading& reading, const Bindings& plain, const Bindings& hinted) const {
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    const Type* signature = reading.pattern(i)->is(Optional) ? reading.pattern(i)->item() : reading.pattern(i);
+    const Type* signature = reading.pattern(i)->without_optional();
     if (arguments_[i].value || !signature->is(Function) || !signature->mentions(Parameter)) continue;
     const std::vector<const Type*> written = checker_.written_parameters(*arguments_[i].syntax);
     for (std::size_t j = 0; j < std::min(written.size(), signature->parameters().size()); ++j) {
@@ -258,7 +258,7 @@ ExprPtr CallResolver::report_no_overload(const std::vector<Candidate>& candidate
 void CallResolver::check_function_argument(std::size_t index, const Reading& reading, Bindings& bindings) {
   Argument& argument = arguments_[index];
   const Type* pattern = reading.pattern(index);
-  const Type* signature = pattern->is(Optional) ? pattern->item() : pattern;
+  const Type* signature = pattern->without_optional();
   const bool is_generic_pattern = signature->is(Function);
   if (!is_generic_pattern) signature = bindings.apply(types_, signature);
   std::optional<ExpectedFunction> expected;

@@ -212,7 +212,7 @@ ExprPtr BodyChecker::wrap_function(const Path& path, const ExpectedFunction* exp
 }
 
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::Closure& form, const Type* expected) {
-  if (expected && expected->is(Optional)) expected = expected->item();
+  if (expected) expected = expected->without_optional();
   if (expected && expected->is(Invalid)) {
     look_into(node, [&] { check_closure(node, form, nullptr); });
     return invalid(node.span);

@@ -134,16 +134,11 @@ class Declarer {
   }
 
   std::uint32_t add_default(Module& module, const ast::Field& field, const Type* type) {
-    tree::Global& global = add_global({field.name.text, field.name.span, {}, &module, false, true});
+    tree::Global& global = session_.program.add_global({field.name.text, field.name.span, {}, &module, false, true});
     global.kind = tree::Global::Kind::Default;
     global.type = type;
     global.value_syntax = field.default_value.get();
     return global.index;
-  }
-
-  tree::Global& add_global(tree::Declared declared) {
-    auto& globals = session_.program.globals;
-    return globals.emplace_back(tree::Global{std::move(declared), {}, static_cast<std::uint32_t>(globals.size())});
   }
 
   const Type* field_type(Module& module, const ast::Field& field) {
@@ -207,8 +202,7 @@ class Declarer {
       std::vector<std::string> names;
       for (const Field& other : facts)
         if (field.default_value) names.push_back(other.name);
-      for (const ClassInfo* info = one.made; info; info = info->parent)
-        for (const AttributeInfo* attribute : info->attributes) names.push_back(attribute->name);
+      std::ranges::move(one.made->attribute_names(), std::back_inserter(names));
       const std::string hint = suggest(field.name.text, names);
       diagnostics_.error(field.name.span, fmt::format("`{}` needs a type", field.name.text),
                          hint.empty() ? fmt::format("as in `{}: float = 0;`", field.name.text) : hint);
@@ -252,7 +246,7 @@ class Declarer {
   }
 
   void declare_global(Module& module, const ast::Declaration& declaration, const ast::Global& syntax) {
-    tree::Global& global = add_global(heading(module, declaration));
+    tree::Global& global = session_.program.add_global(heading(module, declaration));
     global.kind = syntax.is_param ? tree::Global::Kind::Param : tree::Global::Kind::Const;
     global.type = syntax.type ? resolve_type(session_, module, *syntax.type) : nullptr;
     global.value_syntax = syntax.value.get();

@@ -38,8 +38,6 @@ std::string conversion_hint(const Type* from, const Type* to) {
   return {};
 }
 
-const Type* without_optional(const Type* type) { return type && type->is(Optional) ? type->item() : type; }
-
 }  // namespace
 
 ExprPtr BodyChecker::check(const ast::Node& node, const Type* expected) {
@@ -137,7 +135,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Interpolation& form
 }
 
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::ListLiteral& form, const Type* expected) {
-  expected = without_optional(expected);
+  if (expected) expected = expected->without_optional();
   const Type* hint = expected && expected->is(List) ? expected->item() : nullptr;
   tree::ListLiteral list;
   for (const ast::NodePtr& item : form.items) list.items.push_back(check_value(*item, hint));
@@ -146,7 +144,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::ListLiteral& form, 
 }
 
 ExprPtr BodyChecker::check(const ast::Node& node, const ast::MapLiteral& form, const Type* expected) {
-  expected = without_optional(expected);
+  if (expected) expected = expected->without_optional();
   const bool has_hint = expected && expected->is(Map);
   const Type* key_hint = has_hint ? expected->key() : nullptr;
   const Type* value_hint = has_hint ? expected->item() : nullptr;

@@ -57,10 +57,7 @@ ExprPtr BodyChecker::check_statement(const ast::Node& node) {
 }
 
 ExprPtr BodyChecker::check_local_constant(const ast::Node& node, const ast::Let& form) {
-  auto& globals = session_.program.globals;
-  const tree::Declared heading{form.name.text, form.name.span, {}, &module_, false, true};
-  tree::Global& global = globals.emplace_back(
-      tree::Global{heading, tree::Global::Kind::Const, static_cast<std::uint32_t>(globals.size())});
+  tree::Global& global = session_.program.add_global({form.name.text, form.name.span, {}, &module_, false, true});
   global.type = form.type ? resolve_type(session_, module_, *form.type) : nullptr;
   global.value_syntax = form.value.get();
   BodyChecker apart(session_, module_);

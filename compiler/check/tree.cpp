@@ -18,4 +18,9 @@ std::string Function::spelling() const {
   return result->is(TypeKind::Void) ? text + ")" : fmt::format("{}) -> {}", text, result->spelling());
 }
 
+Global& Program::add_global(Declared declared) {
+  return globals.emplace_back(
+      Global{std::move(declared), Global::Kind::Const, static_cast<std::uint32_t>(globals.size())});
+}
+
 }  // namespace pfl::tree

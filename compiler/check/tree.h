@@ -312,6 +312,9 @@ struct Program {
   Function* entry = nullptr;
   /// In step with those of the main script, if it includes them.
   std::vector<Function*> tests;
+
+  /// A `const`, with the next index.
+  Global& add_global(Declared declared);
 };
 
 }  // namespace pfl::tree

@@ -24,7 +24,7 @@ void collect_type_parameters(const Type* type, std::vector<const Type*>& paramet
 /// What a call has shown of the type parameters of a generic function.
 class Bindings {
  public:
-  explicit Bindings(std::size_t count = 0) : bound_(count) {}
+  explicit Bindings(std::size_t count) : bound_(count) {}
 
   /// Matches `pattern` with `actual`. With `widens`, a parameter that is bound already grows to hold both.
   void learn(TypeTable& types, const Type* pattern, const Type* actual, bool widens);

@@ -25,7 +25,7 @@ Value FunctionLowerer::call_native(const Builtin& builtin, const std::vector<Typ
   NativeCall call{builtin.name(), builtin.needs_run, builtin.effects, {}, result, span.file};
   for (const Typed& argument : arguments) {
     call.parameters.push_back(argument.type);
-    const Type* given = argument.type->is(TypeKind::Optional) ? argument.type->item() : argument.type;
+    const Type* given = argument.type->without_optional();
     if (given->is(TypeKind::Function)) program_.note_call_of(given, builtin.takes_batches);
     append(instruction.operands, argument.value);
   }

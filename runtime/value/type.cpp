@@ -29,6 +29,13 @@ const AttributeInfo* ClassInfo::find_attribute(std::string_view attribute) const
   return nullptr;
 }
 
+std::vector<std::string> ClassInfo::attribute_names() const {
+  std::vector<std::string> names;
+  for (const ClassInfo* next = this; next; next = next->parent)
+    for (const AttributeInfo* own : next->attributes) names.push_back(own->name);
+  return names;
+}
+
 bool Type::mentions(TypeKind other) const {
   return kind == other || std::ranges::any_of(parts, [other](const Type* part) { return part->mentions(other); });
 }

@@ -70,6 +70,8 @@ struct ClassInfo {
   std::size_t ancestor_count() const { return parent ? 1 + parent->ancestor_count() : 0; }
   /// The nearest declaration, or null.
   const AttributeInfo* find_attribute(std::string_view attribute) const;
+  /// Its own, and then those of each ancestor.
+  std::vector<std::string> attribute_names() const;
 };
 
 /// Types are interned, so two are the same if their addresses are.
@@ -99,6 +101,7 @@ struct Type {
   std::size_t width() const { return slots.size(); }
   /// Of a list, optional or class value; of a map, the value; of a function, the result.
   const Type* item() const { return parts.back(); }
+  const Type* without_optional() const { return is(TypeKind::Optional) ? item() : this; }
   const Type* key() const { return parts.front(); }
   std::span<const Type* const> parameters() const { return std::span(parts).first(parts.size() - 1); }
   /// Whether this or any of its parts, at any depth, is of that kind. Fields do not count.

@@ -11,8 +11,6 @@ namespace {
 
 using enum TypeKind;
 
-const Type* without_optional(const Type* type) { return type->is(Optional) ? type->item() : type; }
-
 /// A bare name stands for a case, if an operation has an enum with such a case in that place.
 ExprPtr as_bare_case(const ast::Argument& argument, std::size_t place, const std::vector<Candidate>& candidates) {
   const auto* reference = argument.value->as<ast::Reference>();
@@ -20,7 +18,7 @@ ExprPtr as_bare_case(const ast::Argument& argument, std::size_t place, const std
     for (std::size_t i = 0; reference && i < candidate.function->parameters.size(); ++i) {
       const tree::Local& parameter = *candidate.function->parameters[i].local;
       if (argument.name ? parameter.name != argument.name->text : i != place) continue;
-      const Type* type = without_optional(parameter.type);
+      const Type* type = parameter.type->without_optional();
       if (const auto found = std::ranges::find(type->cases, reference->name); found != type->cases.end())
         return tree::make(type, argument.value->span, tree::Literal{std::int64_t{found - type->cases.begin()}});
     }
@@ -153,8 +151,7 @@ ExprPtr GrammarChecker::check_object_attribute(std::string_view symbol, const Cl
     return perform("$object_attribute", name.span, integer(attribute->index, name.span), value_of(attribute->type));
   }
   std::vector<std::string> names = {"name"};
-  for (const ClassInfo* info = made_class; info; info = info->parent)
-    for (const AttributeInfo* attribute : info->attributes) names.push_back(attribute->name);
+  std::ranges::move(made_class->attribute_names(), std::back_inserter(names));
   const std::string hint = suggest(name.text, names);
   return error(name.span, fmt::format("`{}` has no attribute `{}`", made_class->name, name.text),
                hint.empty() ? "it has " + list_in_words(names, "and") : hint);
