@@ -4,7 +4,6 @@
 // calls of builtins, and a production is a closure's function that a table names.
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 

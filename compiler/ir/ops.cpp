@@ -1,4 +1,6 @@
 // What each op may do.
+#include <array>
+
 #include "compiler/ir/ir.h"
 
 namespace pfl::ir {

@@ -32,7 +32,7 @@ class FunctionEmitter {
 
     failed_ = new_block("failed");
     code_.SetInsertPoint(failed_);
-    code_.CreateRet(code_.CreateInsertValue(llvm::UndefValue::get(target_->getReturnType()), code_.getFalse(), 0));
+    emit_failure(code_);
 
     for (std::size_t id = 0; id < source_.blocks.size(); ++id) {
       code_.SetInsertPoint(blocks_[id]);
@@ -198,12 +198,6 @@ class FunctionEmitter {
       assign(reg, module_.load(code_, Memory::Passing, type_of(reg), results, sizeof(Slot) * i++));
   }
 
-  void emit_return() {
-    Value* returned = code_.CreateInsertValue(llvm::UndefValue::get(target_->getReturnType()), code_.getTrue(), 0);
-    for (unsigned i = 0; i < operands_.size(); ++i) returned = code_.CreateInsertValue(returned, operand(i), i + 1);
-    code_.CreateRet(returned);
-  }
-
   // ---- Dispatch
 
   void emit(const ir::Instruction& instruction) {
@@ -260,7 +254,7 @@ class FunctionEmitter {
       case Op::Loop: poll(); [[fallthrough]];
       case Op::Jump: code_.CreateBr(target(0)); break;
       case Op::Branch: code_.CreateCondBr(code_.CreateIsNotNull(operand(0)), target(0), target(1)); break;
-      case Op::Return: emit_return(); break;
+      case Op::Return: emit_success(code_, operands_); break;
       case Op::Unreachable: code_.CreateUnreachable(); break;
       default: throw InternalError(fmt::format("the JIT has no code for `{}`", ir::info(instruction_->op).name));
     }

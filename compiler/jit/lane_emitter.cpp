@@ -42,7 +42,7 @@ class LaneEmitter {
     for (ir::Reg reg = 0; reg < source_.parameter_count; ++reg) assign(reg, target_->getArg(reg + 2));
     code_.CreateBr(blocks_[0]);
     code_.SetInsertPoint(failed_);
-    code_.CreateRet(code_.CreateInsertValue(llvm::UndefValue::get(target_->getReturnType()), code_.getFalse(), 0));
+    emit_failure(code_);
 
     for (block_ = 0; block_ < source_.blocks.size(); ++block_) {
       start_block();
@@ -245,12 +245,6 @@ class LaneEmitter {
     return std::ranges::any_of(operands, is_vector) ? call_lane_by_lane(call, operands) : call_once(call, operands);
   }
 
-  void emit_return(const Values& operands) {
-    Value* returned = code_.CreateInsertValue(llvm::UndefValue::get(target_->getReturnType()), code_.getTrue(), 0);
-    for (unsigned i = 0; i < operands.size(); ++i) returned = code_.CreateInsertValue(returned, operands[i], i + 1);
-    code_.CreateRet(returned);
-  }
-
   // ---- Dispatch
 
   Value* load(const Instruction& instruction, Memory memory, Value* base, std::size_t start) {
@@ -311,7 +305,7 @@ class LaneEmitter {
       case Op::Branch:
         branch(code_.CreateIsNotNull(operands[0]), instruction.targets[0], instruction.targets[1]);
         break;
-      case Op::Return: emit_return(operands); break;
+      case Op::Return: emit_success(code_, operands); break;
       default: assign(instruction.results.at(0), compute(instruction, operands));
     }
   }

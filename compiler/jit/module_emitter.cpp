@@ -99,7 +99,7 @@ llvm::Value* ModuleEmitter::call_native(llvm::IRBuilder<>& code, ir::FunctionId 
   llvm::Value* number = linked(code, owner, {Link::Kind::Native, index});
   llvm::Value* callee =
       load(code, Memory::Unchanging, code.getPtrTy(), code.CreateInBoundsGEP(code.getPtrTy(), table, number));
-  return code.CreateCall(native_type, callee,
+  return code.CreateCall(native_type_, callee,
                          {machine, code.CreateTrunc(number, code.getInt32Ty()), arguments, results});
 }
 
@@ -107,7 +107,7 @@ llvm::Value* ModuleEmitter::call_closure(llvm::IRBuilder<>& code, ir::FunctionId
                                          llvm::Value* closure, llvm::Value* arguments, llvm::Value* results) const {
   llvm::Value* id = load(code, Memory::Size, code.getInt64Ty(), closure, layout::function);
   llvm::Value* entry = code.CreateInBoundsGEP(code.getPtrTy(), linked(code, owner, {Link::Kind::EntryPoints}), id);
-  return code.CreateCall(entry_point_type, load(code, Memory::Unchanging, code.getPtrTy(), entry),
+  return code.CreateCall(entry_point_type_, load(code, Memory::Unchanging, code.getPtrTy(), entry),
                          {machine, arguments, results});
 }
 
@@ -127,13 +127,13 @@ void ModuleEmitter::declare_support() {
   llvm::Type* nothing = llvm::Type::getVoidTy(context_);
   // A C++ bool.
   llvm::Type* status = llvm::Type::getInt8Ty(context_);
-  entry_point_type = llvm::FunctionType::get(status, {pointer, pointer, pointer}, false);
-  native_type = llvm::FunctionType::get(status, {pointer, narrow, pointer, pointer}, false);
+  entry_point_type_ = llvm::FunctionType::get(status, {pointer, pointer, pointer}, false);
+  native_type_ = llvm::FunctionType::get(status, {pointer, narrow, pointer, pointer}, false);
 
   constexpr auto external = llvm::GlobalValue::ExternalLinkage;
   raise = declare(symbol::raise, nothing, {pointer, pointer, narrow, narrow, wide, wide}, external);
   add_to_trace = declare(symbol::add_to_trace, nothing, {pointer, pointer, narrow}, external);
-  destroy = declare(symbol::destroy, nothing, {pointer, pointer}, external);
+  destroy_ = declare(symbol::destroy, nothing, {pointer, pointer}, external);
   new_list = declare(symbol::new_list, pointer, {pointer, narrow, wide}, external);
   new_closure = declare(symbol::new_closure, pointer, {pointer, narrow, wide}, external);
   make_writable = declare(symbol::make_writable, pointer, {pointer, pointer, wide}, external);
@@ -161,7 +161,7 @@ llvm::Function* ModuleEmitter::define_counting(const char* name, int change) {
   store(code, Memory::Count, changed, cell, layout::count);
   if (change < 0) {
     go_on_if(code.CreateIsNull(changed));
-    code.CreateCall(destroy, {defined->getArg(0), cell});
+    code.CreateCall(destroy_, {defined->getArg(0), cell});
   }
   code.CreateBr(done);
   code.SetInsertPoint(done);
@@ -188,8 +188,8 @@ llvm::Function* ModuleEmitter::function(ir::FunctionId id) {
 
 llvm::Function* ModuleEmitter::entry_point(ir::FunctionId id) {
   const ir::Function& source = plan.function(id);
-  llvm::Function* entry = declare(name_of(id) + ".entry", entry_point_type->getReturnType(), entry_point_type->params(),
-                                  llvm::GlobalValue::InternalLinkage);
+  llvm::Function* entry = declare(name_of(id) + ".entry", entry_point_type_->getReturnType(),
+                                  entry_point_type_->params(), llvm::GlobalValue::InternalLinkage);
   llvm::IRBuilder<> code(llvm::BasicBlock::Create(context_, "", entry));
   std::vector<llvm::Value*> arguments = {entry->getArg(0)};
   for (std::size_t i = 0; i < source.parameter_count; ++i)
@@ -217,6 +217,18 @@ void ModuleEmitter::finish(llvm::ArrayRef<llvm::Constant*> unit_addresses) {
   auto* table = llvm::cast<llvm::GlobalVariable>(target_.getOrInsertGlobal(symbol::units, type));
   table->setConstant(true);
   table->setInitializer(llvm::ConstantArray::get(type, unit_addresses));
+}
+
+void emit_success(llvm::IRBuilder<>& code, llvm::ArrayRef<llvm::Value*> results) {
+  llvm::Value* returned =
+      code.CreateInsertValue(llvm::UndefValue::get(code.getCurrentFunctionReturnType()), code.getTrue(), 0);
+  for (unsigned i = 0; i < results.size(); ++i) returned = code.CreateInsertValue(returned, results[i], i + 1);
+  code.CreateRet(returned);
+}
+
+void emit_failure(llvm::IRBuilder<>& code) {
+  code.CreateRet(
+      code.CreateInsertValue(llvm::UndefValue::get(code.getCurrentFunctionReturnType()), code.getFalse(), 0));
 }
 
 }  // namespace pfl::jit

@@ -52,10 +52,8 @@ class ModuleEmitter {
                             llvm::Value* arguments, llvm::Value* results) const;
 
   const UnitPlan& plan;
-  llvm::FunctionType* entry_point_type;
-  llvm::FunctionType* native_type;
   /// Those of support.h, and two that inline the counting of references.
-  llvm::Function *raise, *add_to_trace, *destroy, *new_list, *new_closure, *make_writable, *retain, *release;
+  llvm::Function *raise, *add_to_trace, *new_list, *new_closure, *make_writable, *retain, *release;
 
  private:
   void declare_support();
@@ -68,6 +66,8 @@ class ModuleEmitter {
   std::map<ir::FunctionId, llvm::Function*> functions_;
   std::vector<ir::FunctionId> undefined_;
   bool has_copies_;
+  llvm::FunctionType *entry_point_type_, *native_type_;
+  llvm::Function* destroy_;
   llvm::GlobalVariable* links_;
   std::map<ir::FunctionId, std::uint32_t> first_slots_;
   std::vector<Pack::Table> tables_;
@@ -84,6 +84,10 @@ constexpr std::size_t function = sizeof(Cell);
 constexpr std::size_t captures = sizeof(Closure);
 static_assert(items == capacity + sizeof(Slot) && captures == function + sizeof(Slot));
 }  // namespace layout
+
+/// Return from the function that `code` writes to.
+void emit_success(llvm::IRBuilder<>& code, llvm::ArrayRef<llvm::Value*> results);
+void emit_failure(llvm::IRBuilder<>& code);
 
 void emit_function(ModuleEmitter& module, ir::FunctionId id, llvm::Function* target);
 

@@ -1,5 +1,6 @@
 // Calls and closures.
 #include <algorithm>
+#include <array>
 
 #include "compiler/lower/function_lowerer.h"
 #include "runtime/value/conversion.h"

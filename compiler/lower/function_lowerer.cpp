@@ -1,5 +1,8 @@
 #include "compiler/lower/function_lowerer.h"
 
+#include <algorithm>
+#include <array>
+
 namespace pfl::lowering {
 namespace {
 
@@ -78,7 +81,7 @@ const Type* FunctionLowerer::concrete(const Type* type) const {
 }
 
 std::uint32_t FunctionLowerer::place(const Span& span, bool blames_caller) {
-  return program_.place_index({span, function_.name, blames_caller});
+  return program_.add_place({span, function_.name, blames_caller});
 }
 
 Value FunctionLowerer::lower(const Expr& expr) {

@@ -116,7 +116,7 @@ std::uint32_t ProgramLowerer::native_index(const Builtin& builtin, NativeCall ca
   return index;
 }
 
-std::uint32_t ProgramLowerer::place_index(Place place) {
+std::uint32_t ProgramLowerer::add_place(Place place) {
   result_.tables.places.push_back(std::move(place));
   return static_cast<std::uint32_t>(result_.tables.places.size() - 1);
 }

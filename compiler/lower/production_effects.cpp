@@ -45,30 +45,17 @@ class EffectFinder {
 
   /// A closure that a production makes counts for that production. One from elsewhere can be behind any call.
   bool is_given_asking_closure() const {
-    const std::vector<bool> is_inside = find_functions_of_productions();
-    for (std::size_t id = 0; id < is_inside.size(); ++id)
+    std::vector<ir::FunctionId> rules;
+    for (ir::FunctionId id = 0; id < module_.functions.size(); ++id)
+      if (module_.functions[id].is_rule) rules.push_back(id);
+    const std::vector<ir::FunctionId> inside = ir::reachable_from(module_, std::move(rules));
+    for (ir::FunctionId id = 0; id < module_.functions.size(); ++id) {
+      if (std::ranges::binary_search(inside, id)) continue;
       for (const ir::Block& block : module_.functions[id].blocks)
         for (const ir::Instruction& step : block.instructions)
-          if (!is_inside[id] && step.op == ir::Op::NewClosure && has_any(effects_of(step), Effects::AsksNeighbours))
-            return true;
-    return false;
-  }
-
-  std::vector<bool> find_functions_of_productions() const {
-    std::vector<bool> is_inside(effects_.size());
-    std::vector<std::size_t> pending;
-    for (std::size_t id = 0; id < effects_.size(); ++id)
-      if (module_.functions[id].is_rule) pending.push_back(id);
-    while (!pending.empty()) {
-      const std::size_t id = pending.back();
-      pending.pop_back();
-      if (is_inside[id]) continue;
-      is_inside[id] = true;
-      for (const ir::Block& block : module_.functions[id].blocks)
-        for (const ir::Instruction& step : block.instructions)
-          if (step.op == ir::Op::Call || step.op == ir::Op::NewClosure) pending.push_back(step.index);
+          if (step.op == ir::Op::NewClosure && has_any(effects_of(step), Effects::AsksNeighbours)) return true;
     }
-    return is_inside;
+    return false;
   }
 
   Effects effects_of(const ir::Instruction& step) const {

@@ -29,8 +29,8 @@ class ProgramLowerer {
   ir::FunctionId function_id(const Instance& instance);
   std::uint32_t type_index(const Type* type);
   std::uint32_t native_index(const Builtin& builtin, NativeCall call);
-  std::uint32_t place_index(Place place);
 
+  std::uint32_t add_place(Place place);
   std::uint32_t add_generator(GeneratorTable table, ir::FunctionId first_rule);
 
   /// A closure is called in batches if a builtin that `takes_batches` is given it, or, where that is not known,
