@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/check/body_checker.h"
+#include "runtime/base/text.h"
 
 namespace pfl::checker {
 namespace {
@@ -78,7 +79,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Let& form, const Ty
 void BodyChecker::check_place(const tree::Expr& place, std::string_view action) {
   if (place.type->is(Invalid) || place.as<tree::Attribute>()) return;
   const auto refuse = [&](std::string hint) {
-    error(place.span, fmt::format("cannot {} `{}`", action, place.span.text().substr(0, 60)), std::move(hint));
+    error(place.span, fmt::format("cannot {} `{}`", action, first_bytes(place.span.text(), 60)), std::move(hint));
   };
   if (const auto* variable = place.as<tree::LocalRead>()) {
     if (std::ranges::count(frames_.back().function->captures, variable->local) > 0) {

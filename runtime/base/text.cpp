@@ -83,6 +83,11 @@ void append_utf8(std::string& text, char32_t character) {
   for (unsigned i = following; i-- > 0;) text += static_cast<char>(0x80U | (character >> (6 * i) & 0x3fU));
 }
 
+std::string_view first_bytes(std::string_view text, std::size_t most) {
+  while (most > 0 && most < text.size() && is_continuation_byte(text[most])) --most;
+  return text.substr(0, most);
+}
+
 std::string_view without_byte_order_mark(std::string_view text) {
   return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }

@@ -18,6 +18,8 @@ std::size_t count_characters(std::string_view text);
 /// Takes the first character off well-formed, non-empty text.
 char32_t take_character(std::string_view& text);
 void append_utf8(std::string& text, char32_t character);
+/// At most that many, and no part of a character.
+std::string_view first_bytes(std::string_view text, std::size_t most);
 std::string_view without_byte_order_mark(std::string_view text);
 
 std::string_view trim(std::string_view text);

@@ -90,7 +90,7 @@ std::string describe(const Datum& datum) {
                         [](bool value) -> std::string { return value ? "true" : "false"; },
                         [](std::int64_t value) { return std::to_string(value); },
                         [](double value) { return format_float(value); },
-                        [](const std::string& text) { return quote(text.substr(0, 80)); },
+                        [](const std::string& text) { return quote(first_bytes(text, 80)); },
                         [](Datum::ObjectLink) -> std::string { return "an object"; },
                         [](const Datum::List& list) { return "a list of " + counted(list.size(), "item"); },
                         [](const Datum::Record&) -> std::string { return "a record"; },
