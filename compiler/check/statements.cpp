@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/check/body_checker.h"
+#include "runtime/base/text.h"
 
 namespace pfl::checker {
 namespace {
@@ -57,10 +58,7 @@ ExprPtr BodyChecker::check_statement(const ast::Node& node) {
 }
 
 ExprPtr BodyChecker::check_local_constant(const ast::Node& node, const ast::Let& form) {
-  auto& globals = session_.program.globals;
-  const tree::Declared heading{form.name.text, form.name.span, {}, &module_, false, true};
-  tree::Global& global = globals.emplace_back(
-      tree::Global{heading, tree::Global::Kind::Const, static_cast<std::uint32_t>(globals.size())});
+  tree::Global& global = session_.program.add_global({form.name.text, form.name.span, {}, &module_, false, true});
   global.type = form.type ? resolve_type(session_, module_, *form.type) : nullptr;
   global.value_syntax = form.value.get();
   BodyChecker apart(session_, module_);
@@ -81,7 +79,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Let& form, const Ty
 void BodyChecker::check_place(const tree::Expr& place, std::string_view action) {
   if (place.type->is(Invalid) || place.as<tree::Attribute>()) return;
   const auto refuse = [&](std::string hint) {
-    error(place.span, fmt::format("cannot {} `{}`", action, place.span.text().substr(0, 60)), std::move(hint));
+    error(place.span, fmt::format("cannot {} `{}`", action, first_bytes(place.span.text(), 60)), std::move(hint));
   };
   if (const auto* variable = place.as<tree::LocalRead>()) {
     if (std::ranges::count(frames_.back().function->captures, variable->local) > 0) {
@@ -119,7 +117,7 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Assign& form, const
   const tree::Local* each = nullptr;
   ExprPtr operand = in_scope([&] {
     if (const tree::Expr* property = enclosing_each(*place))
-      each = declare({without_spaces(property->span.text()), {}}, property->type, Role::LoopVariable);
+      each = declare({without_spaces(property->span), {}}, property->type, Role::LoopVariable);
     return form.op ? check_value(*form.value, type->is(List) ? type : nullptr) : check_as(*form.value, type);
   });
   if (each && !each->is_used) each = nullptr;
