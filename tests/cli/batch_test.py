@@ -43,9 +43,6 @@ class BatchTest(ProgramTest):
     def batch(self, *options, folder="out", script="boxes.pfl", status=0):
         return json.loads(self.pfl("batch", script, "-o", folder, "--json", *options, status=status).stdout)
 
-    def files(self, folder):
-        return {path.name: path.read_bytes() for path in (self.folder / folder).iterdir()}
-
     def manifest(self):
         return json.loads(self.read("out/manifest.json"))["items"]
 

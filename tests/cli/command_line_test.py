@@ -1,10 +1,9 @@
 """Arguments, exit statuses, and what a failure leaves behind."""
 import json
-import resource
 import signal
 import subprocess
 
-from harness import PFL, ProgramTest, gltf_with
+from harness import PFL, ProgramTest, gltf_with, size_limit
 
 
 class Usage(ProgramTest):
@@ -120,9 +119,7 @@ class Failures(ProgramTest):
         self.assertIn("out.fbx", run.stderr)
 
     def test_of_a_disk_that_takes_no_more(self):
-        def limit_file_size():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-        run = self.pfl("run", "big.pfl", "-o", "out.glb", status=1, preexec_fn=limit_file_size)
+        run = self.pfl("run", "big.pfl", "-o", "out.glb", status=1, preexec_fn=size_limit(1000))
         self.assertIn("cannot write out.glb", run.stderr)
 
     def test_of_standard_output(self):

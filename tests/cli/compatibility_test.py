@@ -32,11 +32,6 @@ class Frozen(ProgramTest):
         super().setUp()
         shutil.copytree(RELEASE, self.folder, dirs_exist_ok=True)
 
-    def printed_without_warnings(self, script, *args):
-        run = self.pfl("run", self.write("script.pfl", script), *args)
-        self.assertEqual(run.stderr, "")
-        return run.stdout.splitlines()
-
 
 class Programs(Frozen, ViewTest):
     def test_scripts_print_what_they_did(self):

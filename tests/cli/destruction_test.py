@@ -28,9 +28,7 @@ class House(ProgramTest):
         model.house()
         model.node = "lawn"
         model.lawn()
-        obj, library = model.text()
-        self.write("scene.mtl", library)
-        self.pfl("apply", self.write("scene.obj", obj), "-o", "house.glb")
+        self.pfl("apply", model.save(self), "-o", "house.glb")
 
     def apply(self, *calls, source="house.glb", output="out.glb", flags=()):
         self.pfl("apply", source, *(word for call in calls for word in ("-f", call)), *COARSE, *flags, "-o", output)

@@ -1,5 +1,4 @@
 """Files and settings as other systems, spreadsheets and people leave them."""
-import base64
 import json
 import math
 import os
@@ -9,6 +8,7 @@ import subprocess
 from geojson import collection, parcel
 from harness import gltf_with
 from modules import RED, ModuleTest
+from pictures import data_uri
 from terminal import Terminal
 
 CORNERS = "v 0 0 0\nv 1.5 0 0\nv 0 1 0\nvt 0 0\n"
@@ -76,8 +76,8 @@ class Paths(ModuleTest):
 class Exports(ModuleTest):
     def test_vertex_data_that_is_no_number(self):
         root = json.loads(gltf_with([("a", 0)]))
-        data = base64.b64encode(struct.pack("<9f", 0.25, *[math.nan, math.inf] * 4)).decode()
-        root["buffers"].append({"byteLength": 36, "uri": "data:application/octet-stream;base64," + data})
+        data = struct.pack("<9f", 0.25, *[math.nan, math.inf] * 4)
+        root["buffers"].append({"byteLength": 36, "uri": data_uri(data)})
         root["bufferViews"].append({"buffer": 1, "byteLength": 36})
         root["accessors"] += [{"bufferView": 1, "componentType": 5126, "count": 3, "type": f"VEC{n}"} for n in (2, 3)]
         root["meshes"][0]["primitives"][0]["attributes"].update(TEXCOORD_0=1, NORMAL=2, COLOR_0=2)
@@ -141,6 +141,6 @@ class German(ModuleTest):
             for kind in ("gltf", "obj", "svg"):
                 self.assertEqual(self.pfl("run", "a.pfl", "-i", "in.obj", "--set", "by=0.25", "-o", f"out/a.{kind}",
                                           "--report", "out/a.csv").stdout, "925.88 Ä\n")
-            made.append({path.name: path.read_bytes() for path in (self.folder / "out").iterdir()})
+            made.append(self.files("out"))
         self.assertEqual(*made)
         self.assertEqual(Terminal(self, **german).enter('print("{1234.5 + 1} größer");'), ["1235.5 größer"])

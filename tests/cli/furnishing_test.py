@@ -27,10 +27,6 @@ class Furnishing(ProgramTest):
         places = [float(thing.split()[1]) for thing in self.things(*args)]
         return sum(x < 8 for x in places), sum(x > 8 for x in places)
 
-    def applied(self, *args):
-        self.pfl("apply", "in.glb", "-o", "out.glb", *args)
-        return self.read("out.glb")
-
     def test_more_keeps_what_there_was(self):
         less, more, most = (self.things("--set", f"amount={amount}") for amount in (0.1, 0.5, 1))
         self.assertTrue(set() < less < more < most)

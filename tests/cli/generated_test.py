@@ -74,9 +74,7 @@ class SettledTest(ProgramTest):
     def test_inference_works_out_only_the_artists_part(self):
         model = Model()
         model.house()
-        obj, library = model.text()
-        self.write("scene.mtl", library)
-        self.write("scene.obj", obj)
+        model.save(self)
         artists = [(item["id"], item["class"]) for item in self.inspected("scene.obj")["objects"]]
         self.assertIn("Window", dict(artists).values())
         plain = """

@@ -1,6 +1,5 @@
 """GeoJSON in and out: projections, layers, properties, faults, and the tables of zoning."""
 import json
-import unittest
 
 from geojson import collection, feature, parcel, ring, rows_by_id, signed_area
 from harness import ProgramTest
@@ -212,7 +211,3 @@ class Zoning(MapTest):
         (points,) = json.loads(self.read("out.geojson"))["features"][0]["geometry"]["coordinates"]
         self.assertEqual({(round(x, 8), round(y, 8)) for x, y in points},
                          {(24.94, 60.17), (24.941, 60.17), (24.941, 60.172), (24.94, 60.172)})
-
-
-if __name__ == "__main__":
-    unittest.main()

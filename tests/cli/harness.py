@@ -1,12 +1,14 @@
 """Runs the program, named by $PFL, in a scratch folder. Its code cache is $PFL_TEST_CACHE, or else in that folder."""
-import base64
 import json
 import os
+import resource
 import struct
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+
+from pictures import data_uri
 
 PFL = os.path.abspath(os.environ["PFL"])
 ROOT = Path(__file__).resolve().parents[2]
@@ -14,7 +16,6 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def gltf_with(nodes):
     """A file of top-level nodes that all show one triangle."""
-    data = base64.b64encode(struct.pack("<9f", 0, 0, 0, 0, 0, 1, 1, 0, 0)).decode()
     return json.dumps({
         "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(range(len(nodes)))}],
         "nodes": [{"name": name, "mesh": 0, "translation": [x, 0, 0]} for name, x in nodes],
@@ -22,8 +23,13 @@ def gltf_with(nodes):
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
                        "min": [0, 0, 0], "max": [1, 0, 1]}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}],
-        "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64," + data}],
+        "buffers": [{"byteLength": 36, "uri": data_uri(struct.pack("<9f", 0, 0, 0, 0, 0, 1, 1, 0, 0))}],
     })
+
+
+def size_limit(size):
+    """As the `preexec_fn` of a run, it stands for a disk that takes no larger file."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 class ProgramTest(unittest.TestCase):
@@ -47,6 +53,11 @@ class ProgramTest(unittest.TestCase):
     def read(self, name):
         return (self.folder / name).read_bytes()
 
+    def files(self, folder):
+        """The bytes of each file below it, by its path from there."""
+        root = self.folder / folder
+        return {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
     def glb_json(self, name):
         data = self.read(name)
         return json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
@@ -66,3 +77,13 @@ class ProgramTest(unittest.TestCase):
 
     def printed(self, script, *args):
         return self.pfl("run", self.write("script.pfl", script), *args).stdout.splitlines()
+
+    def printed_without_warnings(self, script, *args):
+        run = self.pfl("run", self.write("script.pfl", script), *args)
+        self.assertEqual(run.stderr, "")
+        return run.stdout.splitlines()
+
+    def applied(self, *args):
+        """The bytes that `pfl apply` makes of `in.glb`. It leaves them as `out.glb`."""
+        self.pfl("apply", "in.glb", "-o", "out.glb", *args)
+        return self.read("out.glb")

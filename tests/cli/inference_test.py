@@ -24,13 +24,8 @@ def furnished_room():
 
 
 class InferenceTest(ProgramTest):
-    def save(self, model, **style):
-        obj, library = model.text(**style)
-        self.write("scene.mtl", library)
-        return self.write("scene.obj", obj)
-
     def objects(self, model, *flags, **style):
-        return json.loads(self.pfl("inspect", self.save(model, **style), "--json", *flags).stdout)["objects"]
+        return json.loads(self.pfl("inspect", model.save(self, **style), "--json", *flags).stdout)["objects"]
 
     def assert_counts(self, objects, **expected):
         counts = Counter(name for item in objects for name in item["ancestry"])
@@ -53,7 +48,7 @@ class InferenceTest(ProgramTest):
         for x in (0, 12, 24):
             model.origin = (x, 0, 0)
             model.house()
-        scene = self.save(model, node_of=lambda node, color: f"Object_{sum(color.encode())}")
+        scene = model.save(self, node_of=lambda node, color: f"Object_{sum(color.encode())}")
         self.assertEqual(self.printed("""
             for b: Building in scene {
               let walls = select w: Wall in b;
@@ -73,7 +68,7 @@ class InferenceTest(ProgramTest):
                 self.assert_counts(self.objects(furnished_room(), turn=turn), Room=1, Floor=1, Table=1, TableTop=1,
                                    Chair=2, Prop=1, Roof=0, Building=0)
         self.assertEqual(self.printed("for r: Room in scene { for c: Chair in r { print(c.is_inside); } }",
-                                      "-i", self.save(furnished_room())), ["true", "true"])
+                                      "-i", furnished_room().save(self)), ["true", "true"])
 
     def test_a_cupboard_is_no_building_and_no_wall(self):
         model = furnished_room()
@@ -107,21 +102,21 @@ class InferenceTest(ProgramTest):
         height = "for b: Building in scene { print(round(b.size.y)); }"
         for scale in (100, 1 / 0.0254, 0.25):
             with self.subTest(scale=scale):
-                run = self.pfl("run", self.write("a.pfl", height), "-i", self.save(house(), scale=scale))
+                run = self.pfl("run", self.write("a.pfl", height), "-i", house().save(self, scale=scale))
                 self.assertEqual(run.stdout, "9\n")
                 self.assertIn("--scale", run.stderr)
-        self.assertEqual(self.pfl("run", "a.pfl", "-i", self.save(house(), scale=1.5)).stderr, "")
-        self.assertEqual(self.printed(height, "-i", self.save(house(), scale=100), "--scale", "0.02"), ["17"])
+        self.assertEqual(self.pfl("run", "a.pfl", "-i", house().save(self, scale=1.5)).stderr, "")
+        self.assertEqual(self.printed(height, "-i", house().save(self, scale=100), "--scale", "0.02"), ["17"])
 
     def test_scale_is_told_from_named_things_but_not_from_a_nameless_block(self):
         model = Model()
         model.node = "SM_Chair_01"
         model.chair(0, 0)
         height = 'print("{scene.size.y:.2f}");'
-        self.assertEqual(self.printed(height, "-i", self.save(model, scale=1000)), ["0.91"])
+        self.assertEqual(self.printed(height, "-i", model.save(self, scale=1000)), ["0.91"])
         model = Model()
         model.box("grey", (0, 0, 0), (0.3, 0.2, 0.25))
-        self.assertEqual(self.printed(height, "-i", self.save(model)), ["0.20"])
+        self.assertEqual(self.printed(height, "-i", model.save(self)), ["0.20"])
 
     def test_results_depend_neither_on_threads_nor_on_the_order_of_faces(self):
         def summary(objects):

@@ -1,11 +1,10 @@
 """Heightmaps as input and output, the seams between levels of detail, and seasons on a whole landscape."""
 import math
-import struct
-import unittest
 from collections import Counter, defaultdict
 
 from harness import ProgramTest
-from pictures import Picture, png, grey_png
+from pictures import Picture, grey_png, png
+from saved_meshes import saved_meshes
 
 # In metres, as a survey has them.
 HILLS = [[round(400 + 25 * math.sin(x / 4) * math.cos(z / 5) + x) for x in range(41)] for z in range(33)]
@@ -67,23 +66,12 @@ class HeightmapTest(ProgramTest):
 class LevelsTest(ProgramTest):
     def triangles(self, name):
         """By the name of each node, as the corners in the file."""
-        document, data = self.glb_json(name), self.read(name)
-        start = 28 + struct.unpack_from("<I", data, 12)[0]
-
-        def read(index, layout):
-            accessor = document["accessors"][index]
-            at = start + document["bufferViews"][accessor["bufferView"]].get("byteOffset", 0) + accessor.get(
-                "byteOffset", 0)
-            layout = layout or {5121: "B", 5123: "H", 5125: "I"}[accessor["componentType"]]
-            return list(struct.iter_unpack("<" + layout, data[at:at + accessor["count"] * struct.calcsize(layout)]))
-
         found = {}
-        for node in (node for node in document["nodes"] if "mesh" in node):
+        for mesh in saved_meshes(self.read(name)):
+            self.assertNotIn(mesh.name, found)
+            found[mesh.name] = [tuple(map(tuple, corners)) for corners in mesh.points[mesh.triangles].tolist()]
+        for node in (node for node in self.glb_json(name)["nodes"] if "mesh" in node):
             self.assertFalse({"translation", "matrix"} & set(node))
-            primitive, = document["meshes"][node["mesh"]]["primitives"]
-            points = read(primitive["attributes"]["POSITION"], "3f")
-            corners = [points[i] for i, in read(primitive["indices"], None)]
-            found[node["name"]] = list(zip(corners[::3], corners[1::3], corners[2::3]))
         return found
 
     def test_any_levels_of_neighbours_meet(self):
@@ -136,7 +124,3 @@ class SeasonsTest(ProgramTest):
         self.assertEqual(summer[2:], ["0", "true"])
         self.assertEqual(winter, [summer[0], "0", "1", "true"])
         self.assertLess(len(self.glb_json("winter.glb")["meshes"]), 150)
-
-
-if __name__ == "__main__":
-    unittest.main()

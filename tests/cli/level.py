@@ -1,11 +1,11 @@
 """Small glTF levels made of boxes, and a look at what a run has done to one."""
-import base64
 import itertools
 import json
 import struct
 from typing import Any, Optional, Sequence
 
 from harness import ProgramTest
+from pictures import data_uri
 
 Node = dict[str, Any]
 FACES = (0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3)
@@ -40,8 +40,7 @@ def level(*tops: Node) -> str:
                        "min": [0, 0, 0], "max": [1, 1, 1]},
                       {"bufferView": 1, "componentType": 5123, "count": 36, "type": "SCALAR"}],
         "bufferViews": [{"buffer": 0, "byteLength": 96}, {"buffer": 0, "byteOffset": 96, "byteLength": 72}],
-        "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64,"
-                     + base64.b64encode(data).decode()}],
+        "buffers": [{"byteLength": len(data), "uri": data_uri(data)}],
     })
 
 

@@ -65,8 +65,7 @@ class Laid(ProgramTest):
     def test_a_nameless_house_keeps_its_windows_and_its_door(self):
         model = Model()
         model.house()
-        for name, text in zip(("scene.obj", "scene.mtl"), model.text()):
-            self.write(name, text)
+        model.save(self)
         self.pfl("run", self.write("face.pfl", "import std.masonry; masonry(scene, ashlar_work());"), "-i", "scene.obj",
                  "--scale", 1, "-o", "house.glb")
         stones = [

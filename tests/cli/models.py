@@ -1,4 +1,4 @@
-"""Small scenes in the styles that artists export, written as OBJ. Lengths are metres until `text` scales them."""
+"""Small scenes in the styles that artists export, written as OBJ. Lengths are metres until `save` scales them."""
 import math
 
 COLORS = {"cream": (0.8, 0.75, 0.6), "red": (0.4, 0.08, 0.05), "dark": (0.02, 0.025, 0.04), "brown": (0.25, 0.12, 0.05),
@@ -57,8 +57,8 @@ class Model:
     def lawn(self):
         self.face("green", (-30, -0.01, -30), (-30, -0.01, 30), (40, -0.01, 30), (40, -0.01, -30))
 
-    def text(self, scale=1, turn=0, names=None, node_of=lambda node, color: node):
-        """The OBJ and its MTL, which must be saved as scene.mtl. Materials have no meaning but what `names` gives."""
+    def save(self, test, scale=1, turn=0, names=None, node_of=lambda node, color: node):
+        """As scene.obj and scene.mtl in the test's folder. Materials have no meaning but what `names` gives."""
         names = {color: (names or {}).get(color, f"m{number}") for number, color in enumerate(COLORS)}
         cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
         lines, last = ["mtllib scene.mtl"], None
@@ -70,4 +70,5 @@ class Model:
                 lines.append(f"v {scale * (x * cos + z * sin)} {scale * y} {scale * (z * cos - x * sin)}")
             lines += [f"usemtl {names[color]}", "f " + " ".join(str(i - len(points)) for i in range(len(points)))]
         library = "".join(f"newmtl {names[color]}\nKd {r} {g} {b}\n" for color, (r, g, b) in COLORS.items())
-        return "\n".join(lines) + "\n", library
+        test.write("scene.mtl", library)
+        return test.write("scene.obj", "\n".join(lines) + "\n")

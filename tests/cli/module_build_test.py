@@ -68,7 +68,7 @@ class Building(ModuleTest):
             script = self.write("use.pfl", f'import "{library}" as town;\ntown.furnish_square(scene);')
             for name in ["a.glb", "b.gltf", "c.obj"]:
                 self.pfl("run", script, "--seed", 7, "--engine", engine, "-o", f"{folder}/{name}")
-            return {path.name: path.read_bytes() for path in (self.folder / folder).iterdir()}
+            return self.files(folder)
 
         from_source = outputs("author/town/town.pfl", "first", "interp")
         self.assertEqual(len(self.glb_json("first/a.glb")["images"]), 4)

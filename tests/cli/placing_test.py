@@ -30,10 +30,6 @@ class Placing(ProgramTest):
         rows = (line.split() for line in self.printed(calls + LIST, "-i", "in.glb", *args))
         return {(kind, *map(float, place)) for kind, *place in rows}
 
-    def applied(self, *args):
-        self.pfl("apply", "in.glb", "-o", "out.glb", *args)
-        return self.read("out.glb")
-
     def test_a_party_has_all_its_parts(self):
         self.give(FLAT)
         things = self.things("party(scene, 0.8);")

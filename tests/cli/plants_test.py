@@ -4,9 +4,8 @@ from harness import ROOT, ProgramTest
 
 class Examples(ProgramTest):
     def ask(self, example, question):
-        run = self.pfl("run", self.write("script.pfl", (ROOT / "examples" / example).read_text("utf-8") + question))
-        self.assertEqual(run.stderr, "")
-        return run.stdout.split()
+        script = (ROOT / "examples" / example).read_text("utf-8") + question
+        return " ".join(self.printed_without_warnings(script)).split()
 
     def test_the_classic_plants_are_about_equally_tall(self):
         heights = self.ask("classic_plants.pfl", "for p in scene.children { print(p.size.y); }")

@@ -1,13 +1,12 @@
 """Whatever befalls a run while it saves, the old output is whole, and the next run works."""
 import fcntl
 import os
-import resource
 import shutil
 import signal
 import subprocess
 import time
 
-from harness import PFL, ProgramTest
+from harness import PFL, ProgramTest, size_limit
 
 SCRIPT = """
 param stalls = false;
@@ -19,10 +18,6 @@ if stalls and moment().frame == 0 { while true {} }
 OUTPUTS = [["-o", f"out/a.{kind}"] for kind in ("glb", "gltf", "obj", "svg", "csv")] + [
     ["-o", "out/a.png", "--size", "32x32"], ["--report", "out/a.json"]]
 FRAMES = 200
-
-
-def size_limit(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 class SavingTest(ProgramTest):
@@ -39,8 +34,7 @@ class SavingTest(ProgramTest):
         return process
 
     def files(self, folder="out"):
-        root = self.folder / folder
-        return {path.relative_to(root): path.read_bytes() for path in root.rglob("*.*") if path.suffix != ".tmp"}
+        return {name: data for name, data in super().files(folder).items() if not name.endswith(".tmp")}
 
     def litter(self):
         return sorted(self.folder.parent.rglob("*.tmp"))

@@ -1,6 +1,4 @@
 """The promises of scatter and the seasons that take several runs to see."""
-import unittest
-
 from harness import ProgramTest
 from pictures import Picture, png
 
@@ -42,11 +40,7 @@ class ScatterTest(ProgramTest):
 class SeasonsTest(ProgramTest):
     def setUp(self):
         super().setUp()
-        self.printed(YARD, "-o", "yard.glb")
-
-    def applied(self, *args):
-        self.pfl("apply", "yard.glb", "-o", "out.glb", *args)
-        return self.read("out.glb")
+        self.printed(YARD, "-o", "in.glb")
 
     def test_nothing_changes_at_0(self):
         self.assertEqual(self.applied("-f", "winter(0)", "-f", "autumn(0)"), self.applied())
@@ -62,7 +56,7 @@ class SeasonsTest(ProgramTest):
         """
 
         def heights(*args):
-            rows = [line.split() for line in self.printed(report, "-i", "yard.glb", *args)]
+            rows = [line.split() for line in self.printed(report, "-i", "in.glb", *args)]
             return {name: (int(count), float(height)) for name, count, height in rows}
 
         rows = self.write("map.csv", "name,lock,filter,strength\nporch,yes,,\nshed,,winter,2\n")
@@ -76,7 +70,7 @@ class SeasonsTest(ProgramTest):
         for c: Crown in scene { for leaf in c.islands() { print("on {leaf.random}"); } }
         for l: FallenLeaves in scene { for leaf in l.islands() { print("down {leaf.bounds.min}"); } }
         """
-        early, late = (self.printed(report % amount, "-i", "yard.glb") for amount in (0.4, 0.8))
+        early, late = (self.printed(report % amount, "-i", "in.glb") for amount in (0.4, 0.8))
         for start, few, many in [("on", late, early), ("down", early, late)]:
             fewer = {line for line in few if line.startswith(start)}
             self.assertTrue(fewer)
@@ -191,7 +185,3 @@ def dict_of_lists(pairs):
     for key, value in pairs:
         found.setdefault(key, []).append(value)
     return found
-
-
-if __name__ == "__main__":
-    unittest.main()

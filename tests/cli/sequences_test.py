@@ -14,9 +14,6 @@ scene.paint(|p| Paint(color("#204010") * (1 + perlin(p.position * 9)), cover = i
 
 
 class SequencesTest(ProgramTest):
-    def files(self):
-        return sorted(str(path.relative_to(self.folder)) for path in self.folder.rglob("*") if path.is_file())
-
     def test_frames_print_in_order_and_a_plain_run_is_the_last(self):
         script = 'print("{moment().frame}/{moment().frames} {over_time(10, 20)} {over_time([0, 8, 0])}");'
         self.assertEqual(self.printed(script, "--frames", 5),
@@ -27,8 +24,9 @@ class SequencesTest(ProgramTest):
     def test_every_output_is_numbered(self):
         self.printed('scene.add(Prop, box(1, 1, 1)); blank_grid(2, 2).save("mask.png");',
                      "--frames", 2, "-o", "out/a#b_##.gltf", "-o", "#.png", "--size", "8x8")
-        self.assertEqual(self.files(), ["0.png", "1.png", "mask_0000.png", "mask_0001.png", "out/a#b_00.bin",
-                                        "out/a#b_00.gltf", "out/a#b_01.bin", "out/a#b_01.gltf", "script.pfl"])
+        self.assertEqual(sorted(self.files(".")),
+                         ["0.png", "1.png", "mask_0000.png", "mask_0001.png", "out/a#b_00.bin", "out/a#b_00.gltf",
+                          "out/a#b_01.bin", "out/a#b_01.gltf", "script.pfl"])
 
     def test_each_frame_starts_from_the_input_and_saves_its_attributes(self):
         self.printed("scene.add(Building, box(1, 1, 1));", "-o", "in.glb")
@@ -52,7 +50,7 @@ class SequencesTest(ProgramTest):
         script = self.write("script.pfl", "scene.add(Prop, box(1, 1, 1)); assert(moment().frame != 2);")
         run = self.pfl("run", script, "--frames", 4, "-o", "#.glb", status=1)
         self.assertIn("stopped at frame 2", run.stderr)
-        self.assertEqual((self.files(), self.read("0.glb")), (["0.glb", "script.pfl"], b"old"))
+        self.assertEqual((sorted(self.files(".")), self.read("0.glb")), (["0.glb", "script.pfl"], b"old"))
 
     def test_bad_counts_are_refused(self):
         for count in ("0", "-1", "1.5", "100001"):

@@ -3,7 +3,6 @@ import json
 import shutil
 import subprocess
 import time
-import unittest
 
 from harness import PFL, ROOT, ProgramTest
 
@@ -36,10 +35,6 @@ class TileTest(ProgramTest):
             del self.launch["env"][name]
         return json.loads(run.stdout)
 
-    def files(self, folder):
-        return {path.relative_to(self.folder / folder): path.read_bytes()
-                for path in (self.folder / folder).rglob("*") if path.is_file()}
-
 
 class Making(TileTest):
     def test_a_tile_depends_on_the_seed_and_its_place_alone(self):
@@ -55,19 +50,10 @@ class Making(TileTest):
     def test_shares_by_flag_or_by_launcher_make_the_same_files(self):
         self.tiles("whole", *RANGE)
         launchers = {
-            "srun": lambda k: {
-                "SLURM_PROCID": str(k),
-                "SLURM_STEP_NUM_TASKS": "5"
-            },
-            "array": lambda k: {
-                "SLURM_ARRAY_TASK_ID": str(k + 1),
-                "SLURM_ARRAY_TASK_MIN": "1",
-                "SLURM_ARRAY_TASK_COUNT": "5"
-            },
-            "mpich": lambda k: {
-                "PMI_RANK": str(k),
-                "PMI_SIZE": "5"
-            }
+            "srun": lambda k: {"SLURM_PROCID": str(k), "SLURM_STEP_NUM_TASKS": "5"},
+            "array": lambda k: {"SLURM_ARRAY_TASK_ID": str(k + 1), "SLURM_ARRAY_TASK_MIN": "1",
+                                "SLURM_ARRAY_TASK_COUNT": "5"},
+            "mpich": lambda k: {"PMI_RANK": str(k), "PMI_SIZE": "5"},
         }
         for folder in ("flag", *launchers):
             made = [self.tiles(folder, *RANGE, *(("--shard", f"{k}/5") if folder == "flag" else ()),
@@ -185,7 +171,3 @@ class Example(TileTest):
             ground, road = border(first, axis, place)
             self.assertEqual([ground.count("vec3"), road.count("vec3")], [65, 2])
             self.assertEqual([ground, road], border(second, axis, place))
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -61,7 +61,9 @@ class Tiling(ProgramTest):
                     self.assertEqual((line[0], line[-1]), (line[-1], line[0]) if wraps else (0, 0))
 
     def test_the_pieces_of_a_kit_meet_under_a_tilted_parent_and_share_meshes(self):
-        for line in self.printed(PIPES, "-o", "pipes.glb"):
+        lines = self.printed(PIPES, "-o", "pipes.glb")
+        self.assertEqual(len(lines), 20)
+        for line in lines:
             ends = Counter(map(tuple, json.loads(line)))
             self.assertGreater(len(ends), 10)
             self.assertEqual(set(ends.values()), {2})

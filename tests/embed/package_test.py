@@ -1,21 +1,15 @@
 """The installed package: a host is built against it alone. CMAKE and PFL_BUILD name the tool and the build folder."""
 import json
-import os
 import re
 import shutil
-import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-CMAKE, BUILD = os.environ["CMAKE"], os.environ["PFL_BUILD"]
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "install"))
 
-
-def run(*command, status=0, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=600, **options)
-    assert done.returncode == status, done.stdout + done.stderr
-    return done
+from build_folder import BUILD, CMAKE, ROOT, run  # noqa: E402
 
 
 class Package(unittest.TestCase):
@@ -81,7 +75,7 @@ class Package(unittest.TestCase):
         entry = json.loads((self.folder / "build/compile_commands.json").read_text())[0]
         self.assertNotRegex(entry["command"], " -D| -Wshadow| -f|llvm")
         for path in self.prefix.rglob("*.cmake"):
-            for folder in (ROOT, Path(BUILD).resolve()):
+            for folder in (ROOT, BUILD.resolve()):
                 self.assertNotIn(str(folder), path.read_text())
 
 
