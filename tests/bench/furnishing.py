@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scatter import seconds
+from measuring import seconds_for_count
 
 SCRIPT = """
 import std.rooms;
@@ -25,7 +25,7 @@ def main() -> None:
         script = Path(folder) / "furnishing.pfl"
         for room in ROOMS:
             script.write_text(SCRIPT % room)
-            idle, one, eleven = (min(seconds(sys.argv[1], script, count) for _ in range(3)) for count in (0, 1, 11))
+            idle, one, eleven = (seconds_for_count(sys.argv[1], script, count, runs=3) for count in (0, 1, 11))
             print(f"{room}: {one - idle:.3f} s for the first, and then {(eleven - one) / 10:.3f} s each")
 
 

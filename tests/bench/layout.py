@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scatter import seconds
+from measuring import seconds_for_count
 
 SCRIPT = """
 import std.layout;
@@ -23,7 +23,7 @@ def main() -> None:
         script = Path(folder) / "layout.pfl"
         for kind, (spacing, counts) in CASES.items():
             script.write_text(SCRIPT % (spacing, kind))
-            idle, *full = (min(seconds(sys.argv[1], script, count) for _ in range(5)) for count in (0, *counts))
+            idle, *full = (seconds_for_count(sys.argv[1], script, count, runs=5) for count in (0, *counts))
             for count, time in zip(counts, full):
                 print(f"{count} of {kind}: {time - idle:.3f} s, of a run of {time:.3f} s")
 

@@ -27,3 +27,8 @@ def measure(command: Sequence[object], runs: int = 1, folder: Optional[Path] = N
             sys.exit(f"failed: {' '.join(words)}")
         costs.append(Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
     return Cost(*map(min, zip(*costs)))
+
+
+def seconds_for_count(pfl: str, script: Path, count: int, runs: int) -> float:
+    """The least processor time of a script whose param `count` is set to that."""
+    return measure([pfl, "run", script, "--set", f"count={count}"], runs).processor_seconds

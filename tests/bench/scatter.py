@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import measure
+from measuring import seconds_for_count
 
 SCRIPT = """
 param count: int = 0;
@@ -19,10 +19,6 @@ CASES = {
 }
 
 
-def seconds(pfl: str, script: Path, count: int) -> float:
-    return measure([pfl, "run", script, "--set", f"count={count}"]).processor_seconds
-
-
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -30,7 +26,7 @@ def main() -> None:
         script = Path(folder) / "scatter.pfl"
         for name, parts in CASES.items():
             script.write_text(SCRIPT % parts)
-            idle, full = (min(seconds(sys.argv[1], script, count) for _ in range(5)) for count in (0, 100_000))
+            idle, full = (seconds_for_count(sys.argv[1], script, count, runs=5) for count in (0, 100_000))
             print(f"{name}: {full - idle:.3f} s, of a run of {full:.3f} s")
 
 
