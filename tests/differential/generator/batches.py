@@ -22,7 +22,7 @@ def captures(statements: Statements) -> tuple[Lines, Scope]:
         lines.append(f"let {captured.text} = {statements.expressions.exact(wanted, scope, 0)};")
         scope = scope.seeing(captured)
     effects = world.scope(Effect.ALLOCATES | Effect.DRAWS if world.chance(0.1) else Effect.NONE).effects
-    return lines, replace(scope.in_a_closure(None, calls=2), effects=effects)
+    return lines, replace(scope.in_a_closure(calls=2), effects=effects)
 
 
 def closure_body(statements: Statements, scope: Scope, point: str, result: str) -> Lines:

@@ -76,7 +76,7 @@ class Expressions:
             return self.random.choice(variables).text
         parameters = [Variable(self.world.name("c"), part) for part in wanted.parts[:-1]]
         result = wanted.parts[-1]
-        inner = scope.in_a_closure(None, calls=4).seeing(*parameters)
+        inner = scope.in_a_closure(calls=4).seeing(*parameters)
         if depth > 0 and self.world.chance(0.25):
             body = self.value_block(result, inner)
         else:

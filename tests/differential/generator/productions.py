@@ -25,7 +25,7 @@ class Productions:
         if self.world.chance(0.2):
             Declarations(statements).function(self.random.choice([Effect.NONE, EVERY_EFFECT]))
         self.parameters = [Variable(self.world.name("g"), one) for one in (INT, self.parameter_type())]
-        self.scope = self.world.scope(EVERY_EFFECT).in_a_closure(None, calls=30).seeing(*self.parameters)
+        self.scope = self.world.scope(EVERY_EFFECT).in_a_closure(calls=30).seeing(*self.parameters)
 
     def parameter_type(self) -> Type:
         return FLOAT if self.world.chance(0.4) else self.world.data_type(Scope(Effect.ALLOCATES))

@@ -49,9 +49,9 @@ class Scope:
     def in_a_loop(self, rounds: int) -> Scope:
         return replace(self, in_loop=True, repeats=self.repeats * rounds)
 
-    def in_a_closure(self, result: Type | None, calls: int) -> Scope:
+    def in_a_closure(self, calls: int) -> Scope:
         captured = tuple(variable._replace(is_mutable=False) for variable in self.variables)
-        return Scope(self.effects, captured, result, repeats=self.repeats * calls)
+        return Scope(self.effects, captured, repeats=self.repeats * calls)
 
     def of_type(self, wanted: Type, to_change: bool = False) -> list[Variable]:
         return [one for one in self.variables if one.type == wanted and (one.is_mutable or not to_change)]

@@ -137,7 +137,7 @@ class Statements:
     def while_loop(self, scope: Scope, depth: int) -> Lines:
         counter = Variable(self.world.name("i"), INT)
         inner = scope.in_a_loop(5).seeing(counter)
-        test = self.expressions.exact(BOOL, scope.in_a_closure(None, calls=5).seeing(counter), 1)
+        test = self.expressions.exact(BOOL, scope.in_a_closure(calls=5).seeing(counter), 1)
         head = f"while {counter.text} < 5 and ({counter.text} < 1 or {test})"
         return [f"var {counter.text} = 0;", *braced(head, [f"{counter.text} += 1;", *self.block(inner, depth)])]
 
