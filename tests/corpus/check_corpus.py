@@ -115,10 +115,10 @@ def new_errors(before: Errors, after: Errors) -> list[str]:
 
 
 def main(pfl: Path, shared: Path) -> int:
+    if not any(map(is_gltf, (shared / "corpus").rglob("*"))):
+        sys.exit(f"{shared / 'corpus'} holds no scenes")
     with tempfile.TemporaryDirectory(prefix="pfl-corpus-") as scratch:
         jobs = plan(shared / "corpus", Path(scratch))
-        if not jobs:
-            sys.exit(f"{shared / 'corpus'} holds no scenes")
         # A bake uses all cores by itself.
         faults = {job: run_job(job, pfl, shared) for job in jobs if job.options == WEATHERING_OPTIONS}
         others = [job for job in jobs if job not in faults]
