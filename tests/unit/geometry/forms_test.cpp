@@ -10,7 +10,7 @@
 #include "runtime/geometry/polyhedron_faces.h"
 #include "runtime/geometry/primitives.h"
 #include "runtime/math/transform.h"
-#include "tests/unit/geometry/roof_checks.h"
+#include "tests/unit/geometry/random_outlines.h"
 
 using namespace pfl;
 using namespace pfl::test;

@@ -2,29 +2,29 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <numbers>
 #include <set>
 
 #include <catch2/catch.hpp>
 
 #include "runtime/math/portable.h"
+#include "tests/unit/geometry/open_edges.h"
 
 namespace pfl {
 namespace {
 
 using Catch::Contains;
+using test::open_edges;
+using test::Place;
+using test::place;
 using Outline = std::vector<Vec2>;
 using Path = std::vector<Vec3>;
-using Place = std::array<double, 3>;
 
 constexpr double pi = std::numbers::pi;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 const Budget budget;
 const Outline square = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
 const Path upwards = {{0, 0, 0}, {0, 2, 0}};
-
-Place place(const Vec3& point) { return {point.x, point.y, point.z}; }
 
 Outline circle(double radius, int steps, const Vec2& centre = {0, 0}) {
   Outline points;
@@ -36,19 +36,6 @@ Outline circle(double radius, int steps, const Vec2& centre = {0, 0}) {
 Outline reversed(Outline points) {
   std::ranges::reverse(points);
   return points;
-}
-
-/// Edges that no other triangle runs back along, bit for bit.
-std::size_t open_edges(const Mesh& mesh) {
-  std::map<std::pair<Place, Place>, int> balance;
-  for (const Triangle& triangle : mesh.triangles) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Place from = place(mesh.positions.at(triangle[i]));
-      const Place to = place(mesh.positions.at(triangle[(i + 1) % 3]));
-      balance[std::minmax(from, to)] += from < to ? 1 : -1;
-    }
-  }
-  return static_cast<std::size_t>(std::ranges::count_if(balance, [](const auto& edge) { return edge.second != 0; }));
 }
 
 /// Every triangle has area and an unmirrored texture, and its normals are within `cosine` of its own.

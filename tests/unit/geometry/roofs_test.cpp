@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "runtime/base/error.h"
+#include "tests/unit/geometry/random_outlines.h"
 #include "tests/unit/geometry/roof_checks.h"
 
 using namespace pfl;

@@ -1,7 +1,6 @@
 #include "runtime/geometry/tubes.h"
 
 #include <algorithm>
-#include <map>
 #include <numbers>
 
 #include <catch2/catch.hpp>
@@ -10,6 +9,7 @@
 #include "runtime/geometry/silhouette.h"
 #include "runtime/math/portable.h"
 #include "runtime/math/transform.h"
+#include "tests/unit/geometry/open_edges.h"
 
 namespace pfl {
 namespace {
@@ -21,21 +21,7 @@ Mesh tube(const Joints& joints, std::uint32_t sides = 4, float bulge = 0) {
   return tube_mesh({joints, {line}}, Budget());
 }
 
-bool is_closed(const Mesh& mesh) {
-  using Place = std::array<double, 3>;
-  const auto place = [&](std::uint32_t i) {
-    return Place{mesh.positions.at(i).x, mesh.positions[i].y, mesh.positions[i].z};
-  };
-  std::map<std::pair<Place, Place>, int> balance;
-  for (const Triangle& triangle : mesh.triangles) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Place from = place(triangle[i]);
-      const Place to = place(triangle[(i + 1) % 3]);
-      balance[std::minmax(from, to)] += from < to ? 1 : -1;
-    }
-  }
-  return std::ranges::all_of(balance, [](const auto& edge) { return edge.second == 0; });
-}
+bool is_closed(const Mesh& mesh) { return test::open_edges(mesh) == 0; }
 
 Joints elbow(double degrees, double second_length = 3) {
   const Vec3 onward(portable::sin(degrees), portable::cos(degrees), 0);
