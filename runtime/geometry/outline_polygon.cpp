@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runtime/base/error.h"
+#include "runtime/geometry/crossings.h"
 #include "runtime/geometry/mesh_builder.h"
 #include "runtime/geometry/outline_algebra.h"
 #include "runtime/geometry/outline_geos.h"
@@ -29,32 +30,12 @@ Ring tidy_ring(const std::string& name, const Ring& points) {
   return std::move(tidy.rings[0]);
 }
 
-bool cross(const std::array<Vec2, 2>& a, const std::array<Vec2, 2>& b) {
-  const auto separates = [](const auto& line, const auto& ends) {
-    return wedge(line[1] - line[0], ends[0] - line[0]) * wedge(line[1] - line[0], ends[1] - line[0]) < 0;
-  };
-  return separates(a, b) && separates(b, a);
-}
-
 /// Points in no order cross millions of times, and their repair would take hours and mean nothing.
 void refuse_tangle(const Outline& outline, const Budget& budget) {
   constexpr std::size_t most_crossings = 1000;
-  std::vector<std::array<Vec2, 2>> edges;
-  for (const Ring& ring : outline.rings) {
-    for (std::size_t i = 0; i < ring.size(); ++i) {
-      const Vec2& next = ring[(i + 1) % ring.size()];
-      edges.push_back(ring[i].x < next.x ? std::array{ring[i], next} : std::array{next, ring[i]});
-    }
-  }
-  std::ranges::sort(edges, {}, [](const auto& edge) { return edge[0].x; });
-  std::size_t crossings = 0;
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    budget.poll();
-    for (std::size_t j = i + 1; j < edges.size() && edges[j][0].x <= edges[i][1].x; ++j)
-      if (cross(edges[i], edges[j]) && ++crossings > most_crossings)
-        throw Error(fmt::format("the outline of this polygon crosses itself more than {} times", most_crossings),
-                    "list the points in their order around it");
-  }
+  if (has_more_crossings(outline.rings, most_crossings, 0, budget))
+    throw Error(fmt::format("the outline of this polygon crosses itself more than {} times", most_crossings),
+                "list the points in their order around it");
 }
 
 /// A place, as (x, z), where it is not a valid polygon.

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "runtime/math/planar.h"
+#include "runtime/geometry/crossings.h"
 
 namespace pfl {
 namespace {
@@ -154,12 +154,8 @@ Outline rectangle_outline(const Vec2& low, const Vec2& high) {
 
 bool ring_contains(const Ring& ring, const Vec2& point) {
   bool is_inside = false;
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Vec2& from = ring[i];
-    const Vec2& to = ring[(i + 1) % ring.size()];
-    if ((from.y > point.y) != (to.y > point.y) && (wedge(to - from, point - from) > 0) == (to.y > from.y))
-      is_inside = !is_inside;
-  }
+  for (std::size_t i = 0; i < ring.size(); ++i)
+    if (ray_meets(point, ring[i], ring[(i + 1) % ring.size()])) is_inside = !is_inside;
   return is_inside;
 }
 

@@ -5,8 +5,8 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
+#include "runtime/geometry/outline_rings.h"
 #include "runtime/geometry/roof/gables.h"
-#include "runtime/geometry/roof/plan.h"
 #include "runtime/geometry/roof/underside.h"
 #include "runtime/math/portable.h"
 

@@ -6,7 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "runtime/geometry/geos.h"
+#include "runtime/geometry/crossings.h"
+#include "runtime/geometry/outline_geos.h"
 #include "runtime/math/planar.h"
 
 namespace pfl {
@@ -20,20 +21,20 @@ struct Corner {
   Vec2 point;
   std::uint32_t index;
 };
-using Ring = std::vector<Corner>;
+using Loop = std::vector<Corner>;
 
 double turn_sine(const Vec2& a, const Vec2& b, const Vec2& c) {
   return doubled_area(a, b, c) / (glm::distance(a, b) * glm::distance(b, c));
 }
 
-void drop_repeats(Ring& ring) {
+void drop_repeats(Loop& ring) {
   const auto repeats = std::ranges::unique(ring, {}, &Corner::point);
   ring.erase(repeats.begin(), repeats.end());
   if (ring.size() > 1 && ring.front().point == ring.back().point) ring.pop_back();
 }
 
 /// Empty if the outline spans no plane.
-Ring flatten(std::span<const Vec3> outline) {
+Loop flatten(std::span<const Vec3> outline) {
   Vec3 farthest(0);
   for (const Vec3& point : outline) {
     const Vec3 offset = point - outline[0];
@@ -60,7 +61,7 @@ Ring flatten(std::span<const Vec3> outline) {
   // Axes that follow the world's keep the straight edges of walls and floors exactly straight.
   const Vec3 right = glm::normalize(glm::cross(std::abs(normal.y) < 0.9 ? Vec3(0, 1, 0) : Vec3(0, 0, 1), normal));
   const Vec3 up = glm::cross(normal, right);
-  Ring ring;
+  Loop ring;
   ring.reserve(outline.size());
   for (std::uint32_t i = 0; i < outline.size(); ++i)
     ring.push_back({{glm::dot(local(i), right), glm::dot(local(i), up)}, i});
@@ -68,7 +69,7 @@ Ring flatten(std::span<const Vec3> outline) {
   return ring;
 }
 
-bool is_strictly_convex(const Ring& ring) {
+bool is_strictly_convex(const Loop& ring) {
   int lowest_points = 0;
   for (std::size_t i = 0; i < ring.size(); ++i) {
     const Vec2& a = ring[i].point;
@@ -81,7 +82,7 @@ bool is_strictly_convex(const Ring& ring) {
   return lowest_points == 1;
 }
 
-std::vector<Triangle> fan(const Ring& ring) {
+std::vector<Triangle> fan(const Loop& ring) {
   std::vector<Triangle> triangles;
   triangles.reserve(ring.size() - 2);
   for (std::size_t i = 2; i < ring.size(); ++i)
@@ -90,46 +91,14 @@ std::vector<Triangle> fan(const Ring& ring) {
   return triangles;
 }
 
-/// Whether two edges cross by more than rounding. Edges that touch or run along each other do not.
-bool crosses_itself(const Ring& ring) {
-  struct Edge {
-    Vec2 left, right;
-
-    bool separates(const Edge& other) const {
-      const double a = doubled_area(left, right, other.left);
-      const double b = doubled_area(left, right, other.right);
-      return a * b < 0 && std::min(std::abs(a), std::abs(b)) > straight_sine * glm::distance(left, right);
-    }
-  };
-  std::vector<Edge> edges;
-  edges.reserve(ring.size());
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Vec2& a = ring[i].point;
-    const Vec2& b = ring[(i + 1) % ring.size()].point;
-    edges.push_back(a.x < b.x ? Edge{a, b} : Edge{b, a});
-  }
-  std::ranges::sort(edges, {}, [](const Edge& edge) { return edge.left.x; });
-  for (std::size_t i = 0; i < edges.size(); ++i)
-    for (std::size_t j = i + 1; j < edges.size() && edges[j].left.x <= edges[i].right.x; ++j)
-      if (edges[i].separates(edges[j]) && edges[j].separates(edges[i])) return true;
-  return false;
-}
-
-GeosGeometry make_polygon(const Ring& ring) {
-  const auto size = static_cast<unsigned>(ring.size());
-  GEOSCoordSequence* points = GEOSCoordSeq_create_r(geos(), size + 1, 2);
-  if (!points) return nullptr;
-  for (unsigned i = 0; i <= size; ++i)
-    GEOSCoordSeq_setXY_r(geos(), points, i, ring[i % size].point.x, ring[i % size].point.y);
-  GEOSGeometry* shell = GEOSGeom_createLinearRing_r(geos(), points);
-  return GeosGeometry(shell ? GEOSGeom_createPolygon_r(geos(), shell, nullptr, 0) : nullptr);
-}
-
 /// Nothing if GEOS gives up, or if its triangles do not add up to the ring.
-std::optional<std::vector<Triangle>> constrained_delaunay(const Ring& ring) {
+std::optional<std::vector<Triangle>> constrained_delaunay(const Loop& ring) {
+  if (ring.size() < 3) return std::nullopt;
+  Outline outline{{Ring(ring.size())}};
+  std::ranges::transform(ring, outline.rings[0].begin(), &Corner::point);
   // GEOS would take minutes to give up on a long tangle.
-  if (ring.size() < 3 || crosses_itself(ring)) return std::nullopt;
-  const GeosGeometry polygon = make_polygon(ring);
+  if (has_more_crossings(outline.rings, 0, straight_sine, Budget())) return std::nullopt;
+  const GeosGeometry polygon = to_geos(outline);
   const GeosGeometry pieces(polygon ? GEOSConstrainedDelaunayTriangulation_r(geos(), polygon.get()) : nullptr);
   if (!pieces) return std::nullopt;
 
@@ -163,19 +132,19 @@ std::optional<std::vector<Triangle>> constrained_delaunay(const Ring& ring) {
   return triangles;
 }
 
-Ring snapped(Ring ring, double step) {
+Loop snapped(Loop ring, double step) {
   for (Corner& corner : ring) corner.point = glm::round(corner.point / step) * step;
   drop_repeats(ring);
   return ring;
 }
 
 /// Takes out the places where the outline goes out and comes back along the same line, which GEOS cannot clip.
-Ring without_spikes(const Ring& ring) {
+Loop without_spikes(const Loop& ring) {
   const auto is_spike = [](const Corner& a, const Corner& b, const Corner& c) {
     return glm::dot(b.point - a.point, c.point - b.point) <= 0 &&
            !(std::abs(turn_sine(a.point, b.point, c.point)) > straight_sine);
   };
-  Ring kept;
+  Loop kept;
   for (const Corner& corner : ring) {
     while (kept.size() >= 2 && is_spike(kept[kept.size() - 2], kept.back(), corner)) kept.pop_back();
     kept.push_back(corner);
@@ -198,7 +167,7 @@ Ring without_spikes(const Ring& ring) {
 std::vector<Triangle> triangulate(std::span<const Vec3> outline) {
   if (outline.size() < 3) return {};
   if (outline.size() == 3) return {{0, 1, 2}};
-  const Ring ring = flatten(outline);
+  const Loop ring = flatten(outline);
   if (ring.size() < 3) return {};
   if (is_strictly_convex(ring)) return fan(ring);
   if (auto triangles = constrained_delaunay(without_spikes(ring))) return std::move(*triangles);

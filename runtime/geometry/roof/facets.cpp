@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "runtime/geometry/roof/plan.h"
+#include "runtime/geometry/crossings.h"
+#include "runtime/geometry/outline_rings.h"
 
 namespace pfl::roof {
 namespace {
@@ -45,20 +46,9 @@ std::optional<Loop> flat_loop(std::vector<Vec3> points, const Vec3& normal, cons
 }
 
 bool loops_cross(const std::vector<Loop>& loops, double tolerance, const Budget& budget) {
-  std::vector<std::pair<Vec2, Vec2>> edges;
-  for (const Loop& loop : loops)
-    for (std::size_t i = 0; i < loop.flat.size(); ++i) {
-      const Vec2& from = loop.flat[i];
-      const Vec2& to = loop.flat[(i + 1) % loop.flat.size()];
-      edges.push_back(from.x < to.x ? std::pair(from, to) : std::pair(to, from));
-    }
-  std::ranges::sort(edges, {}, [](const auto& edge) { return edge.first.x; });
-  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
-    budget.poll();
-    for (auto other = edge + 1; other != edges.end() && other->first.x < edge->second.x; ++other)
-      if (segments_cross(edge->first, edge->second, other->first, other->second, tolerance)) return true;
-  }
-  return false;
+  std::vector<Ring> rings(loops.size());
+  std::ranges::transform(loops, rings.begin(), &Loop::flat);
+  return has_more_crossings(rings, 0, tolerance, budget);
 }
 
 /// By the middles of its edges, since a hole may touch its rim at corners.

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "runtime/base/error.h"
-#include "runtime/geometry/roof/plan.h"
+#include "runtime/geometry/outline_rings.h"
 
 namespace pfl::roof {
 namespace {

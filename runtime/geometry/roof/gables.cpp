@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "runtime/geometry/roof/plan.h"
+#include "runtime/math/planar.h"
 #include "runtime/math/portable.h"
 
 namespace pfl::roof {

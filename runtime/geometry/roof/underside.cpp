@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "runtime/geometry/roof/plan.h"
+#include "runtime/geometry/crossings.h"
 
 namespace pfl::roof {
 namespace {

@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-#include "runtime/geometry/roof/plan.h"
+#include "runtime/math/planar.h"
 #include "runtime/math/portable.h"
 
 namespace pfl::roof {

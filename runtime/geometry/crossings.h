@@ -1,11 +1,14 @@
-// Measures of points and segments in a roof's plan.
+// Where the edges of rings in a plane cross.
 #pragma once
 
-#include <algorithm>
+#include <cmath>
+#include <span>
 
-#include "runtime/geometry/outline_rings.h"
+#include "runtime/base/limits.h"
+#include "runtime/geometry/outline.h"
+#include "runtime/math/planar.h"
 
-namespace pfl::roof {
+namespace pfl {
 
 /// Whether the ends of each segment lie on both sides of the other, by more than `margin`.
 inline bool segments_cross(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d, double margin) {
@@ -22,4 +25,8 @@ inline bool ray_meets(const Vec2& point, const Vec2& from, const Vec2& to) {
   return (from.y > point.y) != (to.y > point.y) && (wedge(to - from, point - from) > 0) == (to.y > from.y);
 }
 
-}  // namespace pfl::roof
+/// Whether more than `most` pairs of edges cross by more than `margin`. Edges that touch or run along each other do
+/// not.
+bool has_more_crossings(std::span<const Ring> rings, std::size_t most, double margin, const Budget& budget);
+
+}  // namespace pfl
