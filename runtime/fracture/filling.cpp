@@ -4,6 +4,7 @@
 
 #include "runtime/geometry/outline_rings.h"
 #include "runtime/geometry/outline_triangles.h"
+#include "runtime/geometry/voronoi.h"
 
 namespace pfl::fracture {
 namespace {
@@ -79,7 +80,7 @@ std::vector<Corners> fill_rings(std::vector<Edge> edges, const Vec3& normal) {
   const std::vector<Loop> loops = chained(std::move(edges));
   if (loops.empty()) return {};
   const Vec3 origin = loops[0][0];
-  const Vec3 u = glm::normalize(glm::cross(normal, std::abs(normal.x) < 0.6 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+  const Vec3 u = direction_in_plane(normal);
   const Vec3 v = glm::cross(normal, u);
   std::vector<Ring> rings(loops.size());
   for (std::size_t i = 0; i < loops.size(); ++i)

@@ -54,7 +54,7 @@ struct Rigid {
       for (const Vec3& point : points) height = std::max(height, glm::dot(point, down));
       if (!is_finite(down) || height >= lowest) continue;
       lowest = height;
-      const Vec3 x = glm::normalize(glm::cross(down, std::abs(down.x) < 0.6 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+      const Vec3 x = direction_in_plane(down);
       laid_flat = glm::transpose(Mat3(x, -down, glm::cross(down, x)));
     }
   }

@@ -53,7 +53,7 @@ Chart fitted(std::vector<Facet> facets) {
     const Extent other(facets, glm::normalize(largest[(i + 1) % 3] - largest[i]));
     if (other.room(0) < best.room(0) * worth_turning) best = other;
   }
-  if (best.size.y > best.size.x) best = Extent(facets, {-best.along.y, best.along.x});
+  if (best.size.y > best.size.x) best = Extent(facets, left_of(best.along));
   return placed(std::move(facets), best);
 }
 
@@ -223,7 +223,7 @@ class Unwrapper {
 /// Whether all of `b` is on the outer side of an edge of `a`.
 bool is_parted_by_an_edge(const Facet& a, const Facet& b) {
   constexpr double tolerance = 1e-6;
-  const double side = wedge(a.corners[1] - a.corners[0], a.corners[2] - a.corners[0]) < 0 ? -1 : 1;
+  const double side = doubled_area(a.corners[0], a.corners[1], a.corners[2]) < 0 ? -1 : 1;
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec2 edge = (a.corners[(i + 1) % 3] - a.corners[i]) * side;
     const double slack = tolerance * glm::dot(edge, edge);
@@ -257,7 +257,7 @@ void add_clipped(const Facet& facet, const ChartPlane& plane, std::vector<Facet>
 
 }  // namespace
 
-double Facet::area() const { return std::abs(wedge(corners[1] - corners[0], corners[2] - corners[0])) / 2; }
+double Facet::area() const { return std::abs(doubled_area(corners[0], corners[1], corners[2])) / 2; }
 
 double Chart::area() const {
   double sum = 0;

@@ -70,10 +70,13 @@ Form form_of_mesh(const Mesh& mesh, const Mat4& transform = Mat4(1));
 /// Spells out the faces of a form that has none.
 Polyhedron faces_of(const Form& form);
 bool is_solid(const Form& form);
-/// The form's frame, moved to its pivot. A turtle that is handed the form starts here.
-Frame pivot_frame(const Form& form);
 /// In the form's frame, with flat normals, and UVs in metres. Empty for an edge or a point.
 Mesh mesh_of(const Form& form);
+
+// ---- form_scopes.cpp
+
+/// The form's frame, moved to its pivot. A turtle that is handed the form starts here.
+Frame pivot_frame(const Form& form);
 
 // ---- form_cuts.cpp
 

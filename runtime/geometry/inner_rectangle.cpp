@@ -78,7 +78,7 @@ Spans common_spans(const Spans& a, const Spans& b, double least_height) {
 
 }  // namespace
 
-Bounds inner_rectangle(const Form& form, int flat_axis, Budget& budget) {
+Bounds inner_rectangle(const Form& form, int flat_axis, const Budget& budget) {
   if (!form.faces) return {Vec3(0), form.size};
   const int along = flat_axis == 0 ? 1 : 0;
   const int across = flat_axis == 2 ? 1 : 2;

@@ -15,11 +15,6 @@ Vec3 doubled_area_vector(const Mesh& mesh, const Triangle& triangle) {
   return glm::cross(mesh.positions[triangle[1]] - corner, mesh.positions[triangle[2]] - corner);
 }
 
-/// Carries area vectors as `linear` carries edges. Unlike the inverse transpose, it exists for a flattening too.
-Mat3 cofactors(const Mat3& linear) {
-  return {glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]), glm::cross(linear[0], linear[1])};
-}
-
 glm::vec3 unit_or_up(const Vec3& v) { return unit_or(v, Vec3(0, 1, 0)); }
 
 template <typename T>
@@ -36,6 +31,10 @@ void append_channel(std::vector<T>& whole, std::size_t before, const std::vector
 std::size_t Mesh::byte_size() const {
   const auto bytes = [](const auto& items) { return items.size() * sizeof(items[0]); };
   return bytes(positions) + bytes(normals) + bytes(uvs) + bytes(colors) + bytes(triangles);
+}
+
+Mat3 cofactors(const Mat3& linear) {
+  return {glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]), glm::cross(linear[0], linear[1])};
 }
 
 Bounds mesh_bounds(const Mesh& mesh, const Mat4& transform) {

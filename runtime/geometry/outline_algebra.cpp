@@ -71,7 +71,7 @@ void add_bands(Outlines& bands, const Ring& ring, const auto& depth_of, double e
     const Vec2 from =
         side.from - side.direction * overshoot(side, before, wedge(before.direction, side.direction), margin);
     const Vec2 to = side.to + side.direction * overshoot(side, after, wedge(side.direction, after.direction), margin);
-    const Vec2 inwards(-side.direction.y, side.direction.x);
+    const Vec2 inwards = left_of(side.direction);
     bands.push_back({{Ring{from - inwards * margin, to - inwards * margin, to + inwards * side.depth,
                            from + inwards * side.depth}}});
   }

@@ -9,7 +9,7 @@ namespace pfl {
 namespace {
 
 TurnedRectangle rectangle_along(const Ring& hull, const Vec2& axis) {
-  const Vec2 across(-axis.y, axis.x);
+  const Vec2 across = left_of(axis);
   Vec2 low(std::numeric_limits<double>::infinity());
   Vec2 high = -low;
   for (const Vec2& point : hull) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/geometry/hull.h"
 #include "runtime/geometry/outline_rings.h"
 #include "runtime/geometry/outline_triangles.h"
 #include "runtime/math/transform.h"
@@ -63,11 +64,7 @@ Face face_of(const Outline& outline, const Frame& plane) {
   return face;
 }
 
-Bounds face_bounds(const Face& face) {
-  Bounds bounds;
-  for (const Vec3& point : face.rings[0]) bounds.include(point);
-  return bounds;
-}
+Bounds face_bounds(const Face& face) { return bounds_of(face.rings[0]); }
 
 Bounds polyhedron_bounds(const Polyhedron& polyhedron) {
   Bounds bounds;
@@ -93,15 +90,13 @@ void reverse_face(Face& face) {
 
 Polyhedron transformed(Polyhedron polyhedron, const Mat4& transform) {
   const Mat3 linear(transform);
-  // The cofactors carry areas, also where there is no inverse.
-  const Mat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
-                       glm::cross(linear[0], linear[1]));
+  const Mat3 carry = cofactors(linear);
   const double determinant = glm::determinant(linear);
-  const double least = 1e-14 * (glm::length(cofactors[0]) + glm::length(cofactors[1]) + glm::length(cofactors[2]));
+  const double least = 1e-14 * (glm::length(carry[0]) + glm::length(carry[1]) + glm::length(carry[2]));
   for (Face& face : polyhedron.faces) {
     for (std::vector<Vec3>& ring : face.rings)
       for (Vec3& point : ring) point = transform_point(transform, point);
-    const Vec3 normal = cofactors * face.normal;
+    const Vec3 normal = carry * face.normal;
     face.normal = glm::length(normal) > least ? normal / glm::length(normal) : Vec3(0);
     if (determinant < 0) reverse_face(face);
   }

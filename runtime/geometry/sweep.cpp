@@ -6,6 +6,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
 #include "runtime/geometry/contour.h"
+#include "runtime/geometry/hull.h"
 #include "runtime/geometry/mesh_builder.h"
 #include "runtime/geometry/path_frames.h"
 #include "runtime/geometry/primitives.h"
@@ -39,9 +40,7 @@ void check_same_scale(double first, double second, std::size_t index) {
 Path checked_path(std::span<const Vec3> points, std::span<const double> scales) {
   check.coordinates("path", points);
   check.one_per_point("scales", scales.size(), points.size());
-  Bounds bounds;
-  for (const Vec3& point : points) bounds.include(point);
-  const double tolerance = same_point_share * glm::length(bounds.size());
+  const double tolerance = same_point_share * glm::length(bounds_of(points).size());
   Path path;
   for (std::size_t i = 0; i < points.size(); ++i) {
     const double scale = scales.empty() ? 1 : scales[i];
@@ -208,8 +207,7 @@ class Sweep {
   }
 
   void add_cap(const Column& column, bool is_start) {
-    Bounds bounds;
-    for (const Vec3& point : cap_points_) bounds.include(point);
+    const Bounds bounds = bounds_of(cap_points_);
     const std::uint32_t first = builder_.vertex_count();
     for (const Vec3& point : cap_points_) {
       const Vec2 share = Vec2(point - bounds.min) / Vec2(bounds.size());

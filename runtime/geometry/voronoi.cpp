@@ -26,8 +26,7 @@ Vec3 unpacked(CellId bits) {
 /// As far as `reach` from the point of the plane that is nearest to `near`.
 LabelledPolygon square_on(const HalfSpace& space, const Vec3& near, double reach) {
   const Vec3 middle = near - space.normal * space.height_of(near);
-  const Vec3 u =
-      glm::normalize(glm::cross(space.normal, std::abs(space.normal.x) < 0.6 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+  const Vec3 u = direction_in_plane(space.normal);
   const Vec3 v = glm::cross(space.normal, u);
   return {{middle + u * reach}, {middle + v * reach}, {middle - u * reach}, {middle - v * reach}};
 }

@@ -1,6 +1,7 @@
 // Voronoi cells in space, each made when it is first asked for.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -17,6 +18,11 @@ struct HalfSpace {
 
   double height_of(const Vec3& point) const { return glm::dot(normal, point) - offset; }
 };
+
+/// Of length 1, and at right angles to the normal.
+inline Vec3 direction_in_plane(const Vec3& normal) {
+  return glm::normalize(glm::cross(normal, std::abs(normal.x) < 0.6 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+}
 
 /// A corner of a convex polygon, with a label for the edge that starts at it.
 struct LabelledCorner {
