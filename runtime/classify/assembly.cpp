@@ -10,7 +10,6 @@
 namespace pfl::classify {
 namespace {
 
-bool is_opening(Use use) { return use == Use::Window || use == Use::Door; }
 bool is_level(Use use) { return use == Use::Floor || use == Use::Land; }
 /// Each node of a wall is a wall, but no node of a window or a chair is one.
 bool is_surface(const Classes& classes, const Claim& claim) {

@@ -173,8 +173,7 @@ void attach_loose_pieces(Reading& reading, bool is_first) {
                                         (placement.claim->use == Use::Whole && placement.claimant == placement.object &&
                                          piece.size == reading.survey.own_sizes[placement.object]));
     const bool is_layer = piece.is_hidden && piece.area > 2 && !is_structural(placement.claim->use);
-    if (!is_named_thing && !is_layer && (is_first || is_timber(piece)) &&
-        std::ranges::all_of(piece.patches, [&](Index patch) { return reading.is_free(patch); }))
+    if (!is_named_thing && !is_layer && (is_first || is_timber(piece)) && reading.are_free(piece.patches))
       bearers[id] = bearers_of(reading, piece);
   });
   for (Index id = 0; id < pieces.size(); ++id)
@@ -212,7 +211,7 @@ void take_timbers(Reading& reading) {
     const Use named = survey.placements[piece.placement].claim->use;
     const double length = std::max(piece.size.x, piece.size.y);
     if ((named != Use::None && named != Use::Whole) || piece.is_hidden || length < 0.9 ||
-        piece.area > 0.9 * length * length || reading.free_patches(piece.patches).size() < piece.patches.size())
+        piece.area > 0.9 * length * length || !reading.are_free(piece.patches))
       continue;
     for (const Vec3& point : survey.outline_of(piece)) {
       const auto hit = survey.nearest(point, 0.25, is_built);
@@ -223,7 +222,7 @@ void take_timbers(Reading& reading) {
       const Index structure = reading.elements[bearer].structure;
       const Claim claim = reading.by_shape(piece.size.y > 3 * piece.size.x ? "Column" : "Beam", 0.55,
                                            "it is slender, and joins a building");
-      reading.elements[reading.add(claim, piece.patches)].structure = structure;
+      reading.add(claim, piece.patches, structure);
       break;
     }
   }
@@ -260,8 +259,7 @@ void take_hidden_layers(Reading& reading) {
     layer.insert(layer.end(), piece.patches.begin(), piece.patches.end());
   }
   for (const auto& [place, patches] : layers) {
-    const Index layer = reading.add(reading.by_shape("Framing", 0.7, "it is hidden within a building"), patches);
-    reading.elements[layer].structure = place.first;
+    reading.add(reading.by_shape("Framing", 0.7, "it is hidden within a building"), patches, place.first);
   }
 }
 

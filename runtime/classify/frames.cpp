@@ -111,7 +111,7 @@ class FrameFitter {
       double face = 0;
       for (const Index piece : pieces) {
         const Indices& all = survey_.pieces[piece].patches;
-        if (!encloses(place, box_of(all)) || reading_.free_patches(all).size() < all.size()) continue;
+        if (!encloses(place, box_of(all)) || !reading_.are_free(all)) continue;
         patches.insert(patches.end(), all.begin(), all.end());
         for (const Index patch : all)
           face += reading_[patch].area * std::max(glm::dot(reading_[patch].normal, opening_.axes[2]), 0.0);
@@ -207,9 +207,8 @@ void fit_openings(Reading& reading, std::vector<Opening> signs) {
     reading.elements[element].structure = structures[i];
     if (opening.claim.use == Use::Window)
       for (const Indices& shutter : fitter.shutters(patches.empty() ? reading.elements[element].seeds : patches))
-        reading
-            .elements[reading.add(reading.by_shape("Shutter", 0.7, "it is one of two panels beside a window"), shutter)]
-            .structure = structures[i];
+        reading.add(reading.by_shape("Shutter", 0.7, "it is one of two panels beside a window"), shutter,
+                    structures[i]);
     if (structures[i] != no_id) ++reading.structures[structures[i]].opening_count;
   }
 }

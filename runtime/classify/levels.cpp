@@ -8,7 +8,7 @@ namespace {
 
 enum class Level : std::uint8_t { None, Room, Terrace, Canopy, Land };
 
-bool bounds_a_room(Use use) { return use == Use::Wall || use == Use::Window || use == Use::Door; }
+bool bounds_a_room(Use use) { return use == Use::Wall || is_opening(use); }
 
 class LevelFinder {
  public:
@@ -251,17 +251,14 @@ class LevelFinder {
       for (const Index patch : patches) by_material[reading_[patch].placement].push_back(patch);
       for (const auto& [material, some] : by_material) reading_.add(land_claim(some), some);
     } else if (level == Level::Terrace && survey_.area_of(patches) >= 0.9) {
-      const Index floor =
-          reading_.add(reading_.by_shape("Floor", 0.6, "it is the level of a porch or balcony"), patches);
-      reading_.elements[floor].structure = structure;
+      reading_.add(reading_.by_shape("Floor", 0.6, "it is the level of a porch or balcony"), patches, structure);
     } else if (level == Level::Canopy && survey_.area_of(patches) >= 3) {
-      const Index roof = reading_.add(reading_.by_shape("Roof", 0.6, "it is a canopy, well above the ground"), patches);
-      reading_.elements[roof].structure = structure;
+      reading_.add(reading_.by_shape("Roof", 0.6, "it is a canopy, well above the ground"), patches, structure);
     } else if (level == Level::Room) {
       for (const Indices& room : rooms_of(patches)) {
         if (survey_.area_of(room) < 1 && reading_.named_use(room[0]) != Use::Floor) continue;
-        const Index floor = reading_.add(reading_.by_shape("Floor", 0.8, "it is level, at the foot of walls"), room);
-        reading_.elements[floor].structure = structure;
+        const Index floor =
+            reading_.add(reading_.by_shape("Floor", 0.8, "it is level, at the foot of walls"), room, structure);
         reading_.elements[floor].is_indoors = true;
       }
     }
@@ -299,8 +296,7 @@ void find_ceilings(Reading& reading) {
       if (is_over_a_room || named == Use::Ceiling) overhead.push_back(id);
     }
     if (reading.survey.area_of(overhead) < 1) continue;
-    const Index ceiling = reading.add(reading.by_shape("Ceiling", 0.8, "it faces down on a room's floor"), overhead);
-    reading.elements[ceiling].structure = structure;
+    reading.add(reading.by_shape("Ceiling", 0.8, "it faces down on a room's floor"), overhead, structure);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/classify/disjoint_sets.h"
 #include "runtime/classify/naming.h"
 #include "runtime/geometry/box_index.h"
+#include "runtime/geometry/proximity.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/overlay.h"
 
@@ -19,7 +20,6 @@ bool is_file_name(std::string_view name) {
 }
 
 double plan_area(const Bounds& box) { return box.is_empty() ? 0 : box.size().x * box.size().z; }
-double longest_side(const Vec3& size) { return std::max({size.x, size.y, size.z}); }
 
 class NameWeigher {
  public:
@@ -59,8 +59,8 @@ class NameWeigher {
       if (result_.bounds[id].is_empty()) continue;
       ++shown;
       if (!thing_named(id)) continue;
-      boxes.push_back({grown(result_.bounds[id], 0.02 * longest_side(result_.bounds[id].size())),
-                       static_cast<Index>(children.size())});
+      boxes.push_back(
+          {grown(result_.bounds[id], 0.02 * largest(result_.bounds[id].size())), static_cast<Index>(children.size())});
       children.push_back(id);
     }
     if (children.size() < 2) return;
@@ -118,11 +118,11 @@ class NameWeigher {
   bool stand_apart(const std::vector<ObjectId>& objects) const {
     if (objects.size() < 2) return false;
     const auto bulk = [this](ObjectId id) { return glm::length(result_.bounds[id].size()); };
-    const ObjectId largest = *std::ranges::max_element(objects, {}, bulk);
-    const Bounds& first = result_.bounds[largest];
+    const ObjectId bulkiest = *std::ranges::max_element(objects, {}, bulk);
+    const Bounds& first = result_.bounds[bulkiest];
     return std::ranges::any_of(objects, [&](ObjectId other) {
       const Bounds& second = result_.bounds[other];
-      if (other == largest || second.is_empty() || bulk(other) < 0.25 * bulk(largest)) return false;
+      if (other == bulkiest || second.is_empty() || bulk(other) < 0.25 * bulk(bulkiest)) return false;
       const Bounds shared{glm::max(first.min, second.min), glm::min(first.max, second.max)};
       return shared.size().x < 0 || shared.size().z < 0 ||
              plan_area(shared) <= 0.2 * std::min(plan_area(first), plan_area(second));
@@ -169,15 +169,15 @@ class NameWeigher {
   bool is_far_too_large(ObjectId id) const {
     const ClassFacts& facts = classes_.facts(result_.claims[id].class_id);
     if (lengths_ == Lengths::Unknown || !facts.usual_size) return false;
-    const bool is_doubtful = result_.claims[id].confidence < 0.7 && longest_side(result_.bounds[id].size()) > 2.5;
+    const bool is_doubtful = result_.claims[id].confidence < 0.7 && largest(result_.bounds[id].size()) > 2.5;
     if (!is_doubtful && !has_open_children(id) && surface_count(scene_.model(scene_[id].model)) < 4) return false;
-    return longest_side(result_.bounds[id].size()) >
-           (is_doubtful ? 1.3 : 2.5) * facts.size_spread * longest_side(*facts.usual_size);
+    return largest(result_.bounds[id].size()) >
+           (is_doubtful ? 1.3 : 2.5) * facts.size_spread * largest(*facts.usual_size);
   }
 
   /// What the word means as a piece of a thing: a fridge's door is no way in.
   void read_as_component(Claim& claim) const {
-    if (claim.use == Use::Door || claim.use == Use::Window) {
+    if (is_opening(claim.use)) {
       claim.class_id = classes_[claim.use == Use::Door ? "Hatch" : "Pane"];
       claim.use = Use::Component;
     } else if (claim.use != Use::Thing && claim.use != Use::Component) {
@@ -225,7 +225,7 @@ class NameWeigher {
         if (is_kin && touches(result_.bounds[other], bounds)) return false;
       }
     }
-    return lengths_ == Lengths::Metres || bounds.size().y > 0.5 * longest_side(bounds.size());
+    return lengths_ == Lengths::Metres || bounds.size().y > 0.5 * largest(bounds.size());
   }
 
   /// Where the size of the object speaks against the first reading of its name.
@@ -233,8 +233,8 @@ class NameWeigher {
     Claim& claim = result_.claims[id];
     const auto found = result_.second_readings.find(id);
     const Claim second = found == result_.second_readings.end() ? Claim() : found->second;
-    const bool is_small_sky = claim.use == Use::Unseen && longest_side(result_.bounds[id].size()) <
-                                                              0.5 * longest_side(result_.bounds[Scene::root].size());
+    const bool is_small_sky = claim.use == Use::Unseen &&
+                              largest(result_.bounds[id].size()) < 0.5 * largest(result_.bounds[Scene::root].size());
     if (is_small_sky || (claim.use == Use::Unseen && second.use == Use::Whole) ||
         (claim.use == Use::Component && !is_in_thing && !classes_.is(claim.class_id, "Wheel") &&
          is_whole_thing(id, second)))
@@ -250,7 +250,7 @@ class NameWeigher {
     const Claim& claim = result_.claims[id];
     const Vec3 size = result_.bounds[id].size();
     if (!claim || claim.use == Use::Whole || claim.use == Use::Unseen || claim.use == Use::Land ||
-        scene_[id].model == no_id || std::min({size.x, size.y, size.z}) < 0.25 * longest_side(size) ||
+        scene_[id].model == no_id || std::min({size.x, size.y, size.z}) < 0.25 * largest(size) ||
         (lengths_ == Lengths::Metres && size.y < 3))
       return false;
     const auto second = result_.second_readings.find(id);

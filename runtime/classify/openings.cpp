@@ -23,7 +23,7 @@ class GapFinder : WallProbe {
  private:
   void add_named(Index id) {
     const Element& element = reading_.elements[id];
-    if (element.claim.use != Use::Window && element.claim.use != Use::Door) return;
+    if (!is_opening(element.claim.use)) return;
     const auto face = front_of(element.seeds);
     if (!face) return;
     found_.push_back(open_in(wall_at(*face), reading_[*face].normal, element.seeds, element.claim));

@@ -86,6 +86,10 @@ Indices Reading::free_patches(const Indices& patches) const {
   return free;
 }
 
+bool Reading::are_free(const Indices& patches) const {
+  return std::ranges::all_of(patches, [this](Index patch) { return is_free(patch); });
+}
+
 Index Reading::largest_of(const Indices& patches) const {
   return *std::ranges::max_element(patches, {}, [this](Index patch) { return (*this)[patch].area; });
 }
@@ -128,9 +132,10 @@ Claim Reading::by_shape(std::string_view class_name, double confidence, std::str
   return {id, classes.use_of(id), Evidence::Shape, confidence, std::move(reason)};
 }
 
-Index Reading::add(Claim claim, const Indices& patches) {
+Index Reading::add(Claim claim, const Indices& patches, Index structure) {
   const auto id = static_cast<Index>(elements.size());
-  Element element{.claim = std::move(claim), .seeds = patches, .bounds = survey.bounds_of(patches)};
+  Element element{
+      .claim = std::move(claim), .seeds = patches, .bounds = survey.bounds_of(patches), .structure = structure};
   const Placement& largest = survey.placement_of(largest_of(patches));
   const Use use = element.claim.use;
   if (largest.claim->use == use && (is_structural(use) || largest.claim->class_id == element.claim.class_id)) {
@@ -184,7 +189,7 @@ void take_named_fittings(Reading& reading) {
     const bool is_detail = placement.claimant == no_id && !claim.is_settled() &&
                            (is_a("Trim") || is_a("Beam") || is_a("Foundation") || is_a("Framing") || is_a("Column"));
     const bool is_told = claim.is_settled() && claim.use != Use::Whole && !is_structural(claim.use);
-    if (claim.use == Use::Window || claim.use == Use::Door || (claim.use == Use::Fitting && !is_detail) || is_told)
+    if (is_opening(claim.use) || (claim.use == Use::Fitting && !is_detail) || is_told)
       for (const Indices& cluster : survey.clusters(patches, claim.use == Use::Window ? 0.15 : 0.05))
         reading.add(claim, cluster);
   }

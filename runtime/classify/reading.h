@@ -69,6 +69,7 @@ struct Reading {
   Use named_use(Index patch) const;
   PatchFilter only(Use use) const;
   Indices free_patches(const Indices& patches) const;
+  bool are_free(const Indices& patches) const;
   Index largest_of(const Indices& patches) const;
   /// Whether it belongs to something of the size and build of a cupboard.
   bool is_furniture_sized(Index patch) const;
@@ -80,7 +81,7 @@ struct Reading {
   /// A claim from shape alone, of a class of the library.
   Claim by_shape(std::string_view class_name, double confidence, std::string reason) const;
   /// Makes the patches a new element. If names say the same of them, that claim takes the place of the given one.
-  Index add(Claim claim, const Indices& patches);
+  Index add(Claim claim, const Indices& patches, Index structure = no_id);
   /// By element.
   std::vector<Indices> patches_of_elements() const;
 

@@ -16,12 +16,10 @@ void find_awnings(Reading& reading) {
     const Bounds below{sheet.bounds.min - Vec3(0.3, 1.2, 0.3),
                        Vec3(sheet.bounds.max.x + 0.3, sheet.bounds.min.y, sheet.bounds.max.z + 0.3)};
     const Indices nearby = survey.patches_touching(below);
-    const auto opening = std::ranges::find_if(
-        nearby, [&](Index id) { return reading.use_of(id) == Use::Window || reading.use_of(id) == Use::Door; });
+    const auto opening = std::ranges::find_if(nearby, [&](Index id) { return is_opening(reading.use_of(id)); });
     if (opening == nearby.end() || (piece.size.x < 1.2 && piece.size.z < 0.9) ||
         !encloses(grown(sheet.bounds, 0.6), piece.bounds) || reading.named_use(sheet.patches[0]) != Use::None ||
-        reading.free_patches(piece.patches).size() < piece.patches.size() ||
-        survey.nearest(reading[sheet.patches[0]].point, 1, reading.only(Use::Roof)))
+        !reading.are_free(piece.patches) || survey.nearest(reading[sheet.patches[0]].point, 1, reading.only(Use::Roof)))
       continue;
     Indices patches;
     for (const Index id : reading.free_patches(survey.patches_touching(sheet.bounds)))
@@ -31,8 +29,7 @@ void find_awnings(Reading& reading) {
     std::ranges::sort(patches);
     patches.erase(std::ranges::unique(patches).begin(), patches.end());
     const Index structure = reading.elements[reading.element_of[*opening]].structure;
-    const Index awning = reading.add(reading.by_shape("Awning", 0.6, "it slopes out above a window or door"), patches);
-    reading.elements[awning].structure = structure;
+    reading.add(reading.by_shape("Awning", 0.6, "it slopes out above a window or door"), patches, structure);
   }
 }
 
@@ -75,7 +72,7 @@ void find_chimneys(Reading& reading) {
     for (const Index piece : pieces)
       if (const Piece& one = survey.pieces[piece];
           plan_length(one.bounds) < std::min(2.2, 1 + one.bounds.size().y) && !one.is_hidden &&
-          reading.free_patches(one.patches).size() == one.patches.size() &&
+          reading.are_free(one.patches) &&
           survey.cast({Vec3(one.bounds.center().x, one.bounds.max.y, one.bounds.center().z), -up},
                       reading.only(Use::Roof)))
         loose.insert(loose.end(), one.patches.begin(), one.patches.end());
@@ -87,9 +84,7 @@ void find_chimneys(Reading& reading) {
       if (!below || below->distance < 0.55 || widest > 2 || std::min(box.size().x, box.size().z) < 0.25 ||
           box.size().y < (reading[below->patch].facing == Facing::Up ? 1.8 : 0.9) * widest)
         continue;
-      const Index chimney =
-          reading.add(reading.by_shape("Chimney", 0.7, "it is a stack that rises from a roof"), cluster);
-      reading.elements[chimney].structure = roof.structure;
+      reading.add(reading.by_shape("Chimney", 0.7, "it is a stack that rises from a roof"), cluster, roof.structure);
     }
   }
 }

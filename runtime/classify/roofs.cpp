@@ -24,10 +24,8 @@ class RoofFinder {
     for (const Sheet& sheet : rough_slopes())
       if (is_roof(sheet)) take(sheet);
     for (auto& [structure, patches] : by_structure_) {
-      for (const Indices& cluster : survey_.clusters(patches, 0.4)) {
-        const Index roof = reading_.add(reading_.by_shape("Roof", 0.8, "it rests on walls and faces the sky"), cluster);
-        reading_.elements[roof].structure = structure;
-      }
+      for (const Indices& cluster : survey_.clusters(patches, 0.4))
+        reading_.add(reading_.by_shape("Roof", 0.8, "it rests on walls and faces the sky"), cluster, structure);
       if (structure == no_id) continue;
       // The tops of the cupboards in an open room cover little of it.
       double covered = 0;

@@ -45,7 +45,7 @@ std::vector<Vote> votes_by_name(const Scene& scene, const Naming& naming, const 
     if (!has_a_size || !usual || claim.is_plural || naming.bounds[id].is_empty() || is_saved || claim.confidence < 0.6)
       continue;
     const Vec3 size = naming.bounds[id].size();
-    const double measure = goes_by_height(claim.class_id) ? size.y : std::max({size.x, size.y, size.z});
+    const double measure = goes_by_height(claim.class_id) ? size.y : largest(size);
     if (measure > 0 && !is_placeholder(scene, id, size)) sizes[claim.class_id].push_back(measure);
   }
   std::vector<Vote> votes;
@@ -55,9 +55,9 @@ std::vector<Vote> votes_by_name(const Scene& scene, const Naming& naming, const 
     const ClassFacts& facts = classes.facts(id);
     const Vec3 usual = facts.usual_size.value_or(Vec3(1));
     const bool by_height = goes_by_height(id);
-    votes.push_back(
-        vote_by(name_for(scene, id), measures, by_height || usual.y > std::max(usual.x, usual.z) ? "high" : "long",
-                by_height ? usual.y : std::max({usual.x, usual.y, usual.z}), std::max(facts.size_spread, 1.15)));
+    votes.push_back(vote_by(name_for(scene, id), measures,
+                            by_height || usual.y > std::max(usual.x, usual.z) ? "high" : "long",
+                            by_height ? usual.y : largest(usual), std::max(facts.size_spread, 1.15)));
   }
   return votes;
 }

@@ -19,7 +19,7 @@ Sample neighbourhood(const Scene& scene, const Naming& naming) {
   const Bounds& middle = naming.own_bounds[*std::ranges::max_element(sample.objects, {}, bulk)];
   std::ranges::stable_sort(sample.objects, {}, [&](ObjectId id) {
     const Bounds& own = naming.own_bounds[id];
-    return own.is_empty() ? 0 : glm::length(glm::max(glm::max(own.min - middle.max, middle.min - own.max), 0.0));
+    return own.is_empty() ? 0 : box_distance(own, middle);
   });
   return sample;
 }
@@ -179,7 +179,7 @@ std::optional<Vote> vote_by_whole_shape(const Scene& scene, const Naming& naming
   if (naming.bounds[Scene::root].is_empty() || size.y < 40 || size.y < 0.2 * std::max(size.x, size.z) ||
       scene.id_count() > 100)
     return std::nullopt;
-  const double longest = std::max({size.x, size.y, size.z});
+  const double longest = largest(size);
   for (const double unit : {0.01, 0.001, 0.0254}) {
     if (longest * unit < 0.5 || longest * unit > 40) continue;
     Survey survey(scene, naming, classes, unit, neighbourhood(scene, naming));

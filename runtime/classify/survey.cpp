@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "runtime/base/parallel.h"
-#include "runtime/geometry/proximity.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/parts.h"
@@ -19,7 +18,7 @@ bool material_speaks(const Claim& node, const Claim& material) {
   if (!node || node.use == Use::Whole) return true;
   if (node.is_settled()) return false;
   if (node.use == Use::Land) return material.use == Use::Land && material.class_id != node.class_id && node.is_plural;
-  return (node.use == Use::Wall || node.use == Use::Roof) && (material.use == Use::Window || material.use == Use::Door);
+  return (node.use == Use::Wall || node.use == Use::Roof) && is_opening(material.use);
 }
 
 bool needs_survey(const Placement& placement, const Classes& classes) {
@@ -186,7 +185,7 @@ std::vector<Vec3> Survey::points_on(Index patch, std::size_t count) const {
       Vec2 weights = glm::fract(steps * static_cast<double>(points.size()) + 0.3);
       if (weights.x + weights.y > 1) weights = 1.0 - weights;
       weights = weights * 0.91 + 0.03;
-      points.push_back(at[0] + (at[1] - at[0]) * weights.x + (at[2] - at[0]) * weights.y);
+      points.push_back(point_at(at, weights));
     }
   }
   return points;

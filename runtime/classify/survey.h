@@ -8,6 +8,7 @@
 #include "runtime/classify/naming.h"
 #include "runtime/classify/topology.h"
 #include "runtime/geometry/box_index.h"
+#include "runtime/geometry/proximity.h"
 #include "runtime/geometry/ray_index.h"
 
 namespace pfl::classify {
@@ -72,7 +73,6 @@ struct Piece {
   bool is_hidden = false;
 };
 
-using Corners = std::array<Vec3, 3>;
 /// Whether a patch counts. Obstacles never do.
 using PatchFilter = std::function<bool(Index patch)>;
 

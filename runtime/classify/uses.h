@@ -24,6 +24,7 @@ enum class Use : std::uint8_t {
 
 /// Whether the faces of a mesh can be told to have this use from their shape and place.
 constexpr bool is_structural(Use use) { return use >= Use::Wall && use <= Use::Land; }
+constexpr bool is_opening(Use use) { return use == Use::Window || use == Use::Door; }
 
 class Classes {
  public:
