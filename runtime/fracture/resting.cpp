@@ -274,7 +274,10 @@ class Fall {
     const Bed bed = bed_in(spot, room);
     const auto turn = tipped(bed, axis_rotation(upwards, 360 * draw()) * body_.laid_flat, room.max.y);
     if (!turn) return {};
-    const double lift = air - least_of(bed.gaps(body_, *turn, true));
+    const std::vector<Gap> gaps = bed.gaps(body_, *turn, true);
+    // What carries its hull may lie under a hole in it.
+    if (gaps.empty()) return {};
+    const double lift = air - least_of(gaps);
     for (const Corners& face : body_.faces)
       for (const Vec3& corner : face)
         if (const double y = (*turn * corner).y + lift; y >= room.max.y || y <= room.min.y) return {};
