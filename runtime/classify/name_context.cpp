@@ -170,7 +170,9 @@ class NameWeigher {
     const ClassFacts& facts = classes_.facts(result_.claims[id].class_id);
     if (lengths_ == Lengths::Unknown || !facts.usual_size) return false;
     const bool is_doubtful = result_.claims[id].confidence < 0.7 && largest(result_.bounds[id].size()) > 2.5;
-    if (!is_doubtful && !has_open_children(id) && surface_count(scene_.model(scene_[id].model)) < 4) return false;
+    const ModelId model = scene_[id].model;
+    const bool is_plain_mesh = model != no_id && !has_open_children(id) && surface_count(scene_.model(model)) < 4;
+    if (!is_doubtful && is_plain_mesh) return false;
     return largest(result_.bounds[id].size()) >
            (is_doubtful ? 1.3 : 2.5) * facts.size_spread * largest(*facts.usual_size);
   }
