@@ -36,7 +36,7 @@ class Lathe {
 
     double side_length = 0;
     for (const ContourEdge& edge : edges)
-      if (!is_cap(edge)) side_length += edge.length();
+      if (!is_cap(edge) && !lies_on_axis(edge)) side_length += edge.length();
     double covered = 0;
     bool follows_side = false;
     for (const ContourEdge& edge : edges) {
