@@ -67,10 +67,9 @@ Corners World::corner_normals(const Facet& facet) const {
   const auto& [mesh, transform] = pieces_[facet.piece].placed;
   Corners normals{facet.normal, facet.normal, facet.normal};
   if (mesh->normals.empty()) return normals;
-  const Mat3 m(transform);
-  const Mat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
+  const Mat3 carry = cofactors(Mat3(transform));
   for (int i = 0; i < 3; ++i) {
-    const Vec3 normal = unit_or(cofactors * Vec3(mesh->normals[mesh->triangles[facet.triangle][i]]), facet.normal);
+    const Vec3 normal = unit_or(carry * Vec3(mesh->normals[mesh->triangles[facet.triangle][i]]), facet.normal);
     normals[i] = glm::dot(normal, facet.normal) < 0 ? -normal : normal;
   }
   return normals;
