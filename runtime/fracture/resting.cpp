@@ -54,7 +54,7 @@ struct Rigid {
       for (const Vec3& point : points) height = std::max(height, glm::dot(point, down));
       if (!is_finite(down) || height >= lowest) continue;
       lowest = height;
-      const Vec3 x = glm::normalize(glm::cross(down, std::abs(down.x) < 0.6 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+      const Vec3 x = direction_in_plane(down);
       laid_flat = glm::transpose(Mat3(x, -down, glm::cross(down, x)));
     }
   }
@@ -274,7 +274,10 @@ class Fall {
     const Bed bed = bed_in(spot, room);
     const auto turn = tipped(bed, axis_rotation(upwards, 360 * draw()) * body_.laid_flat, room.max.y);
     if (!turn) return {};
-    const double lift = air - least_of(bed.gaps(body_, *turn, true));
+    const std::vector<Gap> gaps = bed.gaps(body_, *turn, true);
+    // What carries its hull may lie under a hole in it.
+    if (gaps.empty()) return {};
+    const double lift = air - least_of(gaps);
     for (const Corners& face : body_.faces)
       for (const Vec3& corner : face)
         if (const double y = (*turn * corner).y + lift; y >= room.max.y || y <= room.min.y) return {};
