@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "compiler/check/session.h"
 #include "compiler/check/type_rules.h"
@@ -137,7 +138,12 @@ class BodyChecker {
   ExprPtr check_function_value(const ast::Node& node, const ExpectedFunction* expected);
   ExprPtr wrap_function(const Path& path, const ExpectedFunction* expected);
   ExprPtr check_closure(const ast::Node& node, const ast::Closure& form, const ExpectedFunction* expected);
-  ExprPtr make_closure(const Span& span, const Type* result, const std::function<ExprPtr(tree::Function&)>& check_body);
+  /// If `result` is null and the `return`s differ, it becomes their common type, and the body is checked again.
+  ExprPtr make_closure(const Span& span, const Type*& result,
+                       const std::function<ExprPtr(tree::Function&)>& check_body);
+  /// That type, if an earlier check with the same types in scope found it. Without it, each closure around this one
+  /// could double the checks.
+  const Type*& widened_result(const ast::Node& closure, const ExpectedFunction* expected);
   ExprPtr check(const ast::Node& node, const ast::Call& form, const Type* expected);
   ExprPtr check(const ast::Node& node, const ast::Closure& form, const Type* expected);
 
@@ -176,6 +182,8 @@ class BodyChecker {
   tree::Module& module_;
   std::vector<const Type*> type_parameters_;
   std::deque<Frame> frames_;
+  /// Within one outermost closure.
+  std::map<std::pair<const ast::Node*, std::vector<const Type*>>, const Type*> widened_results_;
   /// While the value of a `const` in a block is checked: the checker of that block.
   const BodyChecker* outside_ = nullptr;
 };

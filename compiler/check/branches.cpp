@@ -25,7 +25,7 @@ std::optional<std::int64_t> named_case(const tree::Expr& pattern) {
   const auto* literal = pattern.as<tree::Literal>();
   if (literal && literal->value.index() == 0) return none_case;
   const auto* integer = literal ? std::get_if<std::int64_t>(&literal->value) : nullptr;
-  return integer ? std::optional(*integer) : std::nullopt;
+  return integer && *integer != none_case ? std::optional(*integer) : std::nullopt;
 }
 
 /// The values that no arm names, as far as they can be listed.

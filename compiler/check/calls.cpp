@@ -150,7 +150,7 @@ ExprPtr BodyChecker::check_function_value(const ast::Node& node, const ExpectedF
   return closure ? check_closure(node, *closure, expected) : wrap_function(*as_path(node), expected);
 }
 
-ExprPtr BodyChecker::make_closure(const Span& span, const Type* result,
+ExprPtr BodyChecker::make_closure(const Span& span, const Type*& result,
                                   const std::function<ExprPtr(tree::Function&)>& check_body) {
   tree::Function& closure = new_function("closure", span, result);
   closure.kind = tree::Function::Kind::Closure;
@@ -166,8 +166,10 @@ ExprPtr BodyChecker::make_closure(const Span& span, const Type* result,
     std::ranges::for_each(returned, widen);
     widen(body->type);
     // Once more, now that each `return` can be converted.
-    if (std::ranges::count(returned, closure.result) < std::ssize(returned))
-      return make_closure(span, closure.result, check_body);
+    if (std::ranges::count(returned, closure.result) < std::ssize(returned)) {
+      result = closure.result;
+      return make_closure(span, result, check_body);
+    }
   }
   if (closure.result->is(Int) && body->type->is(Float))
     body = error(body->span, "expected `int` as the result, but found `float`",
@@ -201,7 +203,8 @@ ExprPtr BodyChecker::wrap_function(const Path& path, const ExpectedFunction* exp
   }
   if (std::ranges::all_of(candidates, [](const Candidate& one) { return one.function->changes_first; }))
     return error(name.span, fmt::format("`{}` changes its first argument, so it cannot be a value", name.text));
-  return make_closure(name.span, expected ? expected->result : nullptr, [&](tree::Function& closure) {
+  const Type* result = expected ? expected->result : nullptr;
+  return make_closure(name.span, result, [&](tree::Function& closure) {
     std::vector<Argument> arguments;
     for (const Type* type : parameters) {
       closure.parameters.push_back({temporary(type)});
@@ -222,6 +225,17 @@ ExprPtr BodyChecker::check(const ast::Node& node, const ast::Closure& form, cons
   return check_closure(node, form, &wanted);
 }
 
+const Type*& BodyChecker::widened_result(const ast::Node& closure, const ExpectedFunction* expected) {
+  const auto is_closure = [](const Frame& frame) { return frame.function->kind == tree::Function::Kind::Closure; };
+  if (std::ranges::none_of(frames_, is_closure)) widened_results_.clear();
+  std::vector<const Type*> inputs;
+  if (expected) inputs = expected->parameters;
+  for (const Frame& frame : frames_)
+    if (is_closure(frame))
+      for (const tree::Local* local : frame.locals) inputs.push_back(local->type);
+  return widened_results_[{&closure, std::move(inputs)}];
+}
+
 ExprPtr BodyChecker::check_closure(const ast::Node& node, const ast::Closure& form, const ExpectedFunction* expected) {
   if (expected && expected->parameters.size() != form.parameters.size()) {
     ExpectedFunction fitted{expected->parameters};
@@ -230,7 +244,8 @@ ExprPtr BodyChecker::check_closure(const ast::Node& node, const ast::Closure& fo
     return error(node.span, fmt::format("this closure must take {}, not {}",
                                         counted(expected->parameters.size(), "parameter"), form.parameters.size()));
   }
-  return make_closure(node.span, expected ? expected->result : nullptr, [&](tree::Function& closure) {
+  const Type* given = expected ? expected->result : nullptr;
+  return make_closure(node.span, given ? given : widened_result(node, expected), [&](tree::Function& closure) {
     for (const ast::Parameter& parameter : form.parameters) {
       const Type* type = parameter.type ? resolve(*parameter.type)
                          : expected     ? expected->parameters[closure.parameters.size()]

@@ -57,13 +57,19 @@ void add_entry(Map* map, std::int64_t hash, const Slot* key, const Slot* value) 
 
 void make_writable(Heap& heap, Map*& map, std::int64_t extra) {
   if (map->count == 1 && map->used + extra <= map->capacity) return;
-  Map* copy = heap.new_map(map->type, std::bit_ceil(grown_capacity(map->length, extra)));
+  Map* copy = heap.new_map(map->type, map_capacity(map->length, extra));
   for (std::int64_t i = 0; i < map->used; ++i)
     if (map->is_live(i)) add_entry(copy, map->entry(i)->integer, map->key(i), map->value(i));
   heap.release(std::exchange(map, copy));
 }
 
 }  // namespace
+
+std::size_t map_capacity(std::int64_t length, std::int64_t extra) {
+  constexpr std::size_t most = std::size_t{1} << 30U;
+  if (static_cast<std::size_t>(length + extra) > most) fail("a map cannot have more than 2^30 entries");
+  return std::min(std::bit_ceil(grown_capacity(length, extra)), most);
+}
 
 Text* make_text(Heap& heap, const Type* type, std::string_view utf8) {
   Text* text = heap.new_text(type, utf8.size());

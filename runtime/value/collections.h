@@ -15,6 +15,8 @@ void append_items(Heap& heap, List*& list, List* more);
 [[noreturn]] void fail_index(std::int64_t index, std::int64_t length, std::string_view collection,
                              std::string_view noun);
 
+/// The room to give a map of that length for `extra` more entries. Throws past the limit that its buckets can count.
+std::size_t map_capacity(std::int64_t length, std::int64_t extra);
 /// The value's slots, or null.
 Slot* find_in_map(Context& context, Map* map, const Slot* key);
 /// The same, in a map that nothing else refers to.

@@ -108,7 +108,6 @@ List* Heap::new_list(const Type* type, std::size_t capacity) {
 }
 
 Map* Heap::new_map(const Type* type, std::size_t capacity) {
-  if (capacity > 1U << 31U) fail("a map cannot have more than 2^30 entries");
   Map* map = new_cell<Map>(type, capacity, map_entry_bytes(type));
   std::memset(map->buckets(), 0, 2 * capacity * sizeof(std::uint32_t));
   return map;

@@ -9,14 +9,12 @@ from geojson import collection, feature
 from harness import PFL, gltf_with
 from lsp_client import Client
 from modules import ModuleTest, handmade, manifest_of, sealed
-from pictures import GREY_JPEG, SIGNATURE
+from pictures import GREY_JPEG, SIGNATURE, chunk
 
 MIB = 1 << 20
 
 
 def claimed_png(width, height, rows=b""):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
     return (SIGNATURE + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)) +
             chunk(b"IDAT", zlib.compress(rows, 1)) + chunk(b"IEND", b""))
 
@@ -62,6 +60,12 @@ class Scripts(LimitTest):
                           100, "only 100 ancestors")
         self.check_source(lambda n: "fn f<T>(_x: T) {}" + "".join(
             f"struct S{i} {{ a: int; }} f(S{i}(1));" for i in range(n)), 1000, "1000 sets")
+
+    def test_closures_within_closures_are_not_checked_twice_for_each(self):
+        value = "1"
+        for _ in range(40):
+            value = f"(|c: bool| {{ if c {{ return 1; }} return {value} + 0.5; }})(false)"
+        self.assertEqual(self.pfl(*self.running(f"print({value});")).stdout, "21\n")
 
     def test_constants_that_name_each_other(self):
         self.check_source(lambda n: "".join(f"const C{i} = C{i + 1};" for i in range(n)) + f"const C{n} = 1;",

@@ -45,9 +45,11 @@ class Picture:
         return sum(self.at(across, down)) / 3
 
 
+def chunk(kind: bytes, content: bytes) -> bytes:
+    return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+
+
 def encoded(rows: Sequence[Sequence[Pixel]], bits: int, color_type: int) -> bytes:
-    def chunk(kind: bytes, content: bytes) -> bytes:
-        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
     data = b"".join(b"\0" + b"".join(part.to_bytes(bits // 8, "big") for pixel in row for part in pixel)
                     for row in rows)
     header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), bits, color_type, 0, 0, 0)
