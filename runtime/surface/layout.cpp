@@ -81,9 +81,10 @@ class Neighbourhood {
   void grade(Patches& patches) const {
     // An even share of a huge triangle would be too coarse, and only an overlay can be cut finer.
     const auto is_cut = [&](const Patch& patch) {
+      if (longer_side(patch) <= 2 * longest_chart || !is_level(patch) || patch.canvas->place.geometry->can_bend())
+        return false;
       const double distance = distance_to_things(patch);
-      return is_level(patch) && distance < farthest && longer_side(patch) > 2 * (longest_chart + distance) &&
-             !patch.canvas->place.geometry->can_bend();
+      return distance < farthest && longer_side(patch) > 2 * (longest_chart + distance);
     };
     const bool is_overlay = std::ranges::any_of(patches, is_cut);
     Patches pieces;

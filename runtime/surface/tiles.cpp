@@ -29,6 +29,12 @@ Vec2 nearest_on_edges(const std::array<Vec2, 3>& corners, const Vec2& point) {
   return best;
 }
 
+Vec2 texels_to_the_metre(const Patch& patch) { return Vec2(patch.steps()) / patch.chart.size; }
+
+std::array<Vec2, 3> scaled_corners(const Facet& facet, const Vec2& scale) {
+  return {facet.corners[0] * scale, facet.corners[1] * scale, facet.corners[2] * scale};
+}
+
 /// Makes the spots of one facet.
 struct FacetMap {
   FacetMap(const Patch& patch, const Facet& mapped)
@@ -55,8 +61,7 @@ struct FacetMap {
 }  // namespace
 
 std::array<Vec2, 3> texel_corners(const Patch& patch, const Facet& facet) {
-  const Vec2 scale = Vec2(patch.steps()) / patch.chart.size;
-  return {facet.corners[0] * scale, facet.corners[1] * scale, facet.corners[2] * scale};
+  return scaled_corners(facet, texels_to_the_metre(patch));
 }
 
 TileSpots::TileSpots(const Tile& tile, std::vector<Spot>& spots)
@@ -65,7 +70,8 @@ TileSpots::TileSpots(const Tile& tile, std::vector<Spot>& spots)
       texels_(index_of(high_.x, high_.y) + 1, {.distance = rim}) {
   const Patch& patch = *tile.patch;
   const std::vector<Facet>& facets = patch.chart.facets;
-  for (std::uint32_t i = 0; i < facets.size(); ++i) claim(i, texel_corners(patch, facets[i]));
+  const Vec2 scale = texels_to_the_metre(patch);
+  for (std::uint32_t i = 0; i < facets.size(); ++i) claim(i, scaled_corners(facets[i], scale));
   std::optional<FacetMap> map;
   for (int y = low_.y; y <= high_.y; ++y) {
     for (int x = low_.x; x <= high_.x; ++x) {
