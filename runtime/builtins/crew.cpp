@@ -1,6 +1,5 @@
 #include "runtime/builtins/crew.h"
 
-#include <algorithm>
 #include <atomic>
 
 #include "runtime/base/parallel.h"
@@ -110,8 +109,7 @@ class Crew {
     std::set<std::string> warnings;
     for (const auto& member : members_)
       if (member) warnings.insert(member->run.warnings.begin(), member->run.warnings.end());
-    for (const std::string& warning : warnings)
-      if (std::ranges::count(parent_.warnings, warning) == 0) parent_.warnings.push_back(warning);
+    for (const std::string& warning : warnings) parent_.warn_once(warning);
   }
 
  private:

@@ -227,8 +227,7 @@ ShardValue changed_shard(const Shard& shard, const Vec3& offset, double factor) 
 
 std::optional<Handle> add_collider(RunContext& run, Target object) {
   if (!run.director.can_bear(object.id)) return {};
-  const ObjectId collider = add_convex_collider(run.scene, object.id);
-  return collider == no_id ? std::nullopt : std::optional(Handle{collider});
+  return handle_of(add_convex_collider(run.scene, object.id));
 }
 
 void add_shards(Registry& registry) {

@@ -1,6 +1,8 @@
 // Generators, and what `scope`, `split`, `comp` and `turtle` stand for, in the signatures of builtins.
 #pragma once
 
+#include <bit>
+
 #include "runtime/builtins/scene_marshal.h"
 #include "runtime/derive/piece.h"
 #include "runtime/derive/worker.h"
@@ -72,6 +74,12 @@ enum class Axes : std::uint8_t { None, X, Y, Xy, Z, Xz, Yz, Xyz };
 
 constexpr bool has_axis(Axes axes, int axis) {
   return (static_cast<unsigned>(axes) >> static_cast<unsigned>(axis) & 1U) != 0;
+}
+
+/// Nothing unless it is just one.
+constexpr std::optional<int> sole_axis(Axes axes) {
+  const auto bits = static_cast<unsigned>(axes);
+  return std::has_single_bit(bits) ? std::optional(std::countr_zero(bits)) : std::nullopt;
 }
 
 template <>

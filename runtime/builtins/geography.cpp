@@ -43,8 +43,7 @@ void warn_of_property(RunContext& run, ObjectId id, std::string_view name, std::
   constexpr std::size_t most_warnings = 20;
   const std::string warning = fmt::format("the property `{}` of {} is \"{}\", which is no {}, so it is not used",
                                           printable(name), run.describe_object(id), printable(text), wanted);
-  if (run.warnings.size() < most_warnings && std::ranges::count(run.warnings, warning) == 0)
-    run.warnings.push_back(warning);
+  if (run.warnings.size() < most_warnings) run.warn_once(warning);
 }
 
 MaybeNumber measure(RunContext& run, ObjectId id, std::string_view name, double least, double most) {
@@ -55,12 +54,6 @@ MaybeNumber measure(RunContext& run, ObjectId id, std::string_view name, double 
   warn_of_property(run, id, name, *text,
                    number ? fmt::format("number from {} to {}", least, most) : "number or length");
   return std::nullopt;
-}
-
-std::vector<ObjectId> ids_of(const std::vector<Target>& objects) {
-  std::vector<ObjectId> ids(objects.size());
-  std::ranges::transform(objects, ids.begin(), &Target::id);
-  return ids;
 }
 
 void add_layers(Registry& registry) {

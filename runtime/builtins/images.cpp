@@ -32,7 +32,6 @@ const float* checked_pixel(const Raster<float>& picture, Int x, Int y) {
 /// Several sums, so that no addition waits for the one before.
 double sum_of(const Grid& grid) {
   const std::vector<float>& samples = grid.samples;
-  // Several sums, so that no addition waits for the one before.
   std::array<double, 16> sums{};
   std::size_t i = 0;
   for (; i + sums.size() <= samples.size(); i += sums.size()) {

@@ -8,6 +8,7 @@
 #include "runtime/builtins/topics.h"
 #include "runtime/layout/moves.h"
 #include "runtime/layout/solver.h"
+#include "runtime/math/median.h"
 #include "runtime/scene/assets.h"
 #include "runtime/scene/groups.h"
 #include "runtime/scene/identity.h"
@@ -241,9 +242,8 @@ double prop_scale(RunContext& run, ObjectId target) {
       ratios.push_back(largest(world_bounds(run.scene, id).size()) / largest(*usual));
   }
   if (ratios.size() < fewest_things) return 1;
-  std::ranges::sort(ratios);
-  const double median = ratios[ratios.size() / 2];
-  return median > least_oversize ? std::min(std::round(2 * median) / 2, 3.0) : 1;
+  const double typical = median(std::move(ratios));
+  return typical > least_oversize ? std::min(std::round(2 * typical) / 2, 3.0) : 1;
 }
 
 void add_models(Registry& registry) {
@@ -317,9 +317,7 @@ void add_layout(Registry& registry) {
                  request.follows_class = follows_class;
                  return relocate(run, object.id, std::move(request), is_toppled);
                });
-  registry.add({"_warn(message)"}, [](RunContext& run, std::string_view message) {
-    if (std::ranges::count(run.warnings, message) == 0) run.warnings.emplace_back(message);
-  });
+  registry.add({"_warn(message)"}, [](RunContext& run, std::string_view message) { run.warn_once(message); });
   registry.having(Effects::UsesScene, {".load", "prop_scale"});
   registry.needing(Insight::Classes,
                    {"_place", "_relocate", "prop_scale", ".load", "carry", "try_move", "layout_faults"});

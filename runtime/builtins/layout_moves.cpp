@@ -57,7 +57,7 @@ std::vector<FaultValue> faults(RunContext& run, ObjectId target, bool checks_all
                                                               : "cuts into " + run.describe_object(other);
     values.push_back({kind,
                       {id},
-                      other == no_id ? std::nullopt : std::optional(Handle{other}),
+                      handle_of(other),
                       fmt::format("{} at {}, {}, {} {}", run.describe_object(id), at.x, at.y, at.z, what)});
   }
   return values;
@@ -87,15 +87,12 @@ bool move_together(RunContext& run, std::span<const ObjectId> things, const Mat4
 void add_layout_moves(Registry& registry) {
   registry.add_type<FaultValue>("LayoutFault");
   registry.add_type<FaultKind>("LayoutFaultKind");
-  registry.add({".load(object)", "The things that stand on it or on each other, wherever they hang in the tree.",
-                "let desk = scene.add(Desk, box(2, 1, 1)); scene.add(Cup, cylinder(0.04, 0.1), at = vec3(1, 1, 0.5)); "
-                "print(desk.load);",
-                R"([Cup "Cup"])"},
-               [](RunContext& run, Target object) {
-                 std::vector<Handle> handles;
-                 for (const ObjectId id : layout::load_of(layout_store(run).venue, object.id)) handles.push_back({id});
-                 return handles;
-               });
+  registry.add(
+      {".load(object)", "The things that stand on it or on each other, wherever they hang in the tree.",
+       "let desk = scene.add(Desk, box(2, 1, 1)); scene.add(Cup, cylinder(0.04, 0.1), at = vec3(1, 1, 0.5)); "
+       "print(desk.load);",
+       R"([Cup "Cup"])"},
+      [](RunContext& run, Target object) { return handles_of(layout::load_of(layout_store(run).venue, object.id)); });
   registry.add({"carry(object, offset, degrees = 0)",
                 "Turns it about the upright through its middle and moves it, together with its `load`.",
                 "let desk = scene.add(Desk, box(2, 1, 1)); let cup = scene.add(Cup, cylinder(0.04, 0.1), at = vec3(1, "

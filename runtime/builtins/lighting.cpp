@@ -8,10 +8,9 @@
 namespace pfl {
 
 template <>
-struct Marshal<Light::Kind> : InOneInteger<Light::Kind> {
-  static const Type* type(TypeTable& types) {
-    return types.builtin({.kind = TypeKind::Enum, .name = "LightKind", .cases = {"Sun", "Point", "Spot"}});
-  }
+struct Enumeration<Light::Kind> {
+  static constexpr const char* name = "LightKind";
+  static constexpr std::array cases{"Sun", "Point", "Spot"};
 };
 
 template <>

@@ -77,8 +77,7 @@ void add_textured(Registry& registry) {
       {"textured(material, color = none, height = none, roughness = none, metallic = none, tile = none, emissive = "
        "none)",
        "With images that repeat every `tile` of the UVs, which grammars and turtles make metres. `color` multiplies "
-       "the "
-       "material's, and its alpha cuts holes. `height`, in metres, becomes a normal map. The others replace its "
+       "the material's, and its alpha cuts holes. `height`, in metres, becomes a normal map. The others replace its "
        "values.",
        "textured(Material(), roughness = blank_grid(2, 2, 0.5), tile = vec2(2, 2)).roughness", "1"},
       [](Context& context, const MaterialValue& material, MaybeImage color, MaybeGrid height, MaybeGrid roughness,

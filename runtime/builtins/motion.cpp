@@ -156,9 +156,7 @@ void add_motion(Registry& registry) {
   registry.add({"_morph(object, offsets)"},
                [](Target object, const std::vector<Vec3>& offsets) { return make_morph(object, offsets); });
   registry.add({"_growth_stages(meshes, count)"}, [](RunContext& run, const std::vector<Handle>& meshes, Int count) {
-    std::vector<ObjectId> ids(meshes.size());
-    std::ranges::transform(meshes, ids.begin(), &Handle::id);
-    return growth_stages(run.scene, ids, static_cast<std::size_t>(count));
+    return growth_stages(run.scene, ids_of(meshes), static_cast<std::size_t>(count));
   });
   registry.add({"_freeze(object, seconds)"},
                [](Target object, double seconds) { freeze(object.scene, object.id, seconds); });

@@ -29,10 +29,9 @@ double checked_length(double length, std::string_view name) {
 }
 
 int single_axis(Axes axes) {
-  if (axes != Axes::X && axes != Axes::Y && axes != Axes::Z)
-    throw Error(fmt::format("`{}` is not one axis", Enumeration<Axes>::cases[static_cast<std::size_t>(axes)]),
-                "give `x`, `y` or `z`");
-  return axes == Axes::Z ? 2 : static_cast<int>(axes) - 1;
+  if (const std::optional<int> axis = sole_axis(axes)) return *axis;
+  throw Error(fmt::format("`{}` is not one axis", Enumeration<Axes>::cases[static_cast<std::size_t>(axes)]),
+              "give `x`, `y` or `z`");
 }
 
 Occlusion occlusion(SeenScope scope, double margin, std::optional<double> distance) {

@@ -53,14 +53,6 @@ void aim(RunContext& run, Target object, const Vec3& point) {
   deform(run, object, aiming_rotation(point - position_of(object)) * glm::transpose(facing));
 }
 
-std::optional<Handle> handle_of(ObjectId id) { return id == no_id ? std::nullopt : std::optional(Handle{id}); }
-
-std::vector<Handle> handles_of(const std::vector<ObjectId>& ids) {
-  std::vector<Handle> handles(ids.size());
-  std::ranges::transform(ids, handles.begin(), [](ObjectId id) { return Handle{id}; });
-  return handles;
-}
-
 /// What hangs from a part or a group takes its place.
 std::vector<Handle> children_of(const Scene& scene, ObjectId parent) {
   std::vector<Handle> children;

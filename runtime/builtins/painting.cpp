@@ -75,8 +75,6 @@ void set_sources(RunContext& run, Layer& layer, ClassId kind) {
   };
 }
 
-bool has_nan(const Vec3& point) { return std::isnan(point.x) || std::isnan(point.y) || std::isnan(point.z); }
-
 void check_extent(const Layer& layer, const std::optional<double>& density) {
   constexpr double longest_reach = 1000;
   constexpr double highest_density = 100'000;
@@ -84,7 +82,7 @@ void check_extent(const Layer& layer, const std::optional<double>& density) {
     fail("`reach` must be above 0 and at most {}, not {}", longest_reach, layer.reach);
   if (density && (std::isnan(*density) || *density <= 0 || *density > highest_density))
     fail("`density` must be above 0 and at most {}, not {}", highest_density, *density);
-  if (layer.within && (has_nan(layer.within->min) || has_nan(layer.within->max)))
+  if (layer.within && (glm::any(glm::isnan(layer.within->min)) || glm::any(glm::isnan(layer.within->max))))
     fail("the bounds of a paint cannot be nan");
 }
 
@@ -168,12 +166,7 @@ void add_painting(Registry& registry) {
   registry.start_topic("Painting");
   registry.add({".surfaces(object)", "Itself and all that belongs to it, as far as they show triangles of their own.",
                 "len(scene.add(Prop, box(1, 1, 1)).surfaces)", "1"},
-               [](Target object) {
-                 std::vector<Handle> handles;
-                 std::ranges::transform(surfaces_within(object.scene, object.id), std::back_inserter(handles),
-                                        [](ObjectId id) { return Handle{id}; });
-                 return handles;
-               });
+               [](Target object) { return handles_of(surfaces_within(object.scene, object.id)); });
   registry.add({"is_within(object, class)", "Whether it, or a parent, host or group that holds it, is of that class.",
                 "scene.add(Roof).add(Prop).is_within(Roof)", "true"},
                [](RunContext& run, Target object, AnyClass kind) {

@@ -1,6 +1,4 @@
 // The operations of grammars that make roofs.
-#include <algorithm>
-
 #include "runtime/builtins/generator_marshal.h"
 #include "runtime/builtins/topics.h"
 #include "runtime/derive/appearance.h"
@@ -15,8 +13,7 @@ void put_roof(EditedScope scope, const RoofPlan& plan, const RoofBearing& bearin
   Context& context = scope.worker.context;
   RoofedForm roof = roofed(piece.form, plan, bearing, piece.site->streets, context.budget());
   piece.form = std::move(roof.form);
-  constexpr std::string_view warning = "a roof did not fit its outline, so a plainer one was built";
-  if (roof.is_simplified && std::ranges::count(context.warnings, warning) == 0) context.warnings.emplace_back(warning);
+  if (roof.is_simplified) context.warn_once("a roof did not fit its outline, so a plainer one was built");
 }
 
 template <RoofKind Kind>
@@ -26,9 +23,8 @@ constexpr auto put_plain_roof = [](EditedScope scope, double angle, double overh
 
 std::optional<int> single_axis(std::optional<Axes> axes) {
   if (!axes) return std::nullopt;
-  if (axes != Axes::X && axes != Axes::Y && axes != Axes::Z)
-    fail("a ridge runs along one axis, not `{}`", Enumeration<Axes>::cases[static_cast<std::size_t>(*axes)]);
-  return axes == Axes::X ? 0 : axes == Axes::Y ? 1 : 2;
+  if (const std::optional<int> axis = sole_axis(*axes)) return axis;
+  fail("a ridge runs along one axis, not `{}`", Enumeration<Axes>::cases[static_cast<std::size_t>(*axes)]);
 }
 
 constexpr auto put_gable_roof = [](EditedScope scope, double angle, double overhang,

@@ -21,6 +21,22 @@ struct Marshal<Handle> {
   static void write(Context&, const Type*, Slot* slots, Handle handle) { slots->integer = handle.id; }
 };
 
+inline std::optional<Handle> handle_of(ObjectId id) { return id == no_id ? std::nullopt : std::optional(Handle{id}); }
+
+inline std::vector<Handle> handles_of(const std::vector<ObjectId>& ids) {
+  std::vector<Handle> handles(ids.size());
+  std::ranges::transform(ids, handles.begin(), [](ObjectId id) { return Handle{id}; });
+  return handles;
+}
+
+/// Of handles or targets.
+template <typename Reference>
+std::vector<ObjectId> ids_of(const std::vector<Reference>& objects) {
+  std::vector<ObjectId> ids(objects.size());
+  std::ranges::transform(objects, ids.begin(), &Reference::id);
+  return ids;
+}
+
 /// An `Object` that is in the scene: a removed one is refused.
 struct Target {
   Scene& scene;

@@ -67,8 +67,7 @@ Shape parametric_surface(Context& context, Int columns, Int rows, const SurfaceF
 
 Shape polygon(Context& context, const Ring& points, std::span<const Ring> holes) {
   MadePolygon made = polygon_mesh(points, holes, context.budget());
-  if (!made.warning.empty() && std::ranges::count(context.warnings, made.warning) == 0)
-    context.warnings.push_back(std::move(made.warning));
+  if (!made.warning.empty()) context.warn_once(made.warning);
   return shape_of(std::move(made.mesh));
 }
 

@@ -200,9 +200,7 @@ std::vector<Handle> spawn_on_objects(RunContext& run, Target target, const std::
   const Bounds first = world_bounds(run.scene, hosts[0].id);
   const Mat4 to_world = translation_matrix(is_finite(first.min) ? glm::floor(first.min) : Vec3(0));
   const Setting setting{target.id, from_world(run, target) * to_world, to_world, name, street};
-  std::vector<ObjectId> ids(hosts.size());
-  std::ranges::transform(hosts, ids.begin(), &Target::id);
-  const SceneIndex& index = index_of_sites(run, ids);
+  const SceneIndex& index = index_of_sites(run, ids_of(hosts));
   std::vector<Plot> plots;
   plots.reserve(hosts.size());
   for (const Target& host : hosts)

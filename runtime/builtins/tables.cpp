@@ -39,8 +39,7 @@ void check_columns(Context& context, const Table& table, const std::vector<const
     if (!field.default_global && !field.type->is(TypeKind::Optional))
       throw Error(problem, "its columns are " + list_in_words(table.columns, "and"));
     const std::string guess = similar_column(field.name, unwanted);
-    const std::string warning = fmt::format("{}, so every row has the default; {}", problem, guess);
-    if (!guess.empty() && std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
+    if (!guess.empty()) context.warn_once(fmt::format("{}, so every row has the default; {}", problem, guess));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/geometry/proximity.h"
 #include "runtime/geometry/ray_index.h"
+#include "runtime/math/median.h"
 #include "runtime/scene/finish.h"
 #include "runtime/scene/measures.h"
 #include "runtime/scene/overlay.h"
@@ -74,8 +75,7 @@ class OldOverlays {
     for (std::size_t i = 0; i < overlay.triangles.size(); i += overlay.triangles.size() / samples + 1)
       if (const auto hit = below.nearest(point_at(placed_corners(overlay, frame, i), Vec2(1.0 / 3)), highest))
         heights.push_back(hit->distance);
-    std::ranges::sort(heights);
-    return heights.empty() ? 0 : heights[heights.size() / 2];
+    return heights.empty() ? 0 : median(std::move(heights));
   }
 
   const Scene& scene_;

@@ -232,8 +232,7 @@ class Brush::Pass {
     if (!warned_.insert(&layer).second) return;
     const std::string warning = fmt::format("{} gave nan at some points, and left those as they were",
                                             layer.name.empty() ? "a painter" : "the painter of `" + layer.name + "`");
-    std::vector<std::string>& warnings = worker_.context.warnings;
-    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    worker_.context.warn_once(warning);
   }
 
   float cover_of(std::size_t item, const Layer& layer, const Layer::Subject& subject) {

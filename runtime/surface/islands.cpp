@@ -7,6 +7,7 @@
 #include "runtime/base/text.h"
 #include "runtime/classify/disjoint_sets.h"
 #include "runtime/scene/coats.h"
+#include "runtime/scene/motion.h"
 #include "runtime/scene/subset.h"
 #include "runtime/surface/scatter.h"
 #include "runtime/surface/sheet.h"
@@ -99,9 +100,7 @@ Subset narrowed(const std::shared_ptr<const Geometry>& geometry, std::vector<std
 }  // namespace
 
 std::vector<Island> islands_of(const Scene& scene, ObjectId id, const ColorSampler& colors) {
-  Mat4 world = scene.world_transform(id);
-  if (const auto placed = scene.placements.find(id); placed != scene.placements.end() && !placed->second.empty())
-    world *= placed->second[0];
+  const Mat4 world = mesh_frame(scene, id);
   std::vector<Island> islands;
   for (const Surface& surface : surfaces_of(scene, id)) {
     scene.budget().poll();

@@ -128,4 +128,8 @@ void Callable::operator()(Slot* arguments, Slot* results) const {
   ++context_->depth_left;
 }
 
+void Context::warn_once(std::string_view warning) {
+  if (std::ranges::count(warnings, warning) == 0) warnings.emplace_back(warning);
+}
+
 }  // namespace pfl

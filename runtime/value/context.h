@@ -93,6 +93,9 @@ class Context : public Machine {
   /// there.
   void report_failure(Diagnostics& diagnostics, const Span& fallback = {}) const;
 
+  /// Adds it to `warnings`, unless it is there.
+  void warn_once(std::string_view warning);
+
   const Engine* engine = nullptr;
   std::vector<std::string> warnings;
 
