@@ -2,7 +2,6 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
-#include "runtime/builtins/snapshots.h"
 #include "runtime/builtins/topics.h"
 
 namespace pfl {

@@ -1,5 +1,4 @@
-#include "runtime/builtins/snapshots.h"
-
+// All that can change about objects, as text to compare. `std.testing` makes its snapshots of it.
 #include <cmath>
 
 #include <fmt/ranges.h>
@@ -8,9 +7,11 @@
 #include "runtime/base/text.h"
 #include "runtime/builtins/painting.h"
 #include "runtime/builtins/scene_marshal.h"
+#include "runtime/builtins/topics.h"
 #include "runtime/io/json.h"
 #include "runtime/scene/class_names.h"
 #include "runtime/scene/groups.h"
+#include "runtime/scene/motion.h"
 
 namespace pfl {
 namespace {
@@ -74,6 +75,8 @@ class Surveyor {
                      {"rotation or scale", axes_of(frame)},
                      {"role", std::to_string(static_cast<int>(object.role))}};
     add_looks(id, state.aspects);
+    if (const std::size_t count = tracks_of(scene_, id).size() + bends_of(scene_, id).size(); count > 0)
+      state.aspects.push_back({"motion", std::to_string(count)});
     for (const auto& [attribute, value] : scene_.own_attributes(id)) {
       const std::string& name = scene_.vocabulary().attribute_name(attribute);
       state.aspects.push_back({fmt::format("`{}`", unqualified(name)), to_json(value), true});
@@ -107,6 +110,10 @@ class Surveyor {
                                               light.color.g, light.color.b, light.intensity, light.range.value_or(0),
                                               light.inner_angle, light.outer_angle)});
     }
+    if (const auto found = scene_.cameras.find(id); found != scene_.cameras.end()) {
+      const Camera& camera = found->second;
+      aspects.push_back({"camera", fmt::format("{} {} {}", camera.field_of_view, camera.near, camera.far.value_or(0))});
+    }
   }
 
   const RunContext& run_;
@@ -118,6 +125,7 @@ class Surveyor {
 }  // namespace
 
 void add_snapshots(Registry& registry) {
+  registry.start_topic("Testing");
   registry.add_type<Aspect>("_Aspect");
   registry.add_type<State>("_State");
   registry.add({"_states(target)"}, [](RunContext& run, Handle target) {
@@ -130,11 +138,7 @@ void add_snapshots(Registry& registry) {
     }
     return states;
   });
-  registry.add({"_contents(target)"}, [](Target target) {
-    std::vector<Handle> handles;
-    for (const ObjectId id : contents_of(target.scene, target.id)) handles.push_back({id});
-    return handles;
-  });
+  registry.add({"_contents(target)"}, [](Target target) { return handles_of(contents_of(target.scene, target.id)); });
   registry.needing(Insight::Classes, {"_contents"});
   registry.needing(Insight::Scale, {"_states"});
 }

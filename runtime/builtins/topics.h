@@ -7,6 +7,7 @@ namespace pfl {
 
 void add_basics(Registry& registry);
 void add_prompt(Registry& registry);
+void add_snapshots(Registry& registry);
 void add_numbers(Registry& registry);
 void add_vectors(Registry& registry);
 void add_colors(Registry& registry);

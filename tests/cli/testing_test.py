@@ -198,5 +198,18 @@ class Assertions(Testing):
             "m.shape = sphere(1);": changed('the mesh of Mailbox "m" has changed'),
             "m.material.roughness = 0;": changed('the material of Mailbox "m" has changed'),
             'm.paint(|_| Paint(color("#fff")));': changed('the paint of Mailbox "m" has changed'),
+            "m.camera = Camera(60);": changed('the camera of Mailbox "m" has changed'),
             "assert_changed(before);": "expected a change, but scene is as it was",
         }.items()}, 'let m = scene.add(Mailbox, box(1, 1, 1), name = "m"); let before = snapshot(scene);')
+
+    def test_a_snapshot_sees_motion(self):
+        self.assertEqual(self.results("""
+            import std.motion;
+            import std.testing;
+            test "rocks" {
+              let m = scene.add(Prop, box(1, 1, 1), name = "m");
+              let before = snapshot(scene);
+              m.rock();
+              assert_unchanged(before);
+            }
+            """, status=1), {"rocks": 'expected no change, but the motion of Prop "m" has changed'})
