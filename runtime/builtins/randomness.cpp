@@ -12,7 +12,8 @@ void add_randomness(Registry& registry) {
       {"rand()", "From 0 up to 1, or from `low` up to `high`, which is never reached.", "rand(2, 3) < 3", "true"},
       [](RunContext& run) { return run.streams.draw(); });
   registry.add({"rand(low, high)"}, [](RunContext& run, double low, double high) {
-    const double value = low + (high - low) * run.streams.draw();
+    const double share = run.streams.draw();
+    const double value = std::isinf(high - low) ? low * (1 - share) + high * share : low + (high - low) * share;
     return value == high ? std::nextafter(high, low) : value;
   });
   registry.add({"chance(probability)", "True that often. What is true at one probability is true at any higher.",

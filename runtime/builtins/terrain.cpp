@@ -85,12 +85,6 @@ namespace {
 
 using Objects = const std::vector<Handle>&;
 
-std::vector<ObjectId> ids_of(Objects objects) {
-  std::vector<ObjectId> ids(objects.size());
-  std::ranges::transform(objects, ids.begin(), &Handle::id);
-  return ids;
-}
-
 /// What is drawn within it and is ground by the nearest class that holds it, unlike a tree or snow on that ground.
 std::vector<Handle> ground_meshes(const Scene& scene, ObjectId top) {
   std::vector<Handle> meshes;
@@ -301,6 +295,7 @@ void add_changing(Registry& registry) {
 }  // namespace
 
 void add_terrain(Registry& registry) {
+  registry.start_topic("Images");
   add_making(registry);
   add_surveying(registry);
   add_changing(registry);

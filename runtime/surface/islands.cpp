@@ -93,8 +93,13 @@ Island measure(const Surface& surface, std::span<const std::uint32_t> triangles,
 Subset narrowed(const std::shared_ptr<const Geometry>& geometry, std::vector<std::uint32_t> triangles, bool is_whole) {
   const Subset* before = is_whole ? nullptr : subset_of(*geometry);
   if (!before) return {geometry, std::move(triangles)};
-  for (std::uint32_t& triangle : triangles) triangle = before->triangles[triangle];
-  return {before->source, std::move(triangles), before->transform};
+  Subset narrow{.source = before->source, .transform = before->transform};
+  for (const std::size_t triangle : triangles) {
+    narrow.triangles.push_back(before->triangles[triangle]);
+    for (std::size_t i = 0; i < 3 && before->is_refinished(); ++i)
+      narrow.corners.push_back(before->corners[3 * triangle + i]);
+  }
+  return narrow;
 }
 
 }  // namespace
