@@ -24,6 +24,8 @@ std::vector<double> Curve::at(double time) const {
 
 Curve fitted(const Curve& curve, double length, const Budget& budget) {
   const double own = curve.times.back();
+  // A file may hold what never changes as one key, which has no length to stretch.
+  if (own <= 0) return {{0.0}, curve.at(0), curve.repeats};
   const auto count = static_cast<std::size_t>(curve.repeats ? std::clamp(std::round(length / own), 1.0, 1e9) : 1);
   budget.check_room(count, (curve.times.size() + curve.values.size()) * sizeof(double), "the repeats of a motion");
   const double period = curve.repeats ? length / static_cast<double>(count) : std::min(own, length);
