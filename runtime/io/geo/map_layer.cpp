@@ -74,7 +74,7 @@ class LayerBuilder {
       scene_.add(id, {.name = "point",
                       .transform = translation_matrix(Vec3(point.x, 0, point.y)),
                       .identity = hash_combine(key, uses_[key]++)});
-    return {};
+    return look.warning;
   }
 
   ObjectId holder;
