@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +29,13 @@ struct Datum {
   template <typename T>
   const T* as() const {
     return std::get_if<T>(&value);
+  }
+
+  /// An int too, as another tool may have saved a whole number without its dot.
+  std::optional<double> as_number() const {
+    if (const auto* whole = as<std::int64_t>()) return static_cast<double>(*whole);
+    if (const auto* real = as<double>()) return *real;
+    return std::nullopt;
   }
 
   /// Null unless this is a record with that key.

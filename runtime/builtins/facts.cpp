@@ -6,6 +6,7 @@
 #include "runtime/builtins/topics.h"
 #include "runtime/classify/lexicon.h"
 #include "runtime/scene/looks.h"
+#include "runtime/scene/named_attributes.h"
 #include "runtime/value/conversion.h"
 
 namespace pfl {
@@ -76,14 +77,11 @@ const Finding& finding_of(Target object) {
 
 /// Unlike a declared attribute, it is not taken from an ancestor: the windows of a brick house are glass.
 std::optional<ClassId> assigned_substance(Target object) {
+  const auto* name = own_attribute_as<std::string>(object.scene, object.id, substance_attribute);
+  if (!name) return std::nullopt;
   Vocabulary& vocabulary = object.scene.vocabulary();
-  for (const auto& [attribute, value] : object.scene.own_attributes(object.id)) {
-    const auto* name = value.as<std::string>();
-    if (!name || vocabulary.attribute_name(attribute) != substance_attribute) continue;
-    const ClassId id = vocabulary.class_named(*name);
-    if (vocabulary.descends_from(id, vocabulary.class_named("std.Substance"))) return id;
-  }
-  return std::nullopt;
+  const ClassId id = vocabulary.class_named(*name);
+  return vocabulary.descends_from(id, vocabulary.class_named("std.Substance")) ? std::optional(id) : std::nullopt;
 }
 
 std::vector<SubstanceShare> substances_by_material(RunContext& run, Target object) {

@@ -21,7 +21,7 @@ std::vector<Group> reporting_groups(const Scene& scene) {
   std::vector<Group> groups;
   for (ObjectId id = Scene::root; id != no_id; id = scene.next_in(Scene::root, id)) {
     scene.budget().poll();
-    Reports reports = scene.own_attributes(id).empty() ? Reports() : own_reports(scene, id);
+    Reports reports = own_reports(scene, id);
     if (reports.empty()) continue;
     const std::string_view class_name = spelled_class(scene, scene[id].class_id);
     groups.push_back({scene[id].name, class_name, Vec3(scene.world_transform(id)[3]) + 0.0, std::move(reports)});

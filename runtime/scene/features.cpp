@@ -4,6 +4,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
+#include "runtime/scene/named_attributes.h"
 
 namespace pfl {
 namespace {
@@ -11,38 +12,20 @@ namespace {
 constexpr std::string_view georeference_attribute = "std.Object.georeference", id_attribute = "std.Object.feature_id",
                            properties_attribute = "std.Object.properties", courses_attribute = "std.Object.courses";
 
-template <typename T>
-const T* own(const Scene& scene, ObjectId id, std::string_view name) {
-  for (const auto& [attribute, value] : scene.own_attributes(id))
-    if (scene.vocabulary().attribute_name(attribute) == name) return value.template as<T>();
-  return nullptr;
-}
-
-void set(Scene& scene, ObjectId id, std::string_view name, Datum value) {
-  scene.set_attribute(id, scene.vocabulary().attribute_named(name), std::move(value));
-}
-
 Datum pair_of(const Vec2& point) { return {Datum::List{{point.x}, {point.y}}}; }
-
-/// Another tool may have saved a whole number without its dot.
-std::optional<double> number_in(const Datum& datum) {
-  if (const auto* whole = datum.as<std::int64_t>()) return static_cast<double>(*whole);
-  if (const auto* real = datum.as<double>()) return *real;
-  return std::nullopt;
-}
 
 std::optional<Vec2> point_in(const Datum& datum) {
   const auto* pair = datum.as<Datum::List>();
   if (!pair || pair->size() != 2) return std::nullopt;
-  const auto x = number_in((*pair)[0]);
-  const auto y = number_in((*pair)[1]);
+  const auto x = (*pair)[0].as_number();
+  const auto y = (*pair)[1].as_number();
   return x && y ? std::optional(Vec2(*x, *y)) : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Georeference> georeference_of(const Scene& scene) {
-  const auto* record = own<Datum::Record>(scene, Scene::root, georeference_attribute);
+  const auto* record = own_attribute_as<Datum::Record>(scene, Scene::root, georeference_attribute);
   if (!record) return std::nullopt;
   const Datum saved{*record};
   const Datum* crs = saved.find("crs");
@@ -53,22 +36,24 @@ std::optional<Georeference> georeference_of(const Scene& scene) {
 }
 
 void set_georeference(Scene& scene, const Georeference& place) {
-  set(scene, Scene::root, georeference_attribute,
-      {Datum::Record{{"crs", {place.crs}}, {"origin", pair_of(place.origin)}}});
+  set_named_attribute(scene, Scene::root, georeference_attribute,
+                      {Datum::Record{{"crs", {place.crs}}, {"origin", pair_of(place.origin)}}});
 }
 
-const std::string* own_feature_id(const Scene& scene, ObjectId id) { return own<std::string>(scene, id, id_attribute); }
+const std::string* own_feature_id(const Scene& scene, ObjectId id) {
+  return own_attribute_as<std::string>(scene, id, id_attribute);
+}
 
 void set_feature_id(Scene& scene, ObjectId id, std::string feature_id) {
-  set(scene, id, id_attribute, {std::move(feature_id)});
+  set_named_attribute(scene, id, id_attribute, {std::move(feature_id)});
 }
 
 const Datum::Record* own_properties(const Scene& scene, ObjectId id) {
-  return own<Datum::Record>(scene, id, properties_attribute);
+  return own_attribute_as<Datum::Record>(scene, id, properties_attribute);
 }
 
 void set_properties(Scene& scene, ObjectId id, Datum::Record properties) {
-  set(scene, id, properties_attribute, {std::move(properties)});
+  set_named_attribute(scene, id, properties_attribute, {std::move(properties)});
 }
 
 void set_property(Scene& scene, ObjectId id, std::string_view name, Datum value) {
@@ -83,7 +68,7 @@ void set_property(Scene& scene, ObjectId id, std::string_view name, Datum value)
 }
 
 std::vector<Polyline> courses_of(const Scene& scene, ObjectId id) {
-  const auto* saved = own<Datum::List>(scene, id, courses_attribute);
+  const auto* saved = own_attribute_as<Datum::List>(scene, id, courses_attribute);
   if (!saved) return {};
   const Mat4 to_world = scene.world_transform(id);
   const auto refuse = [&] { fail("the saved courses of `{}` must be lists of points", printable(scene[id].name)); };
@@ -109,7 +94,7 @@ void set_courses(Scene& scene, ObjectId id, std::span<const Polyline> lines) {
     std::ranges::transform(line, points.begin(), pair_of);
     courses.push_back({std::move(points)});
   }
-  set(scene, id, courses_attribute, {std::move(courses)});
+  set_named_attribute(scene, id, courses_attribute, {std::move(courses)});
 }
 
 }  // namespace pfl

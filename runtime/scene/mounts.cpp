@@ -1,5 +1,7 @@
 #include "runtime/scene/mounts.h"
 
+#include "runtime/scene/named_attributes.h"
+
 namespace pfl {
 namespace {
 
@@ -9,16 +11,13 @@ constexpr std::string_view hanging = "hanging";
 }  // namespace
 
 std::optional<Mount> mount_of(const Scene& scene, ObjectId id) {
-  for (const auto& [attribute, value] : scene.own_attributes(id))
-    if (const auto* name = value.as<std::string>();
-        name && scene.vocabulary().attribute_name(attribute) == mount_attribute)
-      return *name == hanging ? Mount::Hanging : Mount::Standing;
-  return std::nullopt;
+  const auto* name = own_attribute_as<std::string>(scene, id, mount_attribute);
+  if (!name) return std::nullopt;
+  return *name == hanging ? Mount::Hanging : Mount::Standing;
 }
 
 void set_mount(Scene& scene, ObjectId id, Mount mount) {
-  scene.set_attribute(id, scene.vocabulary().attribute_named(mount_attribute),
-                      {std::string(mount == Mount::Hanging ? hanging : "standing")});
+  set_named_attribute(scene, id, mount_attribute, {std::string(mount == Mount::Hanging ? hanging : "standing")});
 }
 
 }  // namespace pfl

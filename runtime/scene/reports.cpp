@@ -4,6 +4,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/scene/groups.h"
+#include "runtime/scene/named_attributes.h"
 
 namespace pfl {
 
@@ -13,21 +14,19 @@ void set_reports(Scene& scene, ObjectId id, const Reports& reports) {
     if (!std::isfinite(sum)) fail("what is reported as `{}` is too large to add up", name);
     record.emplace_back(name, Datum{sum});
   }
-  scene.set_attribute(id, scene.vocabulary().attribute_named(reports_attribute), {std::move(record)});
+  set_named_attribute(scene, id, reports_attribute, {std::move(record)});
 }
 
 Reports own_reports(const Scene& scene, ObjectId id) {
+  const Datum* saved = own_attribute(scene, id, reports_attribute);
+  if (!saved) return {};
+  const auto* record = saved->as<Datum::Record>();
+  if (!record) fail("the saved reports of `{}` are not names with numbers", scene[id].name);
   Reports reports;
-  for (const auto& [attribute, datum] : scene.own_attributes(id)) {
-    if (scene.vocabulary().attribute_name(attribute) != reports_attribute) continue;
-    const auto* record = datum.as<Datum::Record>();
-    if (!record) fail("the saved reports of `{}` are not names with numbers", scene[id].name);
-    for (const auto& [name, value] : *record) {
-      const auto* real = value.as<double>();
-      const auto* whole = value.as<std::int64_t>();
-      if (!real && !whole) fail("the saved report `{}` of `{}` is not a number", name, scene[id].name);
-      reports[name] += real ? *real : static_cast<double>(*whole);
-    }
+  for (const auto& [name, value] : *record) {
+    const std::optional<double> number = value.as_number();
+    if (!number) fail("the saved report `{}` of `{}` is not a number", name, scene[id].name);
+    reports[name] += *number;
   }
   return reports;
 }
