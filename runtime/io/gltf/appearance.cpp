@@ -9,13 +9,13 @@
 #include "runtime/base/text.h"
 #include "runtime/io/context.h"
 #include "runtime/io/gltf/references.h"
+#include "runtime/io/gltf/texture_use.h"
 
 namespace pfl::gltf {
 namespace {
 
 constexpr double degrees_per_radian = 180 / std::numbers::pi;
 constexpr std::string_view strength_extension = "KHR_materials_emissive_strength";
-constexpr std::string_view glossiness_extension = "KHR_materials_pbrSpecularGlossiness";
 
 /// Checks the types that tinygltf would pass over in silence.
 void check_types(const Json& entry, Kind kind) {

@@ -7,6 +7,7 @@
 #include "runtime/io/gltf/accessors.h"
 #include "runtime/io/gltf/references.h"
 #include "runtime/io/gltf/tags.h"
+#include "runtime/io/gltf/texture_use.h"
 
 namespace pfl::gltf {
 namespace {
@@ -36,8 +37,7 @@ void check_animation(const Json& animation) {
 void check_material(const Json& material) {
   static constexpr std::size_t most_uv_sets = 32;
   visit_texture_uses(material, [](const Json& use) {
-    for (const std::string_view key : {"offset", "scale"}) use["extensions"]["KHR_texture_transform"].numbers(key, 2);
-    use["extensions"]["KHR_texture_transform"].number("rotation", 0);
+    uv_transform_of(use);
     if (uv_set_of(use) >= most_uv_sets) fail("`texCoord` must be below {}", most_uv_sets);
   });
 }

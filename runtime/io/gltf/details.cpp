@@ -1,23 +1,20 @@
 // The textures of a file's materials, and what else only a picture needs of its entries.
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "runtime/io/context.h"
 #include "runtime/io/gltf/file.h"
 #include "runtime/io/gltf/references.h"
-#include "runtime/math/portable.h"
+#include "runtime/io/gltf/texture_use.h"
 
 namespace pfl::gltf {
 namespace {
-
-constexpr std::size_t nearest_filter = 9728, clamp_to_edge = 33071, mirrored_repeat = 33648;
 
 /// The first that can be decoded, or else the first that is there, or `no_id`.
 Index image_of(const File& file, const Json& texture) {
   Index first = no_id;
   for (const Json* holder :
-       {&texture["extensions"]["EXT_texture_webp"], &texture, &texture["extensions"]["KHR_texture_basisu"]}) {
+       {&texture["extensions"][webp_extension], &texture, &texture["extensions"]["KHR_texture_basisu"]}) {
     const Index image = index_in(*holder, "source");
     if (image >= file.images.size()) continue;
     if (image_size(file.images[image].bytes)) return image;
@@ -41,18 +38,6 @@ Sampling read_sampling(const Json& sampler) {
   return {wrap("wrapS"), wrap("wrapT"), sampler.size("magFilter", 0) == nearest_filter};
 }
 
-void read_transform(const Json& transform, TextureUse& use) {
-  std::vector<double> offset = transform.numbers("offset", 2);
-  std::vector<double> scale = transform.numbers("scale", 2);
-  offset.resize(2, 0);
-  scale.resize(2, 1);
-  const double degrees = transform.number("rotation", 0) * 180 / std::numbers::pi;
-  const double sine = portable::sin(degrees);
-  const double cosine = portable::cos(degrees);
-  use.uv_turn = glm::mat2(Vec2(cosine, -sine) * scale[0], Vec2(sine, cosine) * scale[1]);
-  use.uv_offset = Vec2(offset[0], offset[1]);
-}
-
 std::optional<TextureUse> read_use(const File& file, const Json& entry) {
   if (!entry.is_object()) return {};
   const Json& texture = texture_of(file, entry);
@@ -63,7 +48,9 @@ std::optional<TextureUse> read_use(const File& file, const Json& entry) {
                  .name = image.file_name.empty() ? fmt::format("images[{}] of {}", index, file.name) : image.file_name,
                  .uv_set = uv_set_of(entry)};
   if (texture.has("sampler")) use.sampling = read_sampling(file.entry("samplers", texture.size("sampler")));
-  read_transform(entry["extensions"]["KHR_texture_transform"], use);
+  const UvTransform transform = uv_transform_of(entry);
+  use.uv_turn = glm::mat2(transform.along_u * transform.scale.x, transform.along_v * transform.scale.y);
+  use.uv_offset = transform.offset;
   return use;
 }
 
@@ -83,7 +70,7 @@ void add_names(const File& file, const Json& use, std::vector<std::string>& name
 MaterialDetails read_details(const File& file, const Json& entry) {
   const Json& extensions = entry["extensions"];
   const Json& pbr = entry["pbrMetallicRoughness"];
-  const Json& glossy = extensions["KHR_materials_pbrSpecularGlossiness"];
+  const Json& glossy = extensions[glossiness_extension];
   const Json& transmission = extensions["KHR_materials_transmission"];
   const Json& color = glossy.is_object() ? glossy["diffuseTexture"] : pbr["baseColorTexture"];
   const std::string_view mode = entry.text("alphaMode", "");

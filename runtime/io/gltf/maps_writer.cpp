@@ -4,13 +4,12 @@
 
 #include "runtime/io/gltf/appearance.h"
 #include "runtime/io/gltf/tags.h"
+#include "runtime/io/gltf/texture_use.h"
 
 namespace pfl::gltf {
 namespace {
 
-constexpr int linear_filter = 9729, trilinear_filter = 9987, clamp_to_edge = 33071;
-constexpr std::string_view pbr_key = "pbrMetallicRoughness", transform_extension = "KHR_texture_transform";
-constexpr std::string_view glossiness_extension = "KHR_materials_pbrSpecularGlossiness";
+constexpr std::string_view pbr_key = "pbrMetallicRoughness";
 
 /// A viewer that knows the extension would show it in place of the maps.
 void drop_glossiness(Json& entry, const Material& material) {

@@ -4,6 +4,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/io/gltf/file.h"
+#include "runtime/io/gltf/texture_use.h"
 
 namespace pfl::gltf {
 namespace {
@@ -145,7 +146,7 @@ void visit_texture_uses(const Json& material, const std::function<void(const Jso
 void edit_texture_uses(Json& material, const std::function<void(Json&)>& edit) { find_texture_uses(material, edit); }
 
 std::size_t uv_set_of(const Json& texture_use) {
-  return texture_use["extensions"]["KHR_texture_transform"].size("texCoord", texture_use.size("texCoord", 0));
+  return texture_use["extensions"][transform_extension].size("texCoord", texture_use.size("texCoord", 0));
 }
 
 void visit_extensions(const Json& value, const std::function<void(std::string_view, const Json&)>& visit) {

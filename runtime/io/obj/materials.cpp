@@ -6,6 +6,7 @@
 #include "runtime/base/text.h"
 #include "runtime/io/context.h"
 #include "runtime/io/gltf/appearance.h"
+#include "runtime/io/gltf/texture_use.h"
 #include "runtime/io/table_text.h"
 
 namespace pfl::obj {
@@ -145,19 +146,18 @@ Json MaterialLibrary::texture_use(const Map& map) {
   const std::pair key(images_[bytes], map.is_clamped);
   if (!textures_.contains(key)) {
     Json texture;
-    (is_webp ? texture.edit("extensions").edit("EXT_texture_webp") : texture).set("source", key.first);
-    if (is_webp) draft_.declare_extension("EXT_texture_webp", true);
-    constexpr int clamp_to_edge = 33071;
+    (is_webp ? texture.edit("extensions").edit(gltf::webp_extension) : texture).set("source", key.first);
+    if (is_webp) draft_.declare_extension(gltf::webp_extension, true);
     if (map.is_clamped)
-      texture.set("sampler",
-                  draft_.add(Kind::Sampler, Json::Object{{"wrapS", clamp_to_edge}, {"wrapT", clamp_to_edge}}));
+      texture.set("sampler", draft_.add(Kind::Sampler,
+                                        Json::Object{{"wrapS", gltf::clamp_to_edge}, {"wrapT", gltf::clamp_to_edge}}));
     textures_[key] = draft_.add(Kind::Texture, std::move(texture));
   }
   Json use = Json::Object{{"index", textures_[key]}};
   if (map.scale != Vec2(1) || map.offset != Vec2(0)) {
     // v runs upwards in OBJ and downwards in glTF.
     use.edit("extensions")
-        .set("KHR_texture_transform",
+        .set(gltf::transform_extension,
              Json::Object{{"offset", Json::Array{map.offset.x, 1 - map.scale.y - map.offset.y}},
                           {"scale", Json::Array{map.scale.x, map.scale.y}}});
   }

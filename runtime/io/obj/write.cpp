@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <charconv>
 #include <iterator>
-#include <numbers>
 #include <set>
 
 #include <fmt/format.h>
@@ -13,6 +12,7 @@
 #include "runtime/io/gltf/merge_plan.h"
 #include "runtime/io/gltf/primitive.h"
 #include "runtime/io/gltf/references.h"
+#include "runtime/io/gltf/texture_use.h"
 #include "runtime/io/obj/obj.h"
 #include "runtime/math/portable.h"
 #include "runtime/math/transform.h"
@@ -67,7 +67,7 @@ Json entry_of(const Material& material) {
 }
 
 const Json& color_texture_of(const Json& material) {
-  const Json& glossy = material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseTexture"];
+  const Json& glossy = material["extensions"][gltf::glossiness_extension]["diffuseTexture"];
   return glossy.has("index") ? glossy : material["pbrMetallicRoughness"]["baseColorTexture"];
 }
 
@@ -76,17 +76,9 @@ void bake_uvs(Mesh& mesh, const Json& texture_use, const Geometry& geometry) {
   const auto* layered = dynamic_cast<const LayeredGeometry*>(&geometry);
   if (const std::size_t set = gltf::uv_set_of(texture_use); set > 0 && layered && !layered->further_uvs(set).empty())
     mesh.uvs = layered->further_uvs(set);
-  const Json& transform = texture_use["extensions"]["KHR_texture_transform"];
-  if (transform.is_null()) return;
-  std::vector<double> offset = transform.numbers("offset", 2);
-  std::vector<double> scale = transform.numbers("scale", 2);
-  offset.resize(2, 0);
-  scale.resize(2, 1);
-  const double degrees = transform.number("rotation", 0) * 180 / std::numbers::pi;
-  const Vec2 along_u = Vec2(portable::cos(degrees), -portable::sin(degrees));
-  const Vec2 along_v(-along_u.y, along_u.x);
-  for (glm::vec2& uv : mesh.uvs)
-    uv = along_u * (uv.x * scale[0]) + along_v * (uv.y * scale[1]) + Vec2(offset[0], offset[1]);
+  if (!texture_use["extensions"].has(gltf::transform_extension)) return;
+  const auto [scale, along_u, along_v, offset] = gltf::uv_transform_of(texture_use);
+  for (glm::vec2& uv : mesh.uvs) uv = along_u * (uv.x * scale.x) + along_v * (uv.y * scale.y) + offset;
 }
 
 /// Whether its maps decide the one set of texture coordinates.
@@ -280,7 +272,7 @@ class Writer {
                                                                               : "";
       const Json& texture = file.entry("textures", use.size("index"));
       const Index image =
-          gltf::index_in(texture.has("source") ? texture : texture["extensions"]["EXT_texture_webp"], "source");
+          gltf::index_in(texture.has("source") ? texture : texture["extensions"][gltf::webp_extension], "source");
       if (keyword.empty() || image == no_id) {
         lost_.insert("further textures");
         return;
