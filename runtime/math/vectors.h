@@ -42,6 +42,8 @@ struct Bounds {
   }
   Vec3 size() const { return max - min; }
   Vec3 center() const { return (min + max) / 2.0; }
+  /// The middle of its underside.
+  Vec3 foot() const { return {center().x, min.y, center().z}; }
 };
 
 }  // namespace pfl

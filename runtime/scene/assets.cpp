@@ -61,8 +61,6 @@ Mat4 upright_frame(const Mat4& world) {
   return frame;
 }
 
-Vec3 foot(const Bounds& bounds) { return {bounds.center().x, bounds.min.y, bounds.center().z}; }
-
 Mat4 fit_into(const Bounds& room, const Bounds& thing, bool stretch) {
   constexpr double flat = 1e-9;
   const auto can_compare = [&](int axis) { return room.size()[axis] > flat && thing.size()[axis] > flat; };
@@ -73,7 +71,7 @@ Mat4 fit_into(const Bounds& room, const Bounds& thing, bool stretch) {
   Vec3 factors(std::isinf(tightest) ? 1 : tightest);
   for (int axis = 0; axis < 3; ++axis)
     if (stretch && can_compare(axis)) factors[axis] = ratios[axis];
-  return translation_matrix(foot(room)) * scaling_matrix(factors) * translation_matrix(-foot(thing));
+  return translation_matrix(room.foot()) * scaling_matrix(factors) * translation_matrix(-thing.foot());
 }
 
 }  // namespace

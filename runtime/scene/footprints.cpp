@@ -43,7 +43,7 @@ std::vector<PlanTriangle> triangles_from_above(const Scene& scene, ObjectId id) 
         const Vec4 point = frame * Vec4(mesh.positions[triangle[i]], 1);
         corners[i] = {point.x, point.z};
       }
-      const double turn = wedge(corners[1] - corners[0], corners[2] - corners[0]);
+      const double turn = doubled_area(corners[0], corners[1], corners[2]);
       if (turn < -least_area) upward.push_back({corners[0], corners[2], corners[1]});
       if (turn > least_area) downward.push_back(corners);
     }

@@ -49,8 +49,7 @@ ObjectId add_group(Scene& scene, std::string name, ClassId class_id, std::span<c
     const double size = std::round(glm::length(own.size()) / scene.metres_per_unit() * 1000);
     largest = std::max(largest, {size, scene[member].identity});
   }
-  const Mat4 transform = glm::inverse(scene.world_transform(parent)) *
-                         translation_matrix({bounds.center().x, bounds.min.y, bounds.center().z});
+  const Mat4 transform = glm::inverse(scene.world_transform(parent)) * translation_matrix(bounds.foot());
   const std::uint64_t identity = hash_combine(hash_text(name), largest.second);
   const ObjectId group = scene.add(parent, {.name = std::move(name),
                                             .transform = is_finite(transform) ? transform : Mat4(1),

@@ -42,8 +42,6 @@ struct Extent {
   Bounds bounds;
   /// Tells the two sides of a sheet apart.
   Vec3 facing{0};
-
-  Vec3 base() const { return {bounds.center().x, bounds.min.y, bounds.center().z}; }
 };
 
 Extent extent_of(const Model& whole, const PartPlan& plan, const Mat3& upright) {
@@ -113,7 +111,7 @@ std::vector<std::uint64_t> part_identities(const Scene& scene, ObjectId host, st
   std::map<std::uint64_t, std::uint64_t> uses;
   for (std::size_t i = 0; i < plans.size(); ++i) {
     identities[i] = hash_roughly(hash_combine(scene[host].identity, hash_text(plans[i].name)),
-                                 transform_point(upright_to_world, extents[i].base()) / unit);
+                                 transform_point(upright_to_world, extents[i].bounds.foot()) / unit);
     ++uses[identities[i]];
   }
   std::map<std::uint64_t, std::uint64_t> seen;
@@ -181,9 +179,10 @@ std::vector<ObjectId> divide(Scene& scene, ObjectId host, std::span<const PartPl
   division.parts.resize(plans.size());
   for (std::size_t i = 0; i < plans.size(); ++i) {
     scene.budget().poll();
-    division.parts[i] = make_part(scene, whole, plans[i], translation_matrix(-extents[i].base()) * Mat4(upright));
+    division.parts[i] =
+        make_part(scene, whole, plans[i], translation_matrix(-extents[i].bounds.foot()) * Mat4(upright));
     parts[i] = scene.add(host, {.name = plans[i].name,
-                                .transform = upright_to_host * translation_matrix(extents[i].base()),
+                                .transform = upright_to_host * translation_matrix(extents[i].bounds.foot()),
                                 .identity = identities[i],
                                 .class_id = plans[i].class_id,
                                 .model = division.parts[i].model,

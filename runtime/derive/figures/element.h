@@ -7,15 +7,9 @@
 
 #include "runtime/geometry/box_index.h"
 #include "runtime/geometry/outline_rings.h"
+#include "runtime/math/planar.h"
 
 namespace pfl::figures {
-
-inline double distance_to_segment(const Vec2& point, const Vec2& from, const Vec2& to) {
-  const Vec2 along = to - from;
-  const double squared = glm::dot(along, along);
-  const double share = squared > 0 ? std::clamp(glm::dot(point - from, along) / squared, 0.0, 1.0) : 0;
-  return glm::distance(point - from, along * share);
-}
 
 inline Bounds box_around(const Vec2& a, const Vec2& b) { return {Vec3(glm::min(a, b), 0), Vec3(glm::max(a, b), 0)}; }
 

@@ -26,10 +26,15 @@ void find_shed(const Word& word, const std::vector<bool>& is_cut, const auto& vi
 
 }  // namespace
 
-bool cut_branches(Budget& budget, Word& word, double fraction) {
+std::vector<bool> find_cut_symbols(const GeneratorTable& table) {
   std::vector<bool> is_cut;
-  is_cut.reserve(word.table->symbols.size());
-  for (const SymbolInfo& symbol : word.table->symbols) is_cut.push_back(symbol.name == "%");
+  is_cut.reserve(table.symbols.size());
+  for (const SymbolInfo& symbol : table.symbols) is_cut.push_back(symbol.name == "%");
+  return is_cut;
+}
+
+bool cut_branches(Budget& budget, Word& word, double fraction) {
+  const std::vector<bool> is_cut = find_cut_symbols(*word.table);
   if (std::ranges::count(is_cut, true) == 0 ||
       std::ranges::none_of(word.symbols, [&](SymbolId id) { return is_cut[id]; }))
     return false;

@@ -5,6 +5,9 @@
 
 namespace pfl {
 
+/// By symbol: whether it is `%`.
+std::vector<bool> find_cut_symbols(const GeneratorTable& table);
+
 /// Takes out each `%` with what follows it in its branch. In a fraction of a step that only withers so far.
 /// Returns whether there was any.
 bool cut_branches(Budget& budget, Word& word, double fraction);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/derive/choice.h"
+#include "runtime/derive/lsystem/cuts.h"
 
 namespace pfl {
 namespace {
@@ -14,9 +15,8 @@ class Interpreter {
         organism_(organism),
         table_(organism.table()),
         asks_turtle_(has_any(table_.effects, Effects::AsksTurtle)),
-        turtle_(worker, table_, organism.settings, organism.start, task) {
-    for (const SymbolInfo& symbol : table_.symbols) is_cut_.push_back(symbol.name == "%");
-  }
+        turtle_(worker, table_, organism.settings, organism.start, task),
+        is_cut_(find_cut_symbols(table_)) {}
 
   Turtle& turtle() { return turtle_; }
 

@@ -46,7 +46,7 @@ void add_strip(Mesh& mesh, const Polyline& line, double width) {
   for (std::size_t i = 1; i < line.size(); ++i) {
     if (line[i] == line[i - 1]) continue;
     const Vec2 direction = glm::normalize(line[i] - line[i - 1]);
-    const Vec2 aside = Vec2(-direction.y, direction.x) * (width / 2);
+    const Vec2 aside = left_of(direction) * (width / 2);
     const double turn = last_direction ? wedge(*last_direction, direction) : 0;
     const auto before = static_cast<std::uint32_t>(mesh.positions.size());
     if (std::abs(turn) > 1e-3) {

@@ -74,7 +74,7 @@ void read_geometry(const Json& geometry, Feature& feature) {
 std::optional<std::string> id_in(const Json& value) {
   if (const auto* text = value.as<std::string>()) return text->empty() ? std::nullopt : std::optional(*text);
   if (const auto whole = value.as_size()) return std::to_string(*whole);
-  return value.as_number() || value.as<Json::Digits>() ? std::optional(value.to_text()) : std::nullopt;
+  return value.as_number() ? std::optional(value.to_text()) : std::nullopt;
 }
 
 std::string id_of(const Json& entry, std::size_t index) {
