@@ -52,7 +52,10 @@ Datum color_in(const MapSheet& sheet, const Datum& cell) {
   const std::string text = text_in(cell);
   if (const auto color = parse_hex_color(text)) return {Datum::List{{color->r}, {color->g}, {color->b}, {color->a}}};
   if (text.find_first_of(" ,;") == std::string::npos) refuse("a colour such as #b87333", cell);
-  const bool has_alpha = split(text, " ;()[],").size() == 4 && !text.starts_with("color");
+  // Decimal commas must not be counted as parting the numbers.
+  std::size_t count = split(text, " ;()[]").size();
+  if (count < 3) count = split(text, " ;()[],").size();
+  const bool has_alpha = count == 4 && !text.starts_with("color");
   return {numbers_in(sheet, cell, has_alpha ? 4 : 3)};
 }
 

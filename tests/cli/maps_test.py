@@ -51,6 +51,11 @@ class Rows(LevelTest):
             found = self.inspect("--map", name, "--use", self.write("lib.pfl", CLASSES))
             self.assertEqual(found["m1"]["substances"], [{"substance": "Wood", "share": 1}])
 
+    def test_a_colour_may_have_decimal_commas(self) -> None:
+        script = CLASSES + 'for g: Gizmo in scene { print("{g.tint.r} {g.tint.g} {g.tint.b} {g.tint.a}"); }'
+        self.write("map.csv", 'name;class;tint\nm1;Gizmo;0,5 1 1\nm2;Gizmo;"0,5; 0,25; 1; 0,75"\nCafé;Gizmo;1,0,1,0\n')
+        self.assertEqual(self.run_script(script, "--map", "map.csv").stdout, "0.5 1 1 1\n0.5 0.25 1 0.75\n1 0 1 0\n")
+
     def test_a_list_of_names_is_refused(self) -> None:
         self.write("map.json", '[{"name": ["a", "b"], "lock": true}]')
         self.assertIn("row 1: its `name` is a list", self.run_script("", "--map", "map.json", status=1).stderr)
