@@ -55,10 +55,10 @@ Json attributes_of(const Scene& scene, ObjectId id, std::vector<ObjectId> holder
       const std::string& name = scene.vocabulary().attribute_name(attribute);
       if (!seen.insert(attribute).second) continue;
       const std::string text = in_words(scene, value);
-      all.emplace_back(
-          Json::Object{{"name", printable(unqualified(name))},
-                       {"value", printable(fmt::format("{:.{}}{}", text, longest, text.size() > longest ? "…" : ""))},
-                       {"is_inherited", holder != id}});
+      all.emplace_back(Json::Object{
+          {"name", printable(unqualified(name))},
+          {"value", printable(fmt::format("{:.{}}{}", text, longest, count_characters(text) > longest ? "…" : ""))},
+          {"is_inherited", holder != id}});
     }
   }
   return all;

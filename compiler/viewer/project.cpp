@@ -22,7 +22,7 @@ std::vector<std::pair<std::string, std::string>> texts_in(const Json& object) {
 std::string literal(std::string_view text) {
   std::string written = "\"";
   for (const char c : printable(text)) {
-    const bool is_plain = std::string_view("\"\\{}\n").find(c) == std::string_view::npos;
+    const bool is_plain = std::string_view("\"\\{}").find(c) == std::string_view::npos;
     written += is_plain ? std::string(1, c) : fmt::format("\\u{{{:x}}}", int{c});
   }
   return written + '"';
@@ -34,7 +34,7 @@ std::string for_shell(std::string_view word) {
   };
   if (std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "'";
-  for (const char c : printable(word)) quoted += c == '\'' ? "'\\''" : std::string(1, c == '\n' ? ' ' : c);
+  for (const char c : printable(word)) quoted += c == '\'' ? "'\\''" : std::string(1, c);
   return quoted + "'";
 }
 
@@ -106,7 +106,7 @@ std::string whole_script(const Project& project, assist::Draft script, const Wis
   text += imports_of(project);
   for (const StackedFilter& filter : wishes.stack)
     if (const std::string line = "import " + filter.module + ";\n";
-        !filter.module.empty() && text.find(line) == std::string::npos)
+        !filter.module.empty() && !text.starts_with(line) && text.find("\n" + line) == std::string::npos)
       text += line;
   for (const StackedFilter& filter : wishes.stack) text += statement_for(filter);
   return text;

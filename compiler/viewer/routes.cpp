@@ -185,7 +185,8 @@ void Routes::undo() {
 void Routes::correct_class(const Json& body) {
   const Display display = studio_.display();
   const ObjectId id = display.staging ? display.scene->find(body.text("id")) : no_id;
-  if (id == no_id || id >= display.scene->loaded_count) fail("only an object of the input can be given another class");
+  if (id == no_id || id == Scene::root || id >= display.scene->loaded_count)
+    fail("only an object of the input can be given another class");
   const std::string name(trim(body.text("class")));
   const Catalog catalog = display.staging->compilation->program->catalog();
   if (!catalog.find_spelled(name))

@@ -120,6 +120,27 @@ class Running(ViewTest):
             self.printed('for o: Sofa | Table in scene { print("{o.class_name} {o.age}"); }', "-i", "in.gltf", "--map",
                          "my.csv", "--scale", 1), ["Sofa 0", "Table 2.5"])
 
+    def test_the_root_cannot_be_given_a_class(self):
+        page = self.view(self.write("in.gltf", gltf_with([("Thing", 0)])))
+        page.settled()
+        self.assertIn("only an object of the input", page.post("class", id="scene", **{"class": "Sofa"})["error"])
+        self.assertFalse((self.folder / "in.map.csv").exists())
+
+    def test_an_import_in_a_comment_does_not_serve_the_stack(self):
+        page = self.view(self.write("box.pfl", BOX + "# import std.motion;\n"))
+        page.settled()
+        display = page.wish(stack=[{"name": "freeze", "module": "std.motion", "arguments": {}, "ids": []}])
+        self.assertEqual((display["scene"], display["messages"]), (2, []))
+
+    def test_only_a_value_that_is_cut_ends_in_dots(self):
+        page = self.view(self.write("note.pfl", f"""class Memo : Prop {{ long: string = ""; short: string = ""; }}
+            scene.add(Memo, box(1, 1, 1));
+            for memo: Memo in scene {{ memo.long = "{'é' * 201}"; memo.short = "{'é' * 200}"; }}"""))
+        page.settled()
+        attributes = page.post("object", origin=[0.5, 5, 0.5], **DOWN)["attributes"]
+        self.assertEqual({one["name"]: one["value"] for one in attributes},
+                         {"long": "é" * 200 + "…", "short": "é" * 200})
+
     def test_a_tile_is_the_same_on_return_and_as_pfl_tiles_makes_it(self):
         self.write(
             "world.pfl",
