@@ -255,9 +255,7 @@ const std::vector<Occurrence>& Analysis::occurrences() {
     const Span declared = declaration_place(meaning, span.text(), span.begin);
     if (!all.empty() && all.back().span.begin != span.begin) first = all.size();
     // A closure may be checked twice.
-    const auto is_same = [&](const Occurrence& other) {
-      return other.declared.file == declared.file && other.declared.begin == declared.begin;
-    };
+    const auto is_same = [&](const Occurrence& other) { return other.refers_to(declared); };
     if (std::ranges::none_of(std::span(all).subspan(first), is_same)) all.push_back({span, meaning, declared});
   }
   return all;

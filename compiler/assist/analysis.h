@@ -17,7 +17,9 @@ struct Occurrence {
   /// The name in the declaration. A builtin's has no file.
   Span declared;
 
-  bool is_declaration() const { return declared.file == span.file && declared.begin == span.begin; }
+  /// Whether its declaration has its name there.
+  bool refers_to(const Span& name) const { return declared.file == name.file && declared.begin == name.begin; }
+  bool is_declaration() const { return refers_to(span); }
 };
 
 /// Make and use it on a deep stack, as `attempt` gives.

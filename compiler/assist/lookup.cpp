@@ -8,15 +8,13 @@
 namespace pfl::assist {
 namespace {
 
-bool holds(const Span& span, std::uint32_t offset) { return span.begin <= offset && offset < span.end; }
-
 bool is_in_word(const ast::Script& script, std::uint32_t offset) {
   const auto has_it = [&](const ast::Word& word) {
-    return std::ranges::any_of(word, [&](const ast::WordItem& item) { return holds(item.span, offset); });
+    return std::ranges::any_of(word, [&](const ast::WordItem& item) { return item.span.holds(offset); });
   };
   for (const ast::Declaration& declaration : script.declared()) {
     const auto* function = std::get_if<ast::Function>(&declaration.form);
-    if (!function || !function->generator || !holds(declaration.span, offset)) continue;
+    if (!function || !function->generator || !declaration.span.holds(offset)) continue;
     return std::ranges::any_of(function->generator->settings, has_it, &ast::Setting::word) ||
            std::ranges::any_of(function->generator->productions, has_it, &ast::Production::word);
   }
@@ -42,7 +40,7 @@ Subject look_up(Analysis& analysis, std::uint32_t offset) {
   const SourceFile& file = analysis.file();
   const std::span<const Occurrence> occurrences = analysis.occurrences_at(offset);
   Subject subject;
-  const bool is_on_name = !occurrences.empty() && holds(occurrences[0].span, offset);
+  const bool is_on_name = !occurrences.empty() && occurrences[0].span.holds(offset);
   if ((!is_on_name || occurrences[0].span.text().size() == 1) && is_in_word(analysis.script(), offset)) {
     subject.span = {&file, offset, offset + 1};
     for (const Description& sign : turtle_signs())
@@ -56,7 +54,7 @@ Subject look_up(Analysis& analysis, std::uint32_t offset) {
   }
   if (!occurrences.empty()) return subject;
   for (const tree::Module::Import& import : analysis.module().imports)
-    if (holds(import.syntax->span, offset))
+    if (import.syntax->span.holds(offset))
       return {import.syntax->span, {describe(analysis, import.module, "")}, {Span{&import.module->file()}}};
   const std::size_t start = file.text().rfind("scene", offset);
   if (start == std::string::npos || start + 5 < offset) return subject;

@@ -33,9 +33,7 @@ struct Survey {
   std::vector<Diagnostic> errors;
 };
 
-bool is_users(const Span& declared) {
-  return declared.file && declared.file->kind() == SourceKind::User && !declared.file->package;
-}
+bool is_users(const Span& declared) { return declared.file && declared.file->is_editable(); }
 
 /// Of the names with one of these spellings.
 Survey survey(Draft draft, std::string_view name, std::string_view other_name) {

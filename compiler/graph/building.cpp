@@ -10,8 +10,6 @@ namespace {
 
 using Kind = Block::Kind;
 
-bool holds(const Span& outer, std::uint32_t offset) { return outer.begin <= offset && offset < outer.end; }
-
 /// An output of a block.
 struct Source {
   std::string block, output;
@@ -194,7 +192,7 @@ class Builder {
     block.title = "code";
     block.fields.push_back({"code", span});
     for (const assist::Occurrence& one : analysis_.occurrences()) {
-      if (!holds(span, one.span.begin) || std::ranges::count(block.inputs, one.span.text(), &Input::name) > 0) continue;
+      if (!span.holds(one.span.begin) || std::ranges::count(block.inputs, one.span.text(), &Input::name) > 0) continue;
       if (const std::optional<Source> source = variable(one.span))
         connect(block, {.name = std::string(one.span.text()), .type = source->type, .is_fixed = true}, source);
     }
@@ -346,11 +344,11 @@ class Builder {
   void attach(const Diagnostic& problem) {
     if (!problem.place) return;
     const std::uint32_t offset = problem.place->begin;
-    const auto is_there = [&](const ast::Declaration& other) { return holds(other.span, offset); };
+    const auto is_there = [&](const ast::Declaration& other) { return other.span.holds(offset); };
     if (!graph_.declaration && std::ranges::any_of(analysis_.script().declared(), is_there)) return;
     Block* smallest = nullptr;
     for (Block& block : graph_.blocks) {
-      const bool holds_all = holds(block.span, offset) && problem.place->end <= block.span.end;
+      const bool holds_all = block.span.holds(offset) && problem.place->end <= block.span.end;
       if (holds_all && (!smallest || block.span.text().size() <= smallest->span.text().size())) smallest = &block;
     }
     if (smallest) smallest->messages.push_back(problem);

@@ -188,9 +188,7 @@ class Editor {
   std::vector<Span> uses_of(const Output& variable) {
     std::vector<Span> uses;
     for (const assist::Occurrence& one : analysis_.occurrences())
-      if (one.declared.file == variable.declared.file && one.declared.begin == variable.declared.begin &&
-          !one.is_declaration())
-        uses.push_back(one.span);
+      if (one.refers_to(variable.declared) && !one.is_declaration()) uses.push_back(one.span);
     return uses;
   }
 
@@ -199,8 +197,7 @@ class Editor {
     for (const assist::Occurrence& one : analysis_.occurrences()) {
       const bool is_value = std::holds_alternative<const tree::Local*>(one.meaning) ||
                             std::holds_alternative<const tree::Global*>(one.meaning);
-      const bool is_other =
-          one.declared.file != variable.declared.file || one.declared.begin != variable.declared.begin;
+      const bool is_other = !one.refers_to(variable.declared);
       if (is_value && is_other && one.span.text() == name && begin <= one.span.begin && one.span.begin < end &&
           !is_label(one.span))
         fail("there is a `{}` there already", name);

@@ -42,7 +42,7 @@ Json find_references(const Request& request) {
   Json::Array locations;
   for (const assist::Occurrence& one : request.analysis().occurrences_at(offset)) {
     const SourceFile* home = one.declared.file;
-    if (wants_declaration && home && home != one.span.file && (home->kind() != SourceKind::User || home->package))
+    if (wants_declaration && home && home != one.span.file && !home->is_editable())
       locations.push_back(workspace.location(one.declared, request.analysis()));
   }
   for (const assist::FileUses& found :
@@ -63,8 +63,7 @@ Json highlight(const Request& request) {
   std::optional<std::uint32_t> last;
   for (const assist::Occurrence& other : request.analysis().occurrences()) {
     const auto is_same = [&](const assist::Occurrence& one) {
-      return one.declared.file == other.declared.file && one.declared.begin == other.declared.begin &&
-             one.span.text() == other.span.text() &&
+      return one.refers_to(other.declared) && one.span.text() == other.span.text() &&
              (one.declared.file || one.meaning.index() == other.meaning.index());
     };
     if (std::ranges::any_of(here, is_same) && std::exchange(last, other.span.begin) != other.span.begin)

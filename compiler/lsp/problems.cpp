@@ -105,7 +105,7 @@ Json Problems::as_json(const Diagnostic& problem, const Lines& lines, assist::An
   std::string message = problem.message + (problem.hint.empty() ? "" : "\nhint: " + problem.hint);
   for (const Note& note : problem.notes) {
     const SourceFile* file = note.place ? analysis.find_file(note.place->file) : nullptr;
-    if (abilities_.related_information && file && file->kind() == SourceKind::User && !file->package) {
+    if (abilities_.related_information && file && file->is_editable()) {
       const Json location = workspace_.location({file, note.place->begin, note.place->end}, analysis);
       result.edit("relatedInformation").push(Json::Object{{"location", location}, {"message", note.message}});
     } else if (!problem.message.ends_with(note.message)) {

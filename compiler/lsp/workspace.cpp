@@ -164,8 +164,7 @@ Lines Workspace::lines(const SourceFile& file) const {
 
 Json Workspace::location(const Span& span, assist::Analysis& analysis) const {
   const SourceFile& file = *span.file;
-  const bool is_on_disk = file.kind() == SourceKind::User && !file.package;
-  return Json::Object{{"uri", uri_of(is_on_disk ? Path(file.name()) : copies_.path_of(file, analysis))},
+  return Json::Object{{"uri", uri_of(file.is_editable() ? Path(file.name()) : copies_.path_of(file, analysis))},
                       {"range", lines(file).range(span)}};
 }
 

@@ -34,7 +34,7 @@ class Workspace {
 
   void add_folder(std::string_view uri);
   void remove_folder(std::string_view uri);
-  /// The open documents, and the .pfl files in the folders. Without any, those beside the documents.
+  /// The open documents, and the .pfl files in the folders and beside the documents.
   std::vector<Path> scripts() const;
 
   void open(std::string_view uri, std::string_view text, Json version);

@@ -65,13 +65,7 @@ void add_documentation(Json& item, const assist::Description& description, bool 
 }
 
 std::string with_line_ends_of(const Document& document, std::string_view text) {
-  const std::size_t first = document.text.find('\r');
-  const std::string_view ending = first > document.text.find('\n') || first == std::string::npos ? "\n"
-                                  : document.text[first + 1] == '\n'                             ? "\r\n"
-                                                                                                 : "\r";
-  std::string converted;
-  for (const char& c : text) converted += c == '\n' ? ending : std::string_view(&c, 1);
-  return converted;
+  return encoded_like(without_byte_order_mark(document.text), text);
 }
 
 /// For a text that ends with a dot.

@@ -29,6 +29,8 @@ class SourceFile {
   const std::string& name() const { return name_; }
   const std::string& text() const { return text_; }
   SourceKind kind() const { return kind_; }
+  /// Neither the library's, nor packed in a built module, nor from the command line.
+  bool is_editable() const { return kind_ == SourceKind::User && !package; }
   /// What its imports and data files are relative to.
   Path folder() const { return kind_ == SourceKind::User ? Path(name_).parent_path() : Path(); }
 
@@ -51,6 +53,7 @@ struct Span {
   std::uint32_t begin = 0, end = 0;
 
   std::string_view text() const { return std::string_view(file->text()).substr(begin, end - begin); }
+  bool holds(std::uint32_t offset) const { return begin <= offset && offset < end; }
   Span to(const Span& last) const { return {file, begin, last.end}; }
   Span just_after() const { return {file, end, end}; }
 };
