@@ -24,8 +24,6 @@ float combined(Blend mode, float base, float top) {
   return top;
 }
 
-float as_share(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
-
 void lay(float* base, float top, Blend mode, float cover) {
   if (cover > 0) *base = *base * (1 - cover) + combined(mode, *base, top) * cover;
 }
@@ -56,8 +54,6 @@ Kind covered_with(Kind base, const auto& value, const Grid& mask) {
     lay(&base.samples[i * base.channels], value, Blend::Normal, as_share(mask.samples[i]));
   return base;
 }
-
-Vec2 extent_of(ImageSize size) { return {static_cast<double>(size.width), static_cast<double>(size.height)}; }
 
 ImageSize whole_pixels(Vec2 extent) { return {static_cast<std::size_t>(extent.x), static_cast<std::size_t>(extent.y)}; }
 

@@ -15,8 +15,6 @@ struct PixelRange {
         end(static_cast<std::size_t>(std::clamp(std::ceil(to), 0.0, static_cast<double>(length)))) {}
 };
 
-Vec2 extent_of(ImageSize size) { return {static_cast<double>(size.width), static_cast<double>(size.height)}; }
-
 /// A straight piece of a stroke, in pixels.
 struct Dash {
   Vec2 from, along;

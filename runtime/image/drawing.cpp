@@ -7,6 +7,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
+#include "runtime/image/fonts.h"
 
 namespace pfl {
 namespace {

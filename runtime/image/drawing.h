@@ -30,7 +30,4 @@ class Lettering {
   float height_;
 };
 
-/// The bytes of a TrueType file, which the build embeds.
-std::string_view embedded_font();
-
 }  // namespace pfl

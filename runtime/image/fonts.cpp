@@ -9,7 +9,6 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
-#include "runtime/image/drawing.h"
 
 namespace pfl {
 namespace {

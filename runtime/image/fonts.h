@@ -18,7 +18,8 @@ double text_width(std::string_view text, Font font);
 /// Each line is centred, the middle of them all is at 0, and y runs down.
 std::vector<std::vector<Vec2>> text_outlines(std::string_view text, Font font, const Budget& budget);
 
-/// The bytes of an OpenType file, which the build embeds.
+/// The bytes of the two fonts' files, which the build embeds.
+std::string_view embedded_font();
 std::string_view embedded_marker_font();
 
 }  // namespace pfl

@@ -1,6 +1,7 @@
 // Pixels in memory, and the files that they are stored in.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,6 +34,9 @@ struct Raster {
   const Sample* at(std::size_t x, std::size_t y) const { return &samples[(y * size.width + x) * channels]; }
   bool operator==(const Raster&) const = default;
 };
+
+/// Clamped to 0..1, and 0 for what is no number.
+inline float as_share(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 using Image8 = Raster<std::uint8_t>;
 using Image16 = Raster<std::uint16_t>;

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "runtime/image/image.h"
+#include "runtime/math/vectors.h"
 
 namespace pfl {
+
+inline Vec2 extent_of(ImageSize size) { return {static_cast<double>(size.width), static_cast<double>(size.height)}; }
 
 /// One channel. The middle of the first sample is at (0.5 / width, 0.5 / height), and v runs downwards.
 struct Grid : Raster<float> {

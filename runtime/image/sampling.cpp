@@ -58,7 +58,7 @@ LineFilter resize_filter(bool wraps) {
 
 template <typename Code>
 Code code_of(float value) {
-  return static_cast<Code>(std::lround((value > 0 ? std::min(value, 1.0F) : 0) * std::numeric_limits<Code>::max()));
+  return static_cast<Code>(std::lround(as_share(value) * std::numeric_limits<Code>::max()));
 }
 
 const std::vector<float>& linear_of_srgb_codes() {

@@ -44,7 +44,7 @@ int floor_to_int(float value) {
 /// Brings a coordinate into 0..1.
 inline float wrapped(float coordinate, Wrap wrap) {
   constexpr float largest_with_fraction = 1 << 23;
-  if (wrap == Wrap::Clamp) return coordinate > 0 ? std::min(coordinate, 1.0F) : 0;
+  if (wrap == Wrap::Clamp) return as_share(coordinate);
   if (!(std::abs(coordinate) < largest_with_fraction)) return 0;
   const int whole = floor_to_int(coordinate);
   const float fraction = coordinate - static_cast<float>(whole);
@@ -76,8 +76,7 @@ inline Span span_at(float coordinate, std::size_t length, Wrap wrap) {
 float decode_srgb(std::uint8_t encoded) { return codes_of(Encoding::Srgb).to_float[encoded]; }
 
 std::uint8_t encode_srgb(float linear) {
-  const float clamped = linear > 0 ? std::min(linear, 1.0F) : 0;
-  return codes_of(Encoding::Srgb).from_step[floor_to_int(clamped * linear_steps + 0.5F)];
+  return codes_of(Encoding::Srgb).from_step[floor_to_int(as_share(linear) * linear_steps + 0.5F)];
 }
 
 Texture::Texture(Image8 image, Encoding encoding, std::size_t longest_side) : encoding_(encoding) {

@@ -52,7 +52,7 @@ class Overhead {
     const Vec2 a = place(0);
     const Vec2 b = place(1);
     const Vec2 c = place(2);
-    const double area = wedge(b - a, c - a);
+    const double area = doubled_area(a, b, c);
     const Vec2 low = glm::max(glm::ceil(glm::min(a, glm::min(b, c)) - slack), Vec2(0));
     const Vec2 high = glm::min(glm::floor(glm::max(a, glm::max(b, c)) + slack), last_);
     if (!std::isnormal(area) || low.x > high.x || low.y > high.y) return;

@@ -1,7 +1,6 @@
 #include "runtime/terrain/drainage.h"
 
 #include <algorithm>
-#include <numeric>
 #include <queue>
 #include <ranges>
 #include <tuple>

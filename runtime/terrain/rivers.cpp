@@ -5,6 +5,7 @@
 
 #include "runtime/base/hash.h"
 #include "runtime/image/sampling.h"
+#include "runtime/math/planar.h"
 #include "runtime/math/portable.h"
 #include "runtime/terrain/waters.h"
 
@@ -83,7 +84,7 @@ class RiverNetwork {
       const double start = can_move(next) ? below.phase : 180.0 * (node.sample % 4096);
       swing.phase = start + 360 * glm::distance(node.place, next.place) / (size * (7 + 14 * luck));
       const Vec2 along = heading(node, static_cast<int>(2 * size));
-      const Vec2 aside = Vec2(-along.y, along.x) * size * (0.5 + 2 * luck);
+      const Vec2 aside = left_of(along) * size * (0.5 + 2 * luck);
       const double rise = std::max(height_at(node.place + aside), height_at(node.place - aside)) - node.surface;
       const double room = std::clamp(1.5 - std::abs(rise) / (2 * river_depth(size, rules_)), 0.0, 1.0);
       const double easing = 0.25 / size;
@@ -149,8 +150,7 @@ class RiverNetwork {
   static bool can_move(const Node& node) { return !node.is_still && node.source != no_node && node.next != no_node; }
 
   double height_at(Vec2 place) const {
-    const Vec2 size(heights_.size.width, heights_.size.height);
-    return sample(heights_, glm::clamp((place + 0.5) / size, Vec2(0), Vec2(1)));
+    return sample(heights_, glm::clamp((place + 0.5) / extent_of(heights_.size), Vec2(0), Vec2(1)));
   }
 
   /// Over so many nodes to either side.

@@ -52,8 +52,8 @@ T interpolated(const std::vector<T>& values, std::size_t width, const Between& x
 class Tile {
  public:
   Tile(const SplatLayer& layer, const Vec2& origin, const Vec2& extent, ImageSize size, const Budget& budget) {
-    const Vec2 room = glm::round(layer.tile / extent * Vec2(size.width, size.height));
-    const Vec2 pixels = glm::clamp(room, Vec2(1), Vec2(layer.color.size.width, layer.color.size.height));
+    const Vec2 room = glm::round(layer.tile / extent * extent_of(size));
+    const Vec2 pixels = glm::clamp(room, Vec2(1), extent_of(layer.color.size));
     const ImageSize own{static_cast<std::size_t>(pixels.x), static_cast<std::size_t>(pixels.y)};
     const Picture color = resized(layer.color, own, budget, true);
     const Grid height = resized(layer.height, own, budget, true);
