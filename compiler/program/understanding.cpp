@@ -6,6 +6,7 @@
 #include "runtime/base/progress.h"
 #include "runtime/base/text.h"
 #include "runtime/direction/map_fitting.h"
+#include "runtime/direction/restriction.h"
 #include "runtime/io/geo/map_layer.h"
 #include "runtime/scene/class_names.h"
 #include "runtime/scene/rescale.h"

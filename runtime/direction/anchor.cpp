@@ -25,7 +25,7 @@ constexpr double id_bonus = 0.02;
 
 char kind_of(const Scene& scene, ObjectId id) {
   if (scene[id].kind != ObjectKind::Node) return scene[id].kind == ObjectKind::Part ? 'p' : 'g';
-  return scene[id].model != no_id || scene.division(id) ? 'm' : 'n';
+  return has_own_mesh(scene, id) ? 'm' : 'n';
 }
 
 Digest stem_of(std::string name) {

@@ -42,8 +42,4 @@ class MapFitting {
   std::size_t anchored_among_ = 0;
 };
 
-/// Applies `--only` and `--except`, after any map. Each item is an id, a class or a pattern of names.
-void restrict_changes(Scene& scene, const Catalog& catalog, std::span<const std::string> only,
-                      std::span<const std::string> except, Directions& directions, Diagnostics& diagnostics);
-
 }  // namespace pfl

@@ -1,8 +1,9 @@
-// `--only` and `--except`.
+#include "runtime/direction/restriction.h"
+
 #include <algorithm>
 
 #include "runtime/base/text.h"
-#include "runtime/direction/map_fitting.h"
+#include "runtime/direction/selection.h"
 #include "runtime/scene/groups.h"
 
 namespace pfl {

@@ -21,8 +21,6 @@ std::vector<ObjectId> look_up(const std::multimap<std::string, ObjectId>& index,
 
 bool has_wildcard(std::string_view pattern) { return pattern.find_first_of("*?") != std::string_view::npos; }
 
-bool has_own_mesh(const Scene& scene, ObjectId id) { return scene[id].model != no_id || scene.division(id); }
-
 std::vector<ObjectId> Selection::with_id(const std::string& id) {
   if (by_id_.empty())
     for (ObjectId one = 0; one < scene_.id_count(); ++one)

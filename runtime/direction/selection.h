@@ -32,7 +32,5 @@ class Selection {
 };
 
 bool has_wildcard(std::string_view pattern);
-/// Also a host whose parts have taken all of it.
-bool has_own_mesh(const Scene& scene, ObjectId id);
 
 }  // namespace pfl
