@@ -19,6 +19,7 @@
 #include "runtime/surface/scatter.h"
 #include "runtime/terrain/aerial.h"
 #include "runtime/terrain/ground.h"
+#include "runtime/terrain/heightmap_scale.h"
 #include "runtime/terrain/splatting.h"
 
 namespace pfl {

@@ -99,7 +99,7 @@ MapSheet read_sheet(const Files& files, const Path& path, Budget& budget) {
   return sheet;
 }
 
-std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::string> columns, const Path& path) {
+std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::string> columns, const Path& path, char separator) {
   if (is_json(path)) {
     std::string text = fmt::format(R"({{"version": {}, "rows": [)", map_version);
     for (const Datum::Record& row : rows) text += (&row == rows.data() ? "\n  " : ",\n  ") + to_json({row});
@@ -109,12 +109,12 @@ std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::
     for (const auto& [heading, value] : row)
       if (std::ranges::count(columns, heading) == 0) columns.push_back(heading);
   std::string text(csv_start);
-  for (const std::string& heading : columns) text += csv_cell(heading) + ",";
+  for (const std::string& heading : columns) text += csv_cell(heading) + separator;
   text += "version\n";
   for (const Datum::Record& row : rows) {
     for (const std::string& heading : columns) {
       const auto cell = std::ranges::find(row, heading, &Datum::Record::value_type::first);
-      text += (cell == row.end() ? "" : csv_cell(text_in(cell->second))) + ",";
+      text += (cell == row.end() ? "" : csv_cell(text_in(cell->second))) + separator;
     }
     text += fmt::format("{}\n", map_version);
   }

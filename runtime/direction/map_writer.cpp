@@ -73,7 +73,8 @@ std::string map_with_class(const Files& files, const Path& path, const Scene& sc
   const Datum anchor{make_anchors(scene)[id].text()};
   std::vector<Datum::Record> rows;
   const bool is_there = files.is_file(path) && !files.read(path, scene.budget()).empty();
-  for (SheetRow& row : is_there ? read_sheet(files, path, scene.budget()).rows : std::vector<SheetRow>()) {
+  MapSheet sheet = is_there ? read_sheet(files, path, scene.budget()) : MapSheet();
+  for (SheetRow& row : sheet.rows) {
     erase(row.cells, "version");
     const bool is_same = row.find("id") && *row.find("id") == own_id && !row.find("material");
     if (is_same) erase(row.cells, "class");
@@ -81,7 +82,8 @@ std::string map_with_class(const Files& files, const Path& path, const Scene& sc
   }
   // The last row overrules the others.
   rows.push_back({{"id", own_id}, {"object", {path_of(scene, id)}}, {"class", {class_name}}, {"anchor", anchor}});
-  return sheet_text(rows, {"id", "object", "class"}, path);
+  // The separator stays, as it decides what a number such as 1,250 is.
+  return sheet_text(rows, {"id", "object", "class"}, path, sheet.style.separator);
 }
 
 void check_map_may_be_replaced(const Files& files, const Path& path, Budget& budget) {

@@ -12,7 +12,7 @@ constexpr std::string_view csv_start = "\xef\xbb\xbf";
 /// A spreadsheet would run it as a formula, unless a `'` comes first.
 bool looks_like_formula(std::string_view text);
 
-/// With a `'` before a formula, and in quotes if need be.
+/// With a `'` before a formula, and in quotes if need be. Of control characters it keeps tabs and line ends.
 std::string csv_cell(std::string_view content);
 
 }  // namespace pfl

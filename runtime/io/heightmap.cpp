@@ -6,6 +6,7 @@
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 #include "runtime/image/sampling.h"
+#include "runtime/terrain/ground.h"
 #include "runtime/io/context.h"
 
 namespace pfl {

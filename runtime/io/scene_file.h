@@ -8,7 +8,7 @@
 #include "runtime/base/files.h"
 #include "runtime/io/geo/map_options.h"
 #include "runtime/scene/scene.h"
-#include "runtime/terrain/ground.h"
+#include "runtime/terrain/heightmap_scale.h"
 
 namespace pfl {
 

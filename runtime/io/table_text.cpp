@@ -8,7 +8,7 @@
 namespace pfl {
 namespace {
 
-constexpr const char* save_again = "save it as \"CSV UTF-8\"";
+constexpr const char* save_again = "save it as UTF-8, which a spreadsheet calls \"CSV UTF-8\"";
 /// The rest of Windows-1252 is the start of Unicode.
 constexpr std::u16string_view from_0x80 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 static_assert(from_0x80.size() == 32);

@@ -18,25 +18,4 @@ struct Chunking {
 void add_chunks(Scene& scene, ObjectId ground, const Grid& heights, double cell, const Chunking& chunking,
                 MaterialId material);
 
-/// The heights of black and of white, in metres.
-struct HeightRange {
-  double black = 0, white = 1;
-};
-
-/// What is known of a heightmap. The rest is guessed.
-struct HeightmapScale {
-  std::optional<double> cell;
-  std::optional<HeightRange> range;
-};
-
-struct Heightmap {
-  /// In metres.
-  Grid heights;
-  double cell = 1;
-  HeightRange range;
-};
-
-/// From grey levels between 0 and 1.
-Heightmap scaled_heightmap(Grid greys, const HeightmapScale& known);
-
 }  // namespace pfl

@@ -1,5 +1,10 @@
 """How motion is saved, and shown at a time. tests/blender/motion_test.py plays the files."""
-from harness import ProgramTest
+import json
+import math
+import struct
+
+from harness import ProgramTest, gltf_with
+from pictures import data_uri
 
 HOP = "|t| Pose(vec3(0, sin(90 * t) ^ 2, 0), vec3(0, 90 * t, 0))"
 
@@ -74,3 +79,28 @@ class Motion(ProgramTest):
         self.pfl("render", "out.glb", "-o", "rest.png", *view)
         self.assertEqual({self.read("script.png"), self.read("file.png")}, {self.read("still.png")})
         self.assertNotEqual(self.read("rest.png"), self.read("still.png"))
+
+    def test_a_turn_between_two_keys_goes_at_an_even_pace(self):
+        def turn(degrees):
+            return [0, math.sin(math.radians(degrees / 2)), 0, math.cos(math.radians(degrees / 2))]
+
+        def picture(name, root):
+            self.pfl("render", self.write(name + ".gltf", json.dumps(root)), "-o", name + ".png", "--time", 1,
+                     "--size", "40x40", "--pass", "class-mask", "--from", "0,3,0.1", "--at", "0,0,0", "--scale", 1)
+            return self.read(name + ".png")
+
+        def turned(degrees):
+            root = json.loads(gltf_with([("a", 0)]))
+            root["nodes"][0]["rotation"] = turn(degrees)
+            return root
+
+        root = turned(0)
+        root["buffers"].append({"byteLength": 40, "uri": data_uri(struct.pack("<10f", 0, 4, *turn(0), *turn(160)))})
+        root["bufferViews"].append({"buffer": 1, "byteLength": 40})
+        keys = {"bufferView": 1, "componentType": 5126, "count": 2}
+        root["accessors"] += [{**keys, "type": "SCALAR", "min": [0], "max": [4]},
+                              {**keys, "type": "VEC4", "byteOffset": 8}]
+        root["animations"] = [{"samplers": [{"input": 1, "output": 2}],
+                               "channels": [{"sampler": 0, "target": {"node": 0, "path": "rotation"}}]}]
+        self.assertEqual(picture("moving", root), picture("still", turned(40)))
+        self.assertNotEqual(self.read("still.png"), picture("behind", turned(35)))

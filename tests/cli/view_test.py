@@ -106,7 +106,7 @@ class Running(ViewTest):
 
     def test_a_correction_keeps_the_rest_of_the_map(self):
         self.write("in.gltf", gltf_with([("Thing", 0), ("Other", 3)]))
-        self.write("my.csv", "name;class;age;note\nOther;Table;2,5;=mine\n")
+        self.write("my.csv", "name;class;age;note\nOther;Table;2,500;=mine\n")
         page = self.view("in.gltf", "--map", "my.csv", "--scale", 1)
         page.settled()
         thing = page.post("object", origin=[0.2, 5, 0.7], **DOWN)

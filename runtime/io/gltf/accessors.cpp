@@ -235,7 +235,7 @@ Values read_accessor(const File& file, std::size_t accessor) {
 void check_view(const File& file, const Json& view) {
   const Json& packed = meshopt_of(view);
   check_span(file, view, packed.is_null());
-  if (view.size("byteStride", 0) > max_stride) fail("`byteStride` must be at most 252");
+  if (view.size("byteStride", 0) > max_stride) fail("`byteStride` must be at most {}", max_stride);
   if (packed.is_null()) return;
   check_span(file, packed, true);
   if (!is_decodable(packed)) fail("its meshopt mode, filter, stride and count do not go together");

@@ -10,12 +10,24 @@
 #include "runtime/io/gltf/geometry.h"
 #include "runtime/io/gltf/node_text.h"
 #include "runtime/io/gltf/tags.h"
+#include "runtime/math/portable.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/overlay.h"
 #include "runtime/scene/subset.h"
 
 namespace pfl::gltf {
 namespace {
+
+/// How much of each quaternion makes the turn that is `t` of the way between them, at an even pace.
+Vec2 shares_of_turns(std::span<const double> a, std::span<const double> b, double t) {
+  constexpr double nearly_same = 0.9999;
+  const double cosine = std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  // A quaternion and its opposite are one turn, and the nearer gives the short way round.
+  const Vec2 signs(1, cosine < 0 ? -1 : 1);
+  if (std::abs(cosine) > nearly_same) return signs * Vec2(1 - t, t);
+  const double angle = portable::acos(std::abs(cosine));
+  return signs * Vec2(portable::sin((1 - t) * angle), portable::sin(t * angle)) / portable::sin(angle);
+}
 
 std::vector<double> value_at(const File& file, const Json& sampler, double time, bool is_rotation) {
   const Curve keys = read_keys(file, sampler);
@@ -28,11 +40,10 @@ std::vector<double> value_at(const File& file, const Json& sampler, double time,
   const std::span<const double> a = keys.key(from);
   const std::span<const double> b = keys.key(to);
   const std::size_t width = kind == "CUBICSPLINE" ? a.size() / 3 : a.size();
-  // A quaternion and its opposite are one turn, and the nearer gives the short way round.
-  const double sign = is_rotation && std::inner_product(a.begin(), a.end(), b.begin(), 0.0) < 0 ? -1 : 1;
+  const Vec2 shares = is_rotation ? shares_of_turns(a, b, t) : Vec2(1 - t, t);
   std::vector<double> value(width);
   for (std::size_t i = 0; i < width; ++i) {
-    value[i] = width == a.size() ? glm::mix(a[i], sign * b[i], t)
+    value[i] = width == a.size() ? shares.x * a[i] + shares.y * b[i]
                                  : glm::mix(a[width + i], b[width + i], t * t * (3 - 2 * t)) +
                                        span * t * (1 - t) * ((1 - t) * a[2 * width + i] - t * b[i]);
   }
