@@ -26,8 +26,6 @@ const tree::Function* as_function(const Named& named) {
   return function ? *function : nullptr;
 }
 
-const Type* without_optional(const Type* type) { return type->is(TypeKind::Optional) ? type->item() : type; }
-
 void add_files(const Path& folder, const Path& own, Completions& result) {
   std::error_code failure;
   for (std::filesystem::directory_iterator next(folder, failure), end; !failure && next != end;
@@ -127,7 +125,7 @@ class Completer {
 
   /// As `Side.Left`, if the enum can be named here.
   void add_qualified_cases(const Type* expected) {
-    const Type* type = without_optional(expected);
+    const Type* type = expected->without_optional();
     if (!type->is(TypeKind::Enum)) return;
     tree::Module& own = analysis_.module();
     if (session_.symbols.find_type({&own}, {type->name}) == type) add_cases(type, type->name + ".");
@@ -152,7 +150,7 @@ class Completer {
       const std::optional<std::size_t> index = call.parameter_of(*function);
       if (!index || (call.is_at_start && call.follows_label)) continue;
       const Type* type = function->parameters[*index].local->type;
-      call.site->is_operation ? add_cases(without_optional(type), "") : add_qualified_cases(type);
+      call.site->is_operation ? add_cases(type->without_optional(), "") : add_qualified_cases(type);
     }
   }
 

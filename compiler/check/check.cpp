@@ -11,7 +11,7 @@ using checker::Session;
 using tree::Local;
 
 bool is_reportable(const std::string& name, const Span& span) {
-  return span.file && span.file->kind() == SourceKind::User && !span.file->package && !name.starts_with('_');
+  return span.file && span.file->is_editable() && !name.starts_with('_');
 }
 
 void warn_if_unused(Session& session, const tree::Declared& declared) {

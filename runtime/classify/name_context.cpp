@@ -3,7 +3,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
-#include "runtime/classify/disjoint_sets.h"
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/classify/naming.h"
 #include "runtime/geometry/box_index.h"
 #include "runtime/geometry/proximity.h"

@@ -3,10 +3,12 @@
 
 #include <span>
 
-#include "runtime/classify/disjoint_sets.h"
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/scene/looks.h"
 
 namespace pfl::classify {
+
+using Index = std::uint32_t;
 
 /// Red, green and blue from 0 to 1, spaced about as the eye sees them.
 using Tint = glm::vec3;

@@ -25,8 +25,6 @@ std::vector<ObjectId> listed_groups(const Scene& scene) {
 
 }  // namespace
 
-bool has_own_mesh(const Scene& scene, ObjectId id) { return scene[id].model != no_id || scene.division(id); }
-
 std::vector<Bounds> all_world_bounds(const Scene& scene) {
   const std::vector<Mat4> worlds = world_transforms(scene);
   std::vector<Bounds> bounds(scene.id_count());

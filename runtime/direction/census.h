@@ -8,9 +8,6 @@
 
 namespace pfl {
 
-/// Also a host whose parts have taken all of it.
-bool has_own_mesh(const Scene& scene, ObjectId id);
-
 /// By id, in world space, and empty where there is no mesh.
 std::vector<Bounds> all_world_bounds(const Scene& scene);
 

@@ -6,6 +6,7 @@
 #include "runtime/base/text.h"
 #include "runtime/direction/census.h"
 #include "runtime/scene/engine_names.h"
+#include "runtime/scene/measures.h"
 #include "runtime/scene/short_id.h"
 
 namespace pfl {

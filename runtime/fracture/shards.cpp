@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/hash.h"
-#include "runtime/classify/disjoint_sets.h"
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/fracture/cutting.h"
 #include "runtime/fracture/meshing.h"
 #include "runtime/fracture/solids.h"
@@ -73,12 +73,12 @@ std::vector<Faces> clustered(std::vector<Faces> pieces, double gap) {
   std::vector<BoxIndex::Entry> entries(pieces.size());
   for (std::uint32_t i = 0; i < pieces.size(); ++i) entries[i] = {bounds_of(pieces[i]), i};
   const BoxIndex index(entries);
-  classify::DisjointSets sets(pieces.size());
+  DisjointSets sets(pieces.size());
   for (const auto& [box, i] : entries)
     for (const std::uint32_t k : index.touching(grown(box, gap)))
       if (k > i && sets.find(i) != sets.find(k) && are_in_contact(pieces[i], pieces[k], gap)) sets.join(i, k);
   std::vector<Faces> clusters;
-  for (const Indices& set : sets.sort_into_sets(classify::indices_below(pieces.size()))) {
+  for (const Indices& set : sets.sort_into_sets(indices_below(pieces.size()))) {
     Faces& cluster = clusters.emplace_back();
     for (const std::uint32_t piece : set) cluster.insert(cluster.end(), pieces[piece].begin(), pieces[piece].end());
   }

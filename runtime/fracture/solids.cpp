@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/classify/disjoint_sets.h"
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/fracture/slabs.h"
 #include "runtime/scene/overlay.h"
 
@@ -64,7 +64,7 @@ void add_solids(std::vector<Solid>& solids, Faces faces, const SceneIndex& index
   constexpr double thinnest = 1e-6;
   constexpr double flat_cosine = 0.99999;
   const std::vector<Triangle> triangles = weld(faces);
-  Indices open = classify::indices_below(faces.size());
+  Indices open = indices_below(faces.size());
   std::erase_if(open, [&](std::uint32_t face) { return area_normal(faces[face].corners) == Vec3(0); });
   std::vector<Shell> shells = take_closed(faces, triangles, open);
   join_cavities(shells);

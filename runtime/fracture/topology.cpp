@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "runtime/classify/disjoint_sets.h"
 
 namespace pfl::fracture {
 namespace {
@@ -63,13 +62,13 @@ std::vector<Triangle> weld(Faces& faces) {
 
 std::vector<Indices> joined_sets(std::span<const Triangle> triangles, const Indices& chosen, const JoinTest& joins) {
   constexpr std::size_t most_partners = 8;
-  classify::DisjointSets sets(chosen.size());
+  DisjointSets sets(chosen.size());
   visit_edges(triangles, chosen, [&](std::span<const EdgeUse> uses) {
     for (std::size_t i = 0; i < uses.size(); ++i)
       for (std::size_t k = i + 1; k < std::min(uses.size(), i + most_partners); ++k)
         if (joins(chosen[uses[i].place], chosen[uses[k].place], uses.size())) sets.join(uses[i].place, uses[k].place);
   });
-  std::vector<Indices> found = sets.sort_into_sets(classify::indices_below(chosen.size()));
+  std::vector<Indices> found = sets.sort_into_sets(indices_below(chosen.size()));
   for (Indices& set : found)
     for (std::uint32_t& item : set) item = chosen[item];
   return found;
@@ -96,11 +95,11 @@ Faces faces_at(const Faces& faces, const Indices& chosen) {
 
 std::vector<Faces> connected_sets(Faces faces) {
   const std::vector<Triangle> triangles = weld(faces);
-  classify::DisjointSets sets(faces.size());
+  DisjointSets sets(faces.size());
   for (std::uint32_t face = 0; face < faces.size(); ++face)
     for (const std::uint32_t corner : triangles[face]) sets.join(face, corner / 3);
   std::vector<Faces> found;
-  for (const Indices& set : sets.sort_into_sets(classify::indices_below(faces.size())))
+  for (const Indices& set : sets.sort_into_sets(indices_below(faces.size())))
     found.push_back(faces_at(faces, set));
   return found;
 }

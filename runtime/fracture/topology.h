@@ -4,11 +4,11 @@
 #include <functional>
 #include <span>
 
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/fracture/solid.h"
 
 namespace pfl::fracture {
 
-using Indices = std::vector<std::uint32_t>;
 
 /// Moves the corners that are nearly in one place to the first of them, and numbers each by that one: three to a face.
 std::vector<Triangle> weld(Faces& faces);

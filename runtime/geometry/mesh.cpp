@@ -33,10 +33,6 @@ std::size_t Mesh::byte_size() const {
   return bytes(positions) + bytes(normals) + bytes(uvs) + bytes(colors) + bytes(triangles);
 }
 
-Mat3 cofactors(const Mat3& linear) {
-  return {glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]), glm::cross(linear[0], linear[1])};
-}
-
 Bounds mesh_bounds(const Mesh& mesh, const Mat4& transform) {
   Bounds bounds;
   for (const Vec3& position : mesh.positions) bounds.include(transform_point(transform, position));

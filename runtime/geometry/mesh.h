@@ -25,9 +25,6 @@ struct Mesh {
   std::size_t byte_size() const;
 };
 
-/// Carries area vectors as `linear` carries edges. Unlike the inverse transpose, it exists for a flattening too.
-Mat3 cofactors(const Mat3& linear);
-
 Bounds mesh_bounds(const Mesh& mesh, const Mat4& transform = Mat4(1));
 double mesh_area(const Mesh& mesh, const Mat4& transform = Mat4(1));
 /// Positive if the faces point outwards. A mirroring transform does not turn them inwards, as in glTF.

@@ -23,7 +23,7 @@ Vec3 read_numbers(std::span<const std::string_view> words, std::size_t count) {
   Vec3 numbers(0);
   for (std::size_t i = 0; i < count; ++i) {
     const std::optional<double> number = parse_float(words[i]);
-    if (!number || !std::isfinite(*number)) fail("`{}` is not a number", printable(words[i].substr(0, 40)));
+    if (!number || !std::isfinite(*number)) fail("`{}` is not a number", printable(first_bytes(words[i], 40)));
     numbers[static_cast<int>(i)] = *number;
   }
   return numbers;
@@ -66,7 +66,7 @@ void ColorTable::read_line(const std::vector<std::string_view>& words) {
     lowest_ = Vec3(range.x);
     highest_ = Vec3(range.y);
   } else if (key != "TITLE") {
-    if (!parse_float(key)) fail("`{}` is neither a number nor a keyword of .cube files", printable(key.substr(0, 40)));
+    if (!parse_float(key)) fail("`{}` is neither a number nor a keyword of .cube files", printable(first_bytes(key, 40)));
     entries_.push_back(read_numbers(words, 3));
   }
 }

@@ -57,6 +57,10 @@ Mat3 aiming_rotation(const Vec3& direction) {
   return {right, glm::cross(back, right), back};
 }
 
+Mat3 cofactors(const Mat3& linear) {
+  return {glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]), glm::cross(linear[0], linear[1])};
+}
+
 bool is_finite(const Mat4& matrix) {
   for (int column = 0; column < 4; ++column)
     if (!is_finite(Vec3(matrix[column])) || !std::isfinite(matrix[column].w)) return false;

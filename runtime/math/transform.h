@@ -17,6 +17,8 @@ Mat3 axis_rotation(const Vec3& axis, double degrees);
 Mat3 aiming_rotation(const Vec3& direction);
 
 inline Vec3 transform_point(const Mat4& matrix, const Vec3& point) { return matrix * Vec4(point, 1); }
+/// Carries area vectors as `linear` carries edges. Unlike the inverse transpose, it exists for a flattening too.
+Mat3 cofactors(const Mat3& linear);
 
 inline bool is_finite(const Vec3& v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 bool is_finite(const Mat4& matrix);

@@ -81,9 +81,8 @@ std::vector<PlacedMesh> Stage::collect_pieces(bool with_colors) {
     if (is_new) details->second = details_of(material);
     Coat& coat = coats_[{&geometry, surface.material}];
     coat = {.material = &material, .details = &details->second, .is_overlay = is_overlay(surface)};
-    // Cofactors, which unlike the inverse exist for a flattened object too.
     const Mat3 m(place);
-    const Mat3 turn(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
+    const Mat3 turn = cofactors(m);
     const double size = glm::length(turn[0]) + glm::length(turn[1]) + glm::length(turn[2]);
     if (size == 0) return;
     const bool is_mirrored = glm::determinant(m) < 0;

@@ -17,7 +17,7 @@ using PlanTriangle = std::array<Vec2, 3>;
 
 /// Its own mesh with its parts or, if it has none, all that it holds. What stands on land is not land.
 void visit_body(const Scene& scene, ObjectId top, const MeshVisitor& visit) {
-  const bool has_mesh = scene[top].model != no_id || scene.division(top) != nullptr;
+  const bool has_mesh = has_own_mesh(scene, top);
   const bool only_land = is_standard(scene, top, {"Land"});
   const auto stands_on_it = [&](ObjectId id) {
     for (; id != top && id != no_id; id = scene[id].parent)

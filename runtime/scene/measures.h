@@ -10,6 +10,9 @@ namespace pfl {
 
 using MeshVisitor = std::function<void(const Mesh& mesh, const Mat4& frame)>;
 
+/// Also a host whose parts have taken all of it.
+inline bool has_own_mesh(const Scene& scene, ObjectId id) { return scene[id].model != no_id || scene.division(id); }
+
 /// Each surface of the object's own model, at each of its placements. `frame` stands for the object's own.
 void visit_own_meshes(const Scene& scene, ObjectId id, const Mat4& frame, const MeshVisitor& visit);
 /// The same for the object and all below it, and for a group's members.

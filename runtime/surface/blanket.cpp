@@ -6,7 +6,7 @@
 #include <queue>
 #include <set>
 
-#include "runtime/classify/disjoint_sets.h"
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/geometry/box_index.h"
 #include "runtime/math/portable.h"
 #include "runtime/surface/settling.h"
@@ -108,12 +108,12 @@ class Blanket {
       bool meets_other = false;
     };
     const Mesh& mesh = sheet_.mesh;
-    classify::DisjointSets islands(mesh.positions.size());
+    DisjointSets islands(mesh.positions.size());
     for (const auto& [a, b, c] : mesh.triangles) {
       islands.join(a, b);
       islands.join(a, c);
     }
-    classify::DisjointSets joints = islands;
+    DisjointSets joints = islands;
     for (const RimEdge& edge : rim_)
       if (edge.beyond != no_id) joints.join(edge.from, edge.beyond);
     std::vector<Sums> alone(mesh.positions.size());

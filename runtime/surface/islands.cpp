@@ -5,7 +5,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
-#include "runtime/classify/disjoint_sets.h"
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/scene/coats.h"
 #include "runtime/scene/motion.h"
 #include "runtime/scene/subset.h"
@@ -25,7 +25,7 @@ struct Archipelago {
     for (Triangle& triangle : welded)
       for (std::uint32_t& corner : triangle)
         corner = numbers.try_emplace(hash_point(mesh.positions[corner]), corner).first->second;
-    classify::DisjointSets sets(mesh.positions.size());
+    DisjointSets sets(mesh.positions.size());
     for (const auto& [a, b, c] : welded) {
       sets.join(a, b);
       sets.join(a, c);

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "runtime/classify/disjoint_sets.h"
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/geometry/point_index.h"
 #include "runtime/math/transform.h"
 #include "runtime/scene/line_geometry.h"
@@ -11,7 +11,7 @@
 namespace pfl {
 namespace {
 
-using classify::Index;
+using Index = std::uint32_t;
 
 constexpr double anywhere = std::numeric_limits<double>::infinity();
 /// The front runs from 0 at the root to 1 at the furthest tip, and on to here while the last leaves open.
@@ -130,8 +130,8 @@ Shoot read_shoot(const Geometry& geometry, const Mat4& frame, Skeleton& skeleton
 }
 
 /// The vertices that hang together, by triangles or by lying in one place.
-std::vector<classify::Indices> islands_of(const Mesh& mesh) {
-  classify::DisjointSets sets(mesh.positions.size());
+std::vector<Indices> islands_of(const Mesh& mesh) {
+  DisjointSets sets(mesh.positions.size());
   std::map<std::array<double, 3>, Index> firsts;
   for (Index i = 0; i < mesh.positions.size(); ++i)
     sets.join(i, firsts.try_emplace({mesh.positions[i].x, mesh.positions[i].y, mesh.positions[i].z}, i).first->second);
@@ -139,7 +139,7 @@ std::vector<classify::Indices> islands_of(const Mesh& mesh) {
     sets.join(a, b);
     sets.join(a, c);
   }
-  return sets.sort_into_sets(classify::indices_below(mesh.positions.size()));
+  return sets.sort_into_sets(indices_below(mesh.positions.size()));
 }
 
 /// A plant without lines gets an upright one, and its wood is what reaches the ground.
@@ -155,7 +155,7 @@ void add_stem(std::span<Shoot> shoots, const Bounds& bounds, Skeleton& skeleton)
     joints.push_back({Vec3(foot.center().x, bounds.min.y + bounds.size().y * i / steps, foot.center().z), 0});
   const Skeleton::Line stem = skeleton.add_line(joints, Mat4(1));
   for (Shoot& shoot : shoots)
-    for (const classify::Indices& island : islands_of(*shoot.mesh))
+    for (const Indices& island : islands_of(*shoot.mesh))
       if (std::ranges::any_of(island, [&](Index i) { return shoot.vertices[i].position.y <= ground; }))
         for (const Index i : island) shoot.vertices[i].line = stem;
 }
@@ -171,7 +171,7 @@ void find_joints(Shoot& shoot, const Skeleton& skeleton, const PointIndex& index
   const auto gap = [&](Index i) {
     return glm::distance(shoot.vertices[i].position, skeleton.points()[shoot.vertices[i].joint]);
   };
-  for (const classify::Indices& island : islands_of(*shoot.mesh)) {
+  for (const Indices& island : islands_of(*shoot.mesh)) {
     const Index joint = shoot.vertices[std::ranges::min(island, {}, gap)].joint;
     for (const Index i : island)
       if (!shoot.vertices[i].is_wood()) shoot.vertices[i].joint = joint;

@@ -114,7 +114,7 @@ void check_structure(const File& file) {
   counts[static_cast<std::size_t>(Kind::Node)] = file.nodes.size();
   const auto check_index = [&](const Json& value, Kind kind) {
     const auto index = value.as_size();
-    if (!index) fail("{} is no index into `{}`", printable(value.to_text().substr(0, 40)), array_name(kind));
+    if (!index) fail("{} is no index into `{}`", printable(first_bytes(value.to_text(), 40)), array_name(kind));
     if (*index >= counts[static_cast<std::size_t>(kind)])
       fail("it names {}[{}], which does not exist", array_name(kind), *index);
   };

@@ -34,7 +34,7 @@ struct PackedPart {
 /// Counts from 1, or back from the end of what has been read. An index may also point ahead, so it is checked later.
 Index read_index(std::string_view text, std::size_t count_so_far) {
   const auto written = parse_int(text);
-  if (!written) fail("`{}` is not an index", printable(text.substr(0, 40)));
+  if (!written) fail("`{}` is not an index", printable(first_bytes(text, 40)));
   const std::int64_t index = *written < 0 ? static_cast<std::int64_t>(count_so_far) + *written : *written - 1;
   if (index < 0 || index >= no_id)
     throw Error(fmt::format("the index {} is out of range", *written), *written == 0 ? "OBJ counts from 1" : "");
@@ -89,7 +89,7 @@ class Reader {
     } else if (key == "mtllib") {
       materials_.read(statement);
     } else if (constexpr std::size_t most_warnings = 5; skipped_.size() < most_warnings) {
-      skipped_.try_emplace(printable(key.substr(0, 20)), statement.line);
+      skipped_.try_emplace(printable(first_bytes(key, 20)), statement.line);
     }
   }
 

@@ -56,7 +56,7 @@ double Statement::number(std::size_t word) const {
   const auto value = parse_float(words[word]);
   if (value && std::isfinite(*value)) return *value;
   throw Error(
-      fmt::format("`{}` is not a number", printable(words[word].substr(0, 40))),
+      fmt::format("`{}` is not a number", printable(first_bytes(words[word], 40))),
       words[word].find(',') == std::string_view::npos ? "" : "write numbers with a dot, and spaces between them");
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/math/directions.h"
 #include "runtime/scene/measures.h"
+#include "runtime/math/transform.h"
 #include "runtime/spatial/queries.h"
 
 namespace pfl::surveying {

@@ -1,17 +1,19 @@
 // Numbers that are joined into sets.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <vector>
 
-namespace pfl::classify {
+namespace pfl {
 
-using Index = std::uint32_t;
-using Indices = std::vector<Index>;
+using Indices = std::vector<std::uint32_t>;
 
 class DisjointSets {
  public:
+  using Index = std::uint32_t;
+
   explicit DisjointSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
 
   /// The lowest number of its set.
@@ -52,4 +54,4 @@ inline Indices indices_below(std::size_t count) {
   return all;
 }
 
-}  // namespace pfl::classify
+}  // namespace pfl
