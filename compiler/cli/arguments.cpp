@@ -13,8 +13,7 @@ namespace {
 using Text = const std::string&;
 
 CLI::Option* add_option(CLI::App& command, const Option& option) {
-  const bool is_named = option.names.starts_with('-');
-  if (is_named && option.value_name.empty())
+  if (option.is_named() && option.value_name.empty())
     return command.add_flag_callback(option.names, [store = option.store] { store({}); }, option.help);
   const auto store = [option](Text text) {
     try {
@@ -27,7 +26,7 @@ CLI::Option* add_option(CLI::App& command, const Option& option) {
   if (!option.may_repeat) return command.add_option_function<std::string>(option.names, store, option.help);
   const auto store_all = [store](const std::vector<std::string>& values) { std::ranges::for_each(values, store); };
   return command.add_option_function<std::vector<std::string>>(option.names, store_all, option.help)
-      ->allow_extra_args(!is_named);
+      ->allow_extra_args(!option.is_named());
 }
 
 class Parser {

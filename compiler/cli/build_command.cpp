@@ -1,6 +1,6 @@
 // `pfl build`.
 #include "compiler/cli/listing.h"
-#include "compiler/cli/scene_job.h"
+#include "compiler/cli/shared_options.h"
 #include "compiler/cli/signals.h"
 #include "compiler/program/building.h"
 
@@ -14,10 +14,7 @@ class BuildCommand final : public Command {
   void declare(Options& options) override {
     options.add("library", "", "Its main .pfl file", [this](const Path& path) { library_ = path; }).is_required = true;
     options.add("-o,--output", "FILE", "Where to save the module (default: beside the library, as .pflm)",
-                [this](const Path& path) {
-                  if (!has_module_extension(path)) fail("a name that ends in .pflm");
-                  output_ = path;
-                });
+                [this](const std::string& text) { output_ = file_name(text, {".pflm"}); });
     declare_modules(options, compiling_.modules);
     declare_common(options);
   }

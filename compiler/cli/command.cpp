@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/base/splitting.h"
 #include "runtime/base/text.h"
 
 namespace pfl::cli {
@@ -39,6 +40,27 @@ std::size_t one_of(const std::string& text, const std::vector<std::string>& name
   const auto found = std::ranges::find(names, text);
   if (found == names.end()) fail("{}", list_in_words(names, "or"));
   return static_cast<std::size_t>(found - names.begin());
+}
+
+Path file_name(const std::string& text, const std::vector<std::string>& extensions) {
+  if (std::ranges::count(extensions, lower_extension(text)) == 0)
+    fail("a name that ends in {}", list_in_words(extensions, "or"));
+  return text;
+}
+
+Path folder_name(const std::string& text) {
+  if (text.empty()) fail("the name of a folder");
+  return text;
+}
+
+std::optional<std::vector<double>> read_numbers(std::string_view text, char separator, std::size_t count) {
+  std::vector<double> numbers;
+  for (const std::string_view part : split_at(text, separator)) {
+    const std::optional<double> number = parse_float(part);
+    if (!number || !std::isfinite(*number)) return {};
+    numbers.push_back(*number);
+  }
+  return numbers.size() == count ? std::optional(numbers) : std::nullopt;
 }
 
 void Command::declare_common(Options& options) {

@@ -24,6 +24,8 @@ struct Option {
   bool is_required = false, may_repeat = false;
   /// The heading that it stands under in the help, if not the usual one.
   std::string group;
+
+  bool is_named() const { return names.starts_with('-'); }
 };
 
 /// The options of one command. They are plain data, so that only one file has to compile the parser's library.
@@ -46,6 +48,11 @@ std::int64_t whole_number(const std::string& text, std::int64_t low, std::int64_
 double positive_number(const std::string& text);
 /// The index of `text` in `names`.
 std::size_t one_of(const std::string& text, const std::vector<std::string>& names);
+/// Refuses a name with any other extension.
+Path file_name(const std::string& text, const std::vector<std::string>& extensions);
+Path folder_name(const std::string& text);
+/// Nothing unless the text is so many finite numbers.
+std::optional<std::vector<double>> read_numbers(std::string_view text, char separator, std::size_t count);
 
 /// What a command works with.
 struct Session {

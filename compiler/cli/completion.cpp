@@ -9,50 +9,40 @@
 #include "compiler/program/library.h"
 #include "compiler/program/pipeline.h"
 #include "compiler/syntax/parse.h"
+#include "runtime/base/splitting.h"
 
 namespace pfl::cli {
 namespace {
 
 using Choices = std::vector<Completion::Choice>;
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  for (std::size_t begin = 0, end = 0; end != std::string_view::npos; begin = end + 1) {
-    end = text.find(separator, begin);
-    parts.emplace_back(text.substr(begin, end - begin));
-  }
-  return parts;
-}
-
-bool is_named(const Option& option) { return option.names.starts_with('-'); }
-
 /// Those that its help names, as in "The scene: .glb or .obj".
 std::vector<std::string> extensions_of(const Option& option) {
   std::vector<std::string> found;
-  for (const std::string& word : split(option.help, ' ')) {
+  for (const std::string_view word : split_at(option.help, ' ')) {
     const std::size_t start = word.starts_with("(.") ? 2 : 1;
     if (word.size() <= start || word[start - 1] != '.') continue;
-    found.push_back(word.substr(start, word.find_first_of(",;:).", start) - start));
+    found.emplace_back(word.substr(start, word.find_first_of(",;:).", start) - start));
   }
   return found;
 }
 
 /// From the name of its value, as `jit|interp`, or from help that is a list, as "low (default), high or NUMBER".
 Choices fixed_values(const Option& option) {
-  const auto is_literal = [](const std::string& word) {
+  const auto is_literal = [](std::string_view word) {
     return !word.empty() && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == std::string::npos;
   };
-  std::vector<std::string> words = split(option.value_name, '|');
+  std::vector<std::string_view> words = split_at(option.value_name, '|');
   if (words.size() == 1) {
     // Any other help starts with a capital.
     if (option.help[0] < 'a' || option.help.find(" or ") == std::string::npos) return {};
-    words = split(option.help, ' ');
+    words = split_at(option.help, ' ');
     std::erase(words, "or");
   }
   Choices choices;
-  for (std::string& word : words) {
-    if (word.ends_with(',')) word.pop_back();
-    if (is_literal(word)) choices.push_back({word});
+  for (std::string_view word : words) {
+    if (word.ends_with(',')) word.remove_suffix(1);
+    if (is_literal(word)) choices.push_back({std::string(word)});
   }
   return choices;
 }
@@ -121,21 +111,22 @@ class TypedWords {
 
   const Option* find(const std::string& name) const {
     const auto found = std::ranges::find_if(
-        options_, [&](const Option& option) { return std::ranges::count(split(option.names, ','), name) > 0; });
+        options_, [&](const Option& option) { return std::ranges::count(split_at(option.names, ','), name) > 0; });
     return found == options_.end() ? nullptr : &*found;
   }
 
   const Option* next_place() const {
-    const auto found =
-        std::ranges::find_if(options_, [&](const Option& option) { return !is_named(option) && can_be_given(option); });
+    const auto found = std::ranges::find_if(
+        options_, [&](const Option& option) { return !option.is_named() && can_be_given(option); });
     return found == options_.end() ? nullptr : &*found;
   }
 
   Choices unused_options() const {
     Choices choices{{"--help", "Say what it takes"}};
     for (const Option& option : options_)
-      if (is_named(option) && can_be_given(option))
-        for (std::string& name : split(option.names, ',')) choices.push_back({std::move(name), option.help});
+      if (option.is_named() && can_be_given(option))
+        for (const std::string_view name : split_at(option.names, ','))
+          choices.push_back({std::string(name), option.help});
     return choices;
   }
 
@@ -181,7 +172,7 @@ class TypedWords {
     if (kind == "NAME=VALUE") return {params()};
     if (kind == "FOLDER" || kind == "DIR") return {.paths = Folders};
     Completion completion{fixed_values(option)};
-    if (!completion.choices.empty() || (is_named(option) && kind != "FILE")) return completion;
+    if (!completion.choices.empty() || (option.is_named() && kind != "FILE")) return completion;
     if (option.names != "--use" || !current.starts_with("std.")) return {{}, Files, extensions_of(option)};
     for (const LibraryFile& file : library_files())
       if (!file.is_prelude() && !file.holds_classes()) completion.choices.push_back({file.source_name()});

@@ -55,7 +55,7 @@ class DiffCommand final : public Command {
     Warnings warnings;
     const Scene before = load_scene(disk_files(), paths_[0], session.budget, {}, warnings);
     const Scene after = load_scene(disk_files(), paths_[1], session.budget, {}, warnings);
-    for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
+    session.diagnostics.warn_of(warnings);
     const std::vector<ChangeRow> rows = list_changes(before, after, differences_of_files(before, after), nullptr);
     std::map<Deed, std::size_t> counts;
     for (const ChangeRow& row : rows) ++counts[row.deed];

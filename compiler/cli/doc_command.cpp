@@ -3,9 +3,8 @@
 
 #include "compiler/cli/listing.h"
 #include "compiler/cli/manual_page.h"
-#include "compiler/cli/scene_job.h"
+#include "compiler/cli/shared_options.h"
 #include "compiler/program/reference.h"
-#include "runtime/base/text.h"
 #include "runtime/io/json_tree.h"
 
 namespace pfl::cli {

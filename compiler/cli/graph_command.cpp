@@ -6,7 +6,6 @@
 #include "compiler/program/library.h"
 #include "compiler/program/pipeline.h"
 #include "compiler/syntax/forms.h"
-#include "runtime/base/text.h"
 
 namespace pfl::cli {
 namespace {
@@ -24,12 +23,7 @@ class GraphCommand final : public Command {
              [this](Text text) { names_.push_back(text); })
         .may_repeat = true;
     options.add("-o,--output", "FILE", "Where to save it (default: standard output): .dot, .gv or .svg",
-                [this](const Path& path) {
-                  const std::string extension = ascii_lower(path.extension().string());
-                  if (extension != ".dot" && extension != ".gv" && extension != ".svg")
-                    fail("a name that ends in .dot, .gv or .svg");
-                  output_ = path;
-                });
+                [this](Text text) { output_ = file_name(text, {".dot", ".gv", ".svg"}); });
     options.add("--format", "dot|svg", "What to write (default: as the name of -o says, or else dot)",
                 [this](Text text) { as_svg_ = one_of(text, {"dot", "svg"}) == 1; });
     declare_common(options);
@@ -42,16 +36,14 @@ class GraphCommand final : public Command {
       names_ = {std::exchange(file_, module->source_name())};
     std::string text;
     if (!attempt(session.budget, session.diagnostics, [&] { return draw(text, session.diagnostics); })) return;
-    if (as_svg_.value_or(output_ && ascii_lower(output_->extension().string()) == ".svg"))
-      text = graph::svg_from_dot(text);
+    if (as_svg_.value_or(output_ && lower_extension(*output_) == ".svg")) text = graph::svg_from_dot(text);
     output_ ? disk_files().write(std::vector<OutputFile>{{*output_, {text}}}) : session.console.print(text);
   }
 
  private:
   bool draw(std::string& dot, Diagnostics& diagnostics) {
     assist::Analysis analysis(graph::draft_of(file_, disk_files()));
-    for (const Diagnostic& problem : analysis.problems())
-      (problem.severity == Severity::Error ? diagnostics.error({}, "") : diagnostics.warning({}, "")) = problem;
+    for (const Diagnostic& problem : analysis.problems()) diagnostics.add(problem);
     if (diagnostics.error_count() > 0) return false;
     std::vector<graph::Graph> graphs;
     graphs.reserve(names_.size());

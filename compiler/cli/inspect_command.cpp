@@ -2,7 +2,6 @@
 #include "compiler/cli/inspection.h"
 #include "compiler/cli/listing.h"
 #include "compiler/cli/scene_job.h"
-#include "runtime/base/text.h"
 #include "runtime/direction/map_writer.h"
 
 namespace pfl::cli {
@@ -22,11 +21,8 @@ class InspectCommand final : public Command {
       tree_.depth = static_cast<std::size_t>(whole_number(text, 1, INT32_MAX));
     });
     options.add_flag("--all", "Show every object, however many there are", tree_.shows_all);
-    options.add("--write-map", "FILE", "Write a map to correct, for --map: .csv or .json", [this](const Path& path) {
-      const std::string extension = ascii_lower(path.extension().string());
-      if (extension != ".csv" && extension != ".json") fail("a name that ends in .csv or .json");
-      map_path_ = path;
-    });
+    options.add("--write-map", "FILE", "Write a map to correct, for --map: .csv or .json",
+                [this](const std::string& text) { map_path_ = file_name(text, {".csv", ".json"}); });
     declare_common(options);
   }
 
@@ -35,7 +31,7 @@ class InspectCommand final : public Command {
   }
 
   void perform(const Session& session) override {
-    if (has_module_extension(*job_.input) || ascii_lower(job_.input->extension().string()) == ".pfl") {
+    if (has_module_extension(*job_.input) || lower_extension(*job_.input) == ".pfl") {
       show_synopsis(*job_.input, job_.compiler.options, as_json ? Listing::Json : Listing::Text, session);
       return;
     }

@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "compiler/program/doc_example.h"
 #include "compiler/program/synopsis.h"
+#include "runtime/base/splitting.h"
 #include "runtime/base/text.h"
 #include "runtime/io/json_tree.h"
 
@@ -24,11 +26,8 @@ constexpr auto sections = std::to_array<std::pair<std::string_view, std::string_
 /// A stranger's text must not drive the terminal.
 std::string lines_of(std::string_view text, std::string_view indent = {}) {
   std::string lines;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
+  for (const std::string_view line : split_lines(text))
     lines += fmt::format("{}{}\n", line.empty() ? "" : indent, printable(line));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-  }
   return lines;
 }
 
@@ -170,9 +169,8 @@ void show_filters(std::span<const Path> uses, const CompileOptions& options, Lis
     for (const SynopsisPart& part : std::span(filter.parts).subspan(1)) parameters.push_back(part.spelling());
     filter.signature = fmt::format("{}({})", filter.heading.name, fmt::join(parameters, ", "));
     // The example of a standard filter is a script.
-    if (const std::size_t example = filter.heading.doc.find("` gives `"); example != std::string::npos)
-      if (const std::size_t line = filter.heading.doc.rfind("\n`", example); line != std::string::npos)
-        filter.heading.doc.resize(line);
+    if (const auto example = find_example(filter.heading.doc); example && !example->prose.empty())
+      filter.heading.doc.resize(example->prose.size());
     session.console.print(text_of(filter));
   }
 }

@@ -68,8 +68,7 @@ void LongJob::tell(const ItemOutcome& outcome) {
     if (told_.size() >= most_messages && (message.severity != Severity::Error || failed_ > 1)) break;
     if (!told_.insert(message.message).second) continue;
     message.notes.push_back({fmt::format("in the {} {}", noun_, outcome.name)});
-    Diagnostics& all = session_.diagnostics;
-    (message.severity == Severity::Error ? all.error({}, "") : all.warning({}, "")) = message;
+    session_.diagnostics.add(std::move(message));
   }
 }
 

@@ -11,11 +11,9 @@
 namespace pfl::cli {
 
 /// The disk, which sums up the contents of all that is read from it.
-class HashingFiles final : public Files {
+class HashingFiles final : public ForwardingFiles {
  public:
   std::string read(const Path& path, const Budget& budget) const override;
-  bool is_file(const Path& path) const override { return disk_files().is_file(path); }
-  Path resolve(const Path& path) const override { return disk_files().resolve(path); }
   void write(std::span<const OutputFile> files) override { disk_files().write(files); }
 
   mutable std::atomic<std::uint64_t> sum = 0;

@@ -73,10 +73,8 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-bool is_named(const Option& option) { return option.names.starts_with('-'); }
-
 std::string usage_of(const Option& option) {
-  if (!is_named(option)) return fmt::format("\\fI{}\\fR{}", escaped(option.names), option.may_repeat ? "..." : "");
+  if (!option.is_named()) return fmt::format("\\fI{}\\fR{}", escaped(option.names), option.may_repeat ? "..." : "");
   std::string names = escaped(option.names);
   if (const std::size_t comma = names.find(','); comma != std::string::npos) names.insert(comma + 1, " ");
   if (option.value_name.empty()) return fmt::format("\\fB{}\\fR", names);
@@ -91,7 +89,7 @@ std::string section_of(Command& command) {
   for (const Option& option : options.all()) {
     if (option.is_required) {
       usage += " " + usage_of(option);
-    } else if (!is_named(option)) {
+    } else if (!option.is_named()) {
       usage += " [" + usage_of(option) + "]";
     }
     entries += fmt::format(".TP\n{}\n{}\n", usage_of(option), escaped(option.help));

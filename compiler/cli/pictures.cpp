@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compiler/cli/inspection.h"
 #include "runtime/base/text.h"
 #include "runtime/io/gltf/playback.h"
 #include "runtime/io/json_tree.h"
@@ -142,18 +141,6 @@ Scene scene_at(Scene scene, double seconds, Warnings& warnings) {
 }
 
 }  // namespace
-
-std::optional<std::vector<double>> read_numbers(std::string_view text, char separator, std::size_t count) {
-  std::vector<double> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    const std::optional<double> number = parse_float(text.substr(start, end - start));
-    if (!number || !std::isfinite(*number)) return {};
-    numbers.push_back(*number);
-    start = end + 1;
-  }
-  return numbers.size() == count ? std::optional(numbers) : std::nullopt;
-}
 
 void add_picture_options(Options& options, PictureOptions& picture) {
   RenderSettings& settings = picture.settings;

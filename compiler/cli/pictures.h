@@ -24,9 +24,6 @@ struct MadeFile {
   std::string bytes;
 };
 
-/// Nothing unless the text is so many finite numbers.
-std::optional<std::vector<double>> read_numbers(std::string_view text, char separator, std::size_t count);
-
 void add_picture_options(Options& options, PictureOptions& picture);
 /// Throws if they do not go together, or are given although no picture is made.
 void check_picture_options(const PictureOptions& picture, bool makes_picture);

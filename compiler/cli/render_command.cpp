@@ -1,6 +1,5 @@
 // `pfl render`: a picture of a scene.
 #include "compiler/cli/scene_job.h"
-#include "runtime/base/text.h"
 
 namespace pfl::cli {
 namespace {
@@ -11,10 +10,7 @@ class RenderCommand final : public Command {
 
   void declare(Options& options) override {
     job_.declare_input(options);
-    const auto set_output = [this](const Path& path) {
-      if (ascii_lower(path.extension().string()) != ".png") fail("a name that ends in .png");
-      job_.picture_path = path;
-    };
+    const auto set_output = [this](const std::string& text) { job_.picture_path = file_name(text, {".png"}); };
     options.add("-o,--output", "FILE", "Where to save the picture: .png", set_output).is_required = true;
     job_.declare_understanding(options);
     job_.declare_uses(options, "A script or module with more classes and words");

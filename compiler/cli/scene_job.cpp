@@ -9,9 +9,7 @@
 #include "compiler/cli/signals.h"
 #include "compiler/cli/watch.h"
 #include "runtime/base/parallel.h"
-#include "runtime/base/text.h"
 #include "runtime/io/geo/feature_table.h"
-#include "runtime/io/geo/reprojection.h"
 #include "runtime/io/mask_files.h"
 #include "runtime/io/report_file.h"
 #include "runtime/scene/recipe.h"
@@ -25,13 +23,9 @@ using Text = const std::string&;
 constexpr std::int64_t most_frames = 100'000;
 
 /// The disk, which writes some more files together with the next that it is given.
-class FilesWithExtras final : public Files {
+class FilesWithExtras final : public ForwardingFiles {
  public:
   FilesWithExtras(Files& disk, std::span<const MadeFile> extras) : disk_(disk), extras_(extras) {}
-
-  std::string read(const Path& path, const Budget& budget) const override { return disk_files().read(path, budget); }
-  bool is_file(const Path& path) const override { return disk_files().is_file(path); }
-  Path resolve(const Path& path) const override { return disk_files().resolve(path); }
 
   void write(std::span<const OutputFile> files) override {
     std::vector<OutputFile> all;
@@ -65,93 +59,13 @@ LayerSource read_layer(Text text) {
   return layer;
 }
 
-HeightRange read_height_range(Text text) {
-  const auto ends = read_numbers(text, ',', 2);
-  if (!ends || (*ends)[0] >= (*ends)[1]) fail("a lower and a higher number, as 200,1100");
-  return {(*ends)[0], (*ends)[1]};
-}
-
 }  // namespace
-
-void declare_engine(Options& declared, EngineKind& engine) {
-  declared.add("--engine", "jit|interp", "Machine code (default), or the interpreter",
-               [&engine](Text text) { engine = static_cast<EngineKind>(one_of(text, {"jit", "interp"})); });
-}
-
-void declare_seed(Options& declared, std::uint64_t& seed) {
-  declared.add("--seed", "N", "Chooses the random draws (default 0)",
-               [&seed](Text text) { seed = static_cast<std::uint64_t>(whole_number(text, INT64_MIN, INT64_MAX)); });
-}
-
-void declare_guidance(Options& declared, Guidance& guidance, LoadOptions& loading) {
-  declared.add("--scale", "S", "Metres for each unit of the input (default: 1, unless sizes clearly disagree)",
-               [&](Text text) { guidance.scale = loading.metres_per_unit = positive_number(text); });
-  declared.add("--cell-size", "METRES", "From one pixel of a heightmap to the next (default: a guess)",
-               [&loading](Text text) { loading.heightmap.cell = positive_number(text); });
-  declared.add("--height-range", "BLACK,WHITE",
-               "The heights in metres of a heightmap's black and white (default: a guess)",
-               [&loading](Text text) { loading.heightmap.range = read_height_range(text); });
-  declared.add("--crs", "CODE", "The projection of GeoJSON, as EPSG:3067, or `local` for plain metres", [&](Text text) {
-    try {
-      guidance.layer_options.crs = loading.map.crs = geo::canonical_crs(text);
-    } catch (const Error&) {
-      fail("a code such as EPSG:3067, or `local`");
-    }
-  });
-  declared.add("--origin", "X,Y", "The place on the map that is the scene's origin (default: its middle)",
-               [&](Text text) {
-                 const auto place = read_numbers(text, ',', 2);
-                 if (!place) fail("an easting and a northing, or a longitude and a latitude");
-                 guidance.layer_options.origin = loading.map.origin = Vec2((*place)[0], (*place)[1]);
-               });
-  declared.add("--map", "FILE", "Classes, locks and strengths for the input's objects: .csv or .json",
-               [&guidance](Text path) { guidance.map = path; });
-}
-
-void declare_settings(Options& declared, RunOptions& run) {
-  const auto add_setting = [&run](Text setting) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) fail("NAME=VALUE");
-    run.settings.emplace_back(trim(setting.substr(0, equals)), setting.substr(equals + 1));
-  };
-  declared.add("--set", "NAME=VALUE", "Give a param a value; may be repeated", add_setting).may_repeat = true;
-}
-
-void declare_reach(Options& declared, RunOptions& run) {
-  declared.add_list("--only", "WHAT", "Change only this class, name pattern or id; may be repeated", run.guidance.only);
-  declared.add_list("--except", "WHAT", "Leave this class, name pattern or id as it is; may be repeated",
-                    run.guidance.except);
-  declared.add("--density", "N", "Texels to the metre for paint, where the budget allows (default 128)",
-               [&run](Text text) { run.baking.density = positive_number(text); });
-  declared.add("--texture-budget", "N", "Millions of texels for all paint together (default: 8 to 20, by its extent)",
-               [&run](Text text) { run.baking.texel_budget = positive_number(text); });
-}
-
-void declare_saving(Options& declared, SaveOptions& saving) {
-  declared.add_flag("--prune", "Drop data that nothing uses any more", saving.prune);
-  declared.add(
-      "--merge", "auto|always|never",
-      "Whether generated objects are saved in few meshes (default: when there are many)",
-      [&saving](Text text) { saving.merging = static_cast<Merging>(one_of(text, {"auto", "always", "never"})); });
-}
 
 void CompilerChoices::declare(Options& declared) {
   declare_engine(declared, options.engine);
   declared.add("--dump", "ast|ir|llvm", "Write that stage of the compiler, and run nothing",
                [this](Text text) { dump = static_cast<Stage>(one_of(text, {"ast", "ir", "llvm"})); });
   declare_modules(declared, options.modules);
-}
-
-void declare_modules(Options& declared, ModuleOptions& modules) {
-  const auto add_paths = [&](Text flag, Text value_name, Text help, std::vector<Path>& paths) {
-    const auto store = [&paths](Text path) {
-      if (path.empty()) fail("a path");
-      paths.emplace_back(path);
-    };
-    declared.add(flag, value_name, help + "; may be repeated", store).may_repeat = true;
-  };
-  add_paths("--module-path", "FOLDER", "Where to look for modules, before $PFL_PATH", modules.search_path);
-  add_paths("--allow-read", "PATH", "A file or folder that modules may read", modules.readable);
 }
 
 void CompilerChoices::write_dump(const Source& source, const Session& session) const {
@@ -189,10 +103,8 @@ void SceneJob::declare_changes(Options& options) {
       "Where to save the scene (.glb, .gltf, .obj, .svg), a picture (.png), and its features (.csv, .geojson)",
       outputs_);
   options.add("--report", "FILE", "Where to list what changed, and the sums that grammars report: .csv or .json",
-              [this](const Path& path) {
-                const std::string extension = ascii_lower(path.extension().string());
-                if (extension != ".csv" && extension != ".json") fail("a name that ends in .csv or .json");
-                report_path_ = path;
+              [this](Text text) {
+                report_path_ = file_name(text, {".csv", ".json"});
                 compiler.options.tells_lines = true;
               });
   options.add("--frames", "N", "Run N times as `moment()` goes by, and number the outputs",
@@ -201,9 +113,8 @@ void SceneJob::declare_changes(Options& options) {
   declare_understanding(options);
   declare_reach(options, run);
   options.add("--masks", "FOLDER", "Where to save how much each painted effect covers, as MATERIAL.EFFECT.png",
-              [this](const Path& path) {
-                if (path.empty()) fail("the name of a folder");
-                masks_folder_ = path;
+              [this](Text text) {
+                masks_folder_ = folder_name(text);
                 run.baking.keeps_masks = true;
               });
   declare_saving(options, save_);
@@ -219,7 +130,7 @@ void SceneJob::validate() {
       table_paths_.push_back(path);
       continue;
     }
-    const bool is_picture = ascii_lower(path.extension().string()) == ".png";
+    const bool is_picture = lower_extension(path) == ".png";
     std::optional<Path>& chosen = is_picture ? picture_path : scene_path_;
     if (chosen)
       throw Error(fmt::format("-o names two {}", is_picture ? "pictures" : "scenes"),
@@ -308,7 +219,7 @@ void SceneJob::run_and_write(const Source& source, const Session& session, const
     picture.settings.shared_setup = &setup_;
     make_sequence(frames_, scene, run, session, make);
   }
-  for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
+  session.diagnostics.warn_of(warnings);
 }
 
 void SceneJob::perform_or_watch(const Command& command, const Source& source, const Session& session) {

@@ -22,7 +22,7 @@ void search_folder(const Path& folder, std::vector<Path>& found, Diagnostics& di
     const Path path = folder == "." ? name : entry.path();
     if (entry.is_directory(error)) {
       if (!entry.is_symlink(error)) search_folder(path, found, diagnostics);
-    } else if (ascii_lower(name.extension().string()) == ".pfl") {
+    } else if (lower_extension(name) == ".pfl") {
       found.push_back(path);
     }
   }

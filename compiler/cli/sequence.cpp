@@ -49,8 +49,7 @@ void make_sequence(std::int64_t frames, const Scene& start, const RunOptions& op
       options.print(made[frame].printed);
       fail("the sequence stopped at frame {}, and none is written", frame);
     }
-    // Nothing refunds a scene that is dropped whole.
-    session.budget.refund(std::max(session.budget.used(), used) - used);
+    session.budget.refund_to(used);
     if (std::isfinite(fineness)) made[frame].fineness = fineness;
   };
 

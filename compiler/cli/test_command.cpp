@@ -7,6 +7,7 @@
 #include "compiler/program/test_file.h"
 #include "runtime/base/deadline.h"
 #include "runtime/base/progress.h"
+#include "runtime/base/splitting.h"
 #include "runtime/base/text.h"
 #include "runtime/io/json.h"
 
@@ -43,11 +44,7 @@ class Output {
 
   std::string quoted() const {
     std::string lines;
-    for (std::string_view rest = text_; !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      lines += fmt::format("      | {}\n", line);
-      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    }
+    for (const std::string_view line : split_lines(text_)) lines += fmt::format("      | {}\n", line);
     return lines;
   }
 
@@ -191,7 +188,7 @@ class TestCommand final : public Command {
       Warnings warnings;
       const LoadOptions loading = test.expected_output ? LoadOptions() : job_.loading();
       Scene scene = input ? load_scene(disk_files(), *input, budget, loading, warnings) : Scene(budget);
-      for (const std::string& warning : warnings) messages.warning({}, warning);
+      messages.warn_of(warnings);
       return file.run(index, scene, options, messages) && messages.error_count() == 0;
     } catch (const Error& error) {
       messages.error(test.span, error);

@@ -53,7 +53,7 @@ void make_tile(const Program& program, RunOptions options, const TileFolder& fol
     save_scene(scene, *files, folder.content_path(tile), {.merging = Merging::Always, .recipe = &recipe}, warnings);
   }
   folder.finish(finest, bounds, *files);
-  for (const std::string& warning : warnings) outcome.diagnostics.warning({}, warning);
+  outcome.diagnostics.warn_of(warnings);
 }
 
 class TilesCommand final : public Command {
@@ -65,18 +65,12 @@ class TilesCommand final : public Command {
     options
         .add("--range", "X0,Z0,X1,Z1", "The first and the last tile", [this](Text text) { range_ = read_range(text); })
         .is_required = true;
-    const auto set_folder = [this](const Path& path) {
-      if (path.empty()) fail("the name of a folder");
-      folder_ = path;
-    };
+    const auto set_folder = [this](Text text) { folder_ = folder_name(text); };
     options.add("-o,--output", "FOLDER", "Where to save them; finished tiles are kept", set_folder).is_required = true;
     options.add("--shard", "K/N", "Make only share K of N, counted from 0 (default: as Slurm or MPI says)",
                 [this](Text text) { shard_ = read_shard(text); });
     options.add_flag("--join", "Make no tile, but check that all are there and write tileset.json", only_joins_);
-    options.add("--tile-size", "METRES", "The side of a tile (default 512)", [this](Text text) {
-      settings_.size = positive_number(text);
-      if (settings_.size < 1 || settings_.size > 1e6) fail("a length from 1 to 1000000");
-    });
+    declare_tile_size(options, "The side of a tile (default 512)", settings_.size);
     options.add("--levels", "N", "How many levels of detail each tile has (default 3)",
                 [this](Text text) { settings_.levels = whole_number(text, 1, most_levels); });
     options.add("--origin", "LON,LAT", "Where on the globe a viewer is to show the world",

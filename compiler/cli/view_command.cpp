@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "compiler/cli/page_options.h"
-#include "compiler/cli/scene_job.h"
+#include "compiler/cli/shared_options.h"
 #include "runtime/base/text.h"
 
 namespace pfl::cli {
@@ -17,7 +17,7 @@ class ViewCommand final : public Command {
 
   void declare(Options& options) override {
     const auto set_subject = [this](const Path& path) {
-      (ascii_lower(path.extension().string()) == ".pfl" ? project_.script : scene_) = path;
+      (lower_extension(path) == ".pfl" ? project_.script : scene_) = path;
     };
     options
         .add("file", "", "The script, which need not be there yet, or the scene: .pfl, .glb, .gltf, .obj or .geojson",
@@ -34,11 +34,7 @@ class ViewCommand final : public Command {
     declare_seed(options, project_.running.seed);
     declare_guidance(options, project_.running.guidance, project_.loading);
     declare_reach(options, project_.running);
-    options.add("--tile-size", "METRES", "The side of a tile of an endless world (default 512)",
-                [this](const std::string& text) {
-                  project_.tile_size = positive_number(text);
-                  if (project_.tile_size < 1 || project_.tile_size > 1e6) fail("a length from 1 to 1000000");
-                });
+    declare_tile_size(options, "The side of a tile of an endless world (default 512)", project_.tile_size);
     declare_engine(options, project_.compiling.engine);
     declare_modules(options, project_.compiling.modules);
     declare_common(options);

@@ -41,7 +41,7 @@ struct Notice {
 }
 
 /// The disk, which tells the watcher of each use before it happens.
-class RecordingFiles final : public Files {
+class RecordingFiles final : public ForwardingFiles {
  public:
   explicit RecordingFiles(int pipe) : pipe_(pipe) {}
 
@@ -53,7 +53,6 @@ class RecordingFiles final : public Files {
     send(Notice::Kind::Reads, path);
     return disk_files().is_file(path);
   }
-  Path resolve(const Path& path) const override { return disk_files().resolve(path); }
 
   void write(std::span<const OutputFile> files) override {
     for (const OutputFile& file : files) send(Notice::Kind::Writes, file.path);

@@ -1,5 +1,4 @@
 pfl_layer(embed PUBLIC pfl_program)
-set_source_files_properties(job.cpp PROPERTIES COMPILE_DEFINITIONS PFL_VERSION="${PROJECT_VERSION}")
 
 # What hosts link. It passes on none of the project's own flags and headers.
 include(GNUInstallDirs)

@@ -3,6 +3,7 @@
 
 #include "compiler/embed/host_block.h"
 #include "compiler/embed/job.h"
+#include "compiler/program/doc_example.h"
 #include "compiler/program/reference.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/base/text.h"
@@ -80,13 +81,10 @@ void check_is_new(const HostBlock& block, const Registry& registry) {
 
 /// As in a doc comment, the last line may be an example: `code` gives `output`.
 void set_doc(HostBlock& block, std::string_view doc) {
-  constexpr std::string_view gives = "` gives `";
-  const std::size_t last_line = doc.rfind('\n') + 1;
-  const std::size_t middle = doc.find(gives, last_line);
-  if (last_line > 0 && middle != std::string_view::npos && doc[last_line] == '`' && doc.ends_with('`')) {
-    block.example = doc.substr(last_line + 1, middle - last_line - 1);
-    block.example_output = doc.substr(middle + gives.size(), doc.size() - 1 - middle - gives.size());
-    doc = trim(doc.substr(0, last_line));
+  if (const auto example = find_example(doc); example && !example->prose.empty() && doc.ends_with('`')) {
+    block.example = example->code;
+    block.example_output = example->output;
+    doc = trim(example->prose);
   }
   if (doc.empty()) fail("it needs a doc");
   for (const char c : doc) block.doc += c == '|' ? "\\|" : std::string{c == '\n' ? ' ' : c};

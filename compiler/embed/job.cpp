@@ -4,6 +4,7 @@
 
 #include "runtime/base/deadline.h"
 #include "runtime/base/progress.h"
+#include "runtime/io/recipe_json.h"
 #include "runtime/value/context.h"
 
 namespace pfl::api {
@@ -72,7 +73,7 @@ class Watch {
 
 }  // namespace
 
-std::string_view version() { return PFL_VERSION; }
+std::string_view version() { return pfl_version(); }
 
 Failure::Failure(std::vector<Diagnostic> errors, bool was_cancelled)
     : runtime_error(text_of(errors)),
@@ -98,8 +99,6 @@ Progress Monitor::progress() const {
 
 void throw_failure(const Error& error) { throw Failure({published({.message = error.what(), .hint = error.hint()})}); }
 
-void refund_to(Budget& budget, std::size_t used) { budget.refund(std::max(budget.used(), used) - used); }
-
 void perform(const Job& job, Budget& budget, const std::function<void(Diagnostics&)>& work) {
   renew(budget, checked(job.limits));
   const std::size_t used = budget.used();
@@ -114,7 +113,7 @@ void perform(const Job& job, Budget& budget, const std::function<void(Diagnostic
   }
   const bool was_cancelled = budget.stop_flag() == StopReason::Interrupted;
   budget.request_stop(StopReason::None);
-  if (diagnostics.error_count() > 0) refund_to(budget, used);
+  if (diagnostics.error_count() > 0) budget.refund_to(used);
 
   std::vector<Diagnostic> errors;
   for (const pfl::Diagnostic& one : diagnostics.in_reading_order()) {

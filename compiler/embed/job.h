@@ -22,7 +22,4 @@ auto or_failure(const Work& work) {
 /// throws one. Afterwards the budget is not stopped, and if the work has failed, its account is as before.
 void perform(const Job& job, Budget& budget, const std::function<void(Diagnostics&)>& work);
 
-/// Gives back what the budget has been charged beyond `used`.
-void refund_to(Budget& budget, std::size_t used);
-
 }  // namespace pfl::api

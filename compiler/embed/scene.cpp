@@ -43,7 +43,7 @@ void with_warnings(const Job& job, Budget& budget, const std::function<void(Warn
   perform(job, budget, [&](Diagnostics& diagnostics) {
     Warnings warnings;
     work(warnings);
-    for (const std::string& warning : warnings) diagnostics.warning({}, warning);
+    diagnostics.warn_of(warnings);
   });
 }
 
@@ -60,7 +60,7 @@ void save_to(const Scene& scene, Files& files, const Path& path, const Job& job)
   const std::size_t used = state.budget.used();
   with_warnings(job, state.budget, [&](Warnings& warnings) { save_scene(state.scene, files, path, {}, warnings); });
   // Saving counts on being the last thing that a run does, and gives nothing back.
-  refund_to(state.budget, used);
+  state.budget.refund_to(used);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
 #include "runtime/io/json_tree.h"
+#include "runtime/io/recipe_json.h"
 
 namespace pfl {
 namespace {
@@ -114,7 +115,7 @@ Json manifest_json(const Manifest& manifest) {
   for (const PackedFile& file : manifest.files)
     files.emplace_back(
         Json::Object{{"paths", Json::Array(file.paths.begin(), file.paths.end())}, {"size", file.bytes.size()}});
-  return Json::Object{{"name", manifest.name}, {"version", manifest.version.text()},  {"pfl", PFL_VERSION},
+  return Json::Object{{"name", manifest.name}, {"version", manifest.version.text()},  {"pfl", pfl_version()},
                       {"main", manifest.main}, {"requires", std::move(requirements)}, {"files", std::move(files)}};
 }
 
@@ -138,7 +139,7 @@ std::string module_bytes(const Manifest& manifest) {
   return bytes;
 }
 
-bool has_module_extension(const Path& path) { return ascii_lower(path.extension().string()) == ".pflm"; }
+bool has_module_extension(const Path& path) { return lower_extension(path) == ".pflm"; }
 
 bool is_module(const Path& path, std::string_view bytes) {
   return has_module_extension(path) || bytes.starts_with(magic);
@@ -161,7 +162,7 @@ BuiltModule::BuiltModule(std::string bytes, const Files& files, const Path& path
     refuse_damaged(path, error.what());
   }
   // A release that changes only the last number adds nothing to the language or its library.
-  const Version own = *Version::parse(PFL_VERSION);
+  const Version own = *Version::parse(pfl_version());
   if (Version{{built_with_.numbers[0], built_with_.numbers[1], 0}} > own)
     refuse_too_new(path, fmt::format("it was built with PFL {}, and this is {}", built_with_.text(), own.text()));
   package_.emplace(path, files.resolve(path), manifest_.files);

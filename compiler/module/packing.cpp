@@ -11,8 +11,6 @@ namespace {
 
 using Kind = PathPart::Kind;
 
-std::string extension_of(const Path& path) { return ascii_lower(path.extension().string()); }
-
 std::set<std::string> extensions_for(FileUse::Kind kind) {
   switch (kind) {
     case FileUse::Kind::Model: return {".glb", ".gltf", ".obj"};
@@ -131,7 +129,7 @@ void Packer::add_asset(const Path& path, bool is_model, const Span& span) {
           fmt::format("{} names {} by an absolute path, which a module cannot hold", path.string(), hidden.string()),
           "export the model with relative paths, or as .glb");
   if (failure) std::rethrow_exception(failure);
-  for (const std::string& warning : warnings) diagnostics_.warning(span, warning);
+  diagnostics_.warn_of(warnings, span);
 }
 
 void Packer::add_listed(const ast::Name& pattern) {
@@ -144,8 +142,8 @@ void Packer::add_listed(const ast::Name& pattern) {
     if (matches.empty())
       throw Error(fmt::format("no file matches \"{}\"", pattern.text), "the pattern starts from this file's folder");
     for (const Path& path : matches) {
-      add_asset(path, extensions_for(FileUse::Kind::Model).contains(extension_of(path)), pattern.span);
-      listed_extensions_.insert(extension_of(path));
+      add_asset(path, extensions_for(FileUse::Kind::Model).contains(lower_extension(path)), pattern.span);
+      listed_extensions_.insert(lower_extension(path));
     }
   });
 }
@@ -201,7 +199,7 @@ void Packer::check_computed(const FileUse& use, const PathShape& shape) {
     if (matches.empty() && pattern != "*" && Path(pattern).is_relative())
       matches = find_matching_files(folder_, folder / pattern, budget_);
   if (pattern.ends_with('*'))
-    std::erase_if(matches, [&](const Path& one) { return !extensions.contains(extension_of(one)); });
+    std::erase_if(matches, [&](const Path& one) { return !extensions.contains(lower_extension(one)); });
 
   const std::size_t packed_count = std::erase_if(matches, [&](const Path& one) { return is_packed(one); });
   if (!matches.empty()) {
@@ -229,7 +227,7 @@ void Packer::add_needs_of(std::span<const FileUse> uses, std::span<const PathSha
     add_written(use);
     if (std::ranges::none_of(use.shapes, is_users)) continue;
     for (const PathShape& shape : exported)
-      if (is_constant(shape) && extensions_for(use.kind).contains(extension_of(pattern_of(shape))))
+      if (is_constant(shape) && extensions_for(use.kind).contains(lower_extension(pattern_of(shape))))
         add_if_present(use, shape);
   }
   // Only now is it known what is packed.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "runtime/base/splitting.h"
 #include "runtime/base/text.h"
 
 namespace pfl {
@@ -40,11 +41,8 @@ std::string need(const Demand& demand) { return fmt::format("{} needs {}", deman
 ModuleSearch::ModuleSearch(const Files& files, std::vector<Path> search_path, Budget& budget)
     : files_(files), search_path_(std::move(search_path)), budget_(budget) {
   const char* variable = std::getenv("PFL_PATH");
-  for (std::string_view rest = variable ? variable : ""; !rest.empty();) {
-    const std::string_view folder = rest.substr(0, rest.find(':'));
+  for (const std::string_view folder : split_at(variable ? variable : "", ':'))
     if (!folder.empty()) search_path_.emplace_back(folder);
-    rest.remove_prefix(std::min(rest.size(), folder.size() + 1));
-  }
 }
 
 std::optional<Path> ModuleSearch::find_file(const Path& name) const {

@@ -86,19 +86,17 @@ class Builder {
 };
 
 /// The host's files, and a module that has not been written yet.
-class FilesWithModule final : public Files {
+class FilesWithModule final : public ForwardingFiles {
  public:
-  FilesWithModule(const Files& host, const BuiltModule& module) : host_(host), module_(module) {}
+  FilesWithModule(const Files& host, const BuiltModule& module) : ForwardingFiles(host), module_(module) {}
 
   std::string read(const Path& path, const Budget& budget) const override {
-    return path == module_.path() ? module_.bytes() : host_.read(path, budget);
+    return path == module_.path() ? module_.bytes() : ForwardingFiles::read(path, budget);
   }
-  bool is_file(const Path& path) const override { return path == module_.path() || host_.is_file(path); }
-  Path resolve(const Path& path) const override { return host_.resolve(path); }
+  bool is_file(const Path& path) const override { return path == module_.path() || ForwardingFiles::is_file(path); }
   void write(std::span<const OutputFile>) override { throw InternalError("compiling writes nothing"); }
 
  private:
-  const Files& host_;
   const BuiltModule& module_;
 };
 
@@ -115,7 +113,7 @@ bool compiles_alone(const BuiltModule& module, const Pipeline& source, Diagnosti
   Diagnostics messages;
   if (trial.advance_to(Stage::Ir, FilterCalls{{}, {module.path()}}, messages)) return true;
   for (Diagnostic& message : messages.in_reading_order())
-    if (message.severity == Severity::Error) diagnostics.error({}, message.message) = std::move(message);
+    if (message.severity == Severity::Error) diagnostics.add(std::move(message));
   return false;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/program/library.h"
+#include "runtime/base/splitting.h"
 #include "runtime/base/text.h"
 
 namespace pfl {
@@ -25,12 +26,6 @@ Names names_in(std::string_view text) {
   Names names;
   for (std::string_view name; !(name = take_name(text)).empty();) names.push_back(name);
   return names;
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
 }
 
 /// A public declaration.
@@ -84,8 +79,7 @@ class Index {
   void add_pieces(std::string_view text) {
     bool is_inside = false;
     bool is_fact = false;
-    while (!text.empty()) {
-      const std::string_view line = take_line(text);
+    for (const std::string_view line : split_lines(text)) {
       if (line.starts_with("pub ")) pieces_.push_back(start_piece(line));
       if (!line.starts_with(' ') && !line.starts_with('}')) is_inside = line.starts_with("pub ");
       if (!line.starts_with("   ")) is_fact = is_inside && pieces_.back().is_class && states_facts(line);

@@ -22,9 +22,7 @@ ast::NodePtr aim_at_scene(ast::NodePtr written, Diagnostics& diagnostics) {
 /// Imports within imports, in a module.
 constexpr std::size_t max_import_depth = 200;
 
-bool has_library_extension(const Path& path) {
-  return ascii_lower(path.extension().string()) == ".pfl" || has_module_extension(path);
-}
+bool has_library_extension(const Path& path) { return lower_extension(path) == ".pfl" || has_module_extension(path); }
 
 /// As `--use std.adjectives` does.
 bool names_a_module(const Path& path) { return path.string().starts_with("std.") && !has_library_extension(path); }
@@ -76,9 +74,13 @@ SourceFile& Loader::add_source(std::string name, std::string_view text, SourceKi
   return sources_.emplace_back(std::move(name), text, kind);
 }
 
+bool has_scene_extension(const Path& path) {
+  const std::string extension = lower_extension(path);
+  return extension == ".glb" || extension == ".gltf" || extension == ".obj";
+}
+
 void check_is_no_scene(const Path& path) {
-  const std::string extension = ascii_lower(path.extension().string());
-  if (extension == ".glb" || extension == ".gltf" || extension == ".obj")
+  if (has_scene_extension(path))
     throw Error(fmt::format("{} is a scene, not a script", path.string()),
                 "give a scene to `pfl apply`, or to `pfl run SCRIPT -i`");
 }

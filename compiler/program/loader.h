@@ -11,6 +11,8 @@
 
 namespace pfl {
 
+/// `.glb`, `.gltf` or `.obj`.
+bool has_scene_extension(const Path& path);
 /// Throws an Error if it has the name of one.
 void check_is_no_scene(const Path& path);
 

@@ -81,7 +81,7 @@ bool Pipeline::lower(Diagnostics& diagnostics, std::span<const Routine> more) {
                     stack_bytes(budget.limits()));
   constants->engine = interpreter.get();
   if (!globals->compute_constants(*constants, diagnostics)) return false;
-  for (const std::string& warning : constants->warnings) diagnostics.warning({}, warning);
+  diagnostics.warn_of(constants->warnings);
   ir::inline_globals(lowered.module, globals->constant_slots(*constants));
   return true;
 }
@@ -161,7 +161,7 @@ bool Pipeline::run(Scene& scene, const RunOptions& run_options, Understanding& u
   }
   if (profiled) profile->rows = profiled->rows();
   if (succeeded && run_options.prompt) run_options.prompt->finish(context);
-  for (const std::string& warning : context.warnings) diagnostics.warning({}, warning);
+  diagnostics.warn_of(context.warnings);
   if (!succeeded) context.report_failure(diagnostics);
   // Free to check, and it makes every run a test of the reference counts.
   if (succeeded && context.heap().live_count() > 0)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/program/catalog.h"
+#include "compiler/program/doc_example.h"
 #include "compiler/program/loader.h"
 #include "runtime/base/text.h"
 #include "runtime/builtins/host_builtin.h"
@@ -51,15 +52,12 @@ std::string declared_signature(const ast::Declaration& declaration) {
   return signature;
 }
 
-/// A doc comment's last line may be an example: `code` gives `output`.
 ReferenceEntry declared_entry(const std::string& topic, const ast::Declaration& declaration) {
-  constexpr std::string_view gives = "` gives `";
   ReferenceEntry entry{topic, {}, declaration.doc};
-  const std::size_t last_line = entry.doc.rfind('\n') + 1;
-  if (const std::size_t middle = entry.doc.find(gives, last_line); middle != std::string::npos) {
-    entry.example = entry.doc.substr(last_line + 1, middle - last_line - 1);
-    entry.example_output = entry.doc.substr(middle + gives.size(), entry.doc.rfind('`') - middle - gives.size());
-    entry.doc.resize(last_line);
+  if (const std::optional<DocExample> example = find_example(declaration.doc)) {
+    entry.doc = example->prose;
+    entry.example = example->code;
+    entry.example_output = example->output;
   }
   std::ranges::replace(entry.doc, '\n', ' ');
   entry.doc = std::string(trim(entry.doc));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/program/doc_example.h"
 #include "compiler/program/pipeline.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/base/text.h"
@@ -46,16 +47,15 @@ TestFile::TestFile(const Path& path, CompileOptions options, const Budget& budge
 TestFile::~TestFile() = default;
 
 void TestFile::add_example(const ast::Declaration& declaration) {
-  constexpr std::string_view gives = "` gives `";
-  const std::string_view line = std::string_view(declaration.doc).substr(declaration.doc.rfind('\n') + 1);
-  const std::size_t middle = line.find(gives, 1);
-  if (!line.starts_with('`') || middle == std::string_view::npos || line.rfind('`') < middle + gives.size()) return;
-  const std::size_t start = file_.text().rfind(line, declaration.span.begin);
-  const auto part = [&](std::size_t begin, std::size_t end) {
-    return Span{&file_, static_cast<std::uint32_t>(start + begin), static_cast<std::uint32_t>(start + end)};
+  const std::optional<DocExample> example = find_example(declaration.doc);
+  if (!example) return;
+  const std::size_t start = file_.text().rfind(example->line, declaration.span.begin);
+  const auto span_of = [&](std::string_view part) {
+    const auto begin = static_cast<std::uint32_t>(start + static_cast<std::size_t>(part.data() - example->line.data()));
+    return Span{&file_, begin, begin + static_cast<std::uint32_t>(part.size())};
   };
-  cases_.push_back({fmt::format("the example of {}", declaration.name.text), part(1, middle), std::nullopt,
-                    part(middle + gives.size(), line.rfind('`'))});
+  cases_.push_back({fmt::format("the example of {}", declaration.name.text), span_of(example->code), std::nullopt,
+                    span_of(example->output)});
 }
 
 bool TestFile::compile(std::span<const std::size_t> chosen, Budget& budget, Diagnostics& diagnostics) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/assist/assist.h"
+#include "runtime/base/splitting.h"
 #include "runtime/base/text.h"
 
 namespace pfl::repl {
@@ -19,11 +20,8 @@ assist::Draft draft_of(const Workspace& workspace) {
 
 std::string as_lines(std::string_view text, std::string_view indent) {
   std::string lines;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
+  for (const std::string_view line : split_lines(text))
     if (!trim(line).empty()) lines += fmt::format("{}{}\n", indent, printable(line));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-  }
   return lines;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/splitting.h"
+
 namespace pfl::repl {
 namespace {
 
@@ -52,11 +54,7 @@ void warn_of_lost_overload(const ast::Declaration& fresh, const ast::Declaration
 
 WordingPtr wording_of(const ast::Declaration& declaration) {
   std::string text;
-  for (std::string_view doc = declaration.doc; !doc.empty();) {
-    const std::string_view line = doc.substr(0, doc.find('\n'));
-    text.append("## ").append(line) += '\n';
-    doc.remove_prefix(std::min(line.size() + 1, doc.size()));
-  }
+  for (const std::string_view line : split_lines(declaration.doc)) text.append("## ").append(line) += '\n';
   text += declaration.span.text();
   if (!text.ends_with('}') || std::holds_alternative<ast::Global>(declaration.form)) text += ';';
   return std::make_shared<Wording>(

@@ -11,8 +11,7 @@ namespace {
 std::string details_of(const Geometry& shape) {
   const Mesh& mesh = shape.mesh();
   if (mesh.triangles.empty()) return "no triangles";
-  const Bounds bounds = mesh_bounds(mesh);
-  const Vec3 size = bounds.max - bounds.min;
+  const Vec3 size = mesh_bounds(mesh).size();
   return fmt::format("{}, {:.4g} × {:.4g} × {:.4g} m", counted(mesh.triangles.size(), "triangle"), size.x, size.y,
                      size.z);
 }

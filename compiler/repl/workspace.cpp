@@ -145,11 +145,9 @@ bool Workspace::enter(std::string_view text, Diagnostics& diagnostics) {
 
 bool Workspace::load(const Path& script, Diagnostics& diagnostics) {
   return transact(diagnostics, [&] {
-    const std::string extension = ascii_lower(script.extension().string());
-    if (extension == ".pflm")
+    if (has_module_extension(script))
       throw Error("`:load` takes a script", fmt::format("a module is imported: `import {};`", quote(script.string())));
-    if (extension == ".glb" || extension == ".gltf" || extension == ".obj")
-      throw Error("`:load` takes a script", "`:open` opens a scene");
+    if (has_scene_extension(script)) throw Error("`:load` takes a script", "`:open` opens a scene");
     const auto entry = parse(script.string(), settings_.compiling.files->read(script, budget_), false, diagnostics);
     loaded_.insert(disk_files().resolve(script));
     return entry && perform(*entry, ":load " + script.string(), Insight::None, diagnostics);
@@ -250,7 +248,7 @@ bool Workspace::open(const Path& scene, Diagnostics& diagnostics) {
       return named.second.value->is_tied_to_scene;
     });
     if (!dropped.empty()) warnings.push_back(fmt::format("{} went with the old scene", list_in_words(dropped, "and")));
-    for (std::string& warning : warnings) diagnostics.warning({}, std::move(warning));
+    diagnostics.warn_of(warnings);
     commit(std::move(next), ":open " + scene.string());
     return true;
   });

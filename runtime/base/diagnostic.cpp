@@ -75,6 +75,15 @@ Diagnostic& Diagnostics::warning(const Span& span, std::string message, std::str
   return all_.emplace_back(Diagnostic{Severity::Warning, excerpt_of(span), std::move(message), std::move(hint)});
 }
 
+void Diagnostics::warn_of(std::span<const std::string> messages, const Span& span) {
+  for (const std::string& message : messages) warning(span, message);
+}
+
+void Diagnostics::add(Diagnostic message) {
+  if (message.severity == Severity::Error) ++error_count_;
+  all_.push_back(std::move(message));
+}
+
 std::vector<Diagnostic> Diagnostics::in_reading_order() const {
   std::map<std::string, std::size_t> file_ranks;
   for (const Diagnostic& one : all_)

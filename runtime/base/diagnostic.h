@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,8 @@ class Diagnostics {
   Diagnostic& error(const Span& span, std::string message, std::string hint = {});
   Diagnostic& error(const Span& span, const Error& cause) { return error(span, cause.what(), cause.hint()); }
   Diagnostic& warning(const Span& span, std::string message, std::string hint = {});
+  void warn_of(std::span<const std::string> messages, const Span& span = {});
+  void add(Diagnostic message);
 
   std::size_t error_count() const { return error_count_; }
   /// Errors first; then by file, in the order first named, and by place. Repeats are dropped.

@@ -13,6 +13,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/staged_files.h"
 #include "runtime/base/temporary_files.h"
+#include "runtime/base/text.h"
 
 namespace pfl {
 namespace {
@@ -229,6 +230,8 @@ class StagedDisk final : public StagedFiles {
 };
 
 }  // namespace
+
+std::string lower_extension(const Path& path) { return ascii_lower(path.extension().string()); }
 
 struct GrowingFile::State {
   void flush() {

@@ -13,6 +13,9 @@ namespace pfl {
 
 using Path = std::filesystem::path;
 
+/// With its dot, and in lower case.
+std::string lower_extension(const Path& path);
+
 /// A file to write, in pieces that the caller keeps alive, so that large buffers are not copied.
 struct OutputFile {
   Path path;
@@ -38,5 +41,18 @@ class Files {
 };
 
 Files& disk_files();
+
+/// A base for files that differ from others in only a few things. The others must outlive it.
+class ForwardingFiles : public Files {
+ public:
+  explicit ForwardingFiles(const Files& source = disk_files()) : source_(source) {}
+
+  std::string read(const Path& path, const Budget& budget) const override { return source_.read(path, budget); }
+  bool is_file(const Path& path) const override { return source_.is_file(path); }
+  Path resolve(const Path& path) const override { return source_.resolve(path); }
+
+ private:
+  const Files& source_;
+};
 
 }  // namespace pfl

@@ -24,6 +24,8 @@ void Budget::charge(std::size_t count, std::size_t item_bytes, std::string_view 
   used_.fetch_add(count * item_bytes, std::memory_order_relaxed);
 }
 
+void Budget::refund_to(std::size_t bytes) { refund(std::max(used(), bytes) - bytes); }
+
 void Budget::check_objects(std::size_t count) const {
   if (count <= limits_.max_objects) return;
   throw Error(fmt::format("the scene would have more than {} objects (--max-objects)", limits_.max_objects),

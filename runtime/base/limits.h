@@ -33,6 +33,8 @@ class Budget {
   /// Call before allocating `count` items whose number comes from a script or a file. `what` names them.
   void charge(std::size_t count, std::size_t item_bytes, std::string_view what);
   void refund(std::size_t bytes) noexcept { used_.fetch_sub(bytes, std::memory_order_relaxed); }
+  /// Gives back what has been charged beyond that many bytes, as nothing refunds a scene that is dropped whole.
+  void refund_to(std::size_t bytes);
   /// A refund that is made for a scene which is dropped whole may come a second time, so the account can be below 0.
   std::size_t used() const;
   /// Throws as `charge` would, for memory that is given back soon.

@@ -3,8 +3,9 @@
 
 #include "compiler/cli/batch/item_maker.h"
 #include "compiler/cli/batch/summaries.h"
-#include "compiler/cli/scene_job.h"
 #include "compiler/cli/shard.h"
+#include "compiler/cli/shared_options.h"
+#include "compiler/program/loader.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 #include "runtime/value/context.h"
@@ -20,8 +21,7 @@ std::vector<Path> scenes_in(const Path& path) {
   if (!std::filesystem::is_directory(path, ignored)) return {path};
   std::vector<Path> found;
   for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
-    const std::string extension = ascii_lower(entry.path().extension().string());
-    const bool is_scene = extension == ".glb" || extension == ".gltf" || extension == ".obj" || extension == ".geojson";
+    const bool is_scene = has_scene_extension(entry.path()) || lower_extension(entry.path()) == ".geojson";
     if (is_scene && !entry.path().filename().native().starts_with('.')) found.push_back(entry.path());
   }
   if (found.empty()) fail("{} holds no .glb, .gltf, .obj or .geojson file", path.string());
@@ -39,7 +39,7 @@ struct Input {
     } catch (const std::exception&) {
       diagnostics.error({}, as_error(std::current_exception()));
     }
-    for (Text warning : warnings) diagnostics.warning({}, warning);
+    diagnostics.warn_of(warnings);
     hash = files.sum;
   }
 
@@ -64,10 +64,7 @@ class BatchCommand final : public Command {
         .add("-i,--input", "FILE",
              "A scene to start from, or a folder of them: .glb, .gltf, .obj or .geojson; may be repeated", add_input)
         .may_repeat = true;
-    const auto set_folder = [this](const Path& path) {
-      if (path.empty()) fail("the name of a folder");
-      folder_ = path;
-    };
+    const auto set_folder = [this](Text text) { folder_ = folder_name(text); };
     options.add("-o,--output", "FOLDER", "Where to save the items; finished ones are kept", set_folder).is_required =
         true;
     options.add("--seeds", "LIST", "Seeds and ranges of them, as 1..=100 (default 0)",
@@ -115,7 +112,7 @@ class BatchCommand final : public Command {
                       table_ ? read_parameter_table(*table_, program->parameters(), session.budget, warnings)
                              : std::vector<ParameterRow>(),
                       seeds_);
-    for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
+    session.diagnostics.warn_of(warnings);
     const Catalog catalog = options_.renders ? program->catalog() : Catalog();
     const BatchFolder folder(folder_);
     const ItemMaker maker{*program, catalog, options_, folder};

@@ -13,11 +13,8 @@ namespace pfl::cli {
 namespace {
 
 /// Staged files that keep a list of their paths.
-class ListedFiles final : public Files {
+class ListedFiles final : public ForwardingFiles {
  public:
-  std::string read(const Path& path, const Budget& budget) const override { return staged->read(path, budget); }
-  bool is_file(const Path& path) const override { return staged->is_file(path); }
-  Path resolve(const Path& path) const override { return staged->resolve(path); }
   void write(std::span<const OutputFile> files) override {
     staged->write(files);
     for (const OutputFile& file : files) paths.push_back(file.path);
@@ -60,7 +57,7 @@ class ItemRun {
       files.write(std::vector<OutputFile>{{maker_.folder.path() / file.path, {file.bytes}}});
     files.staged->commit();
 
-    for (const std::string& warning : warnings_) outcome_.diagnostics.warning({}, warning);
+    outcome_.diagnostics.warn_of(warnings_);
     Json record = start_record(item_, outcome_);
     Json recipe = recipe_json(recipe_);
     for (Json::Member& member : recipe.members()) record.set(member.first, std::move(member.second));

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "runtime/base/splitting.h"
 #include "runtime/base/text.h"
 #include "runtime/io/table_file.h"
 #include "runtime/value/conversion.h"
@@ -151,9 +152,8 @@ class TableReader {
 
 Seeds read_seeds(const std::string& text) {
   Seeds seeds;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(',', start), text.size());
-    const auto range = read_range(std::string_view(text).substr(start, end - start));
+  for (const std::string_view part : split_at(text, ',')) {
+    const auto range = read_range(part);
     if (!range) fail("seeds and ranges of them, as 1..=100 or 3,7,10..20");
     const auto [first, last] = *range;
     if (static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first) >= Items::most_items)
@@ -162,7 +162,6 @@ Seeds read_seeds(const std::string& text) {
                             [&](const auto& old) { return old.first <= range->second && range->first <= old.second; }))
       fail("each seed once");
     seeds.push_back(*range);
-    start = end + 1;
   }
   return seeds;
 }

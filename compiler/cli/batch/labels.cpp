@@ -52,9 +52,8 @@ Json box_json(const Scene& scene, ObjectId id) {
   if (!is_finite(Mat4(axes))) axes = Mat3(1);
   const Bounds box = bounds_in_frame(scene, id, Mat4(glm::transpose(axes)) * world);
   if (box.is_empty()) return {};
-  return Json::Object{{"center", vector_json(axes * ((box.min + box.max) / 2.0))},
-                      {"size", vector_json(box.size())},
-                      {"rotation", matrix_json(axes)}};
+  return Json::Object{
+      {"center", vector_json(axes * box.center())}, {"size", vector_json(box.size())}, {"rotation", matrix_json(axes)}};
 }
 
 struct Sighting {
@@ -103,6 +102,11 @@ std::array<std::vector<std::uint8_t>, 2> change_codes(const Scene& before, const
   for (const auto& [deed, was, is] : differences_in_run(before, after))
     if (deed != Deed::Relabelled) mark(deed, was, is);
   return codes;
+}
+
+/// The number of a class in masks and annotations: its place in the catalog, from 1.
+std::size_t category_of(const Catalog& catalog, const Scene& scene, ObjectId id) {
+  return static_cast<std::size_t>(&catalog.facts_of(scene.vocabulary(), scene[id].class_id) - catalog.all().data()) + 1;
 }
 
 class Labeller {
@@ -197,10 +201,6 @@ class Labeller {
 };
 
 }  // namespace
-
-std::size_t category_of(const Catalog& catalog, const Scene& scene, ObjectId id) {
-  return static_cast<std::size_t>(&catalog.facts_of(scene.vocabulary(), scene[id].class_id) - catalog.all().data()) + 1;
-}
 
 std::vector<Json> render_snapshots(std::span<const Snapshot> snapshots, const PictureOptions& picture,
                                    const Catalog& catalog, std::vector<MadeFile>& files, Warnings& warnings) {

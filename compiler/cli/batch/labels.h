@@ -16,9 +16,6 @@ struct Snapshot {
   Scene scene;
 };
 
-/// The number of a class in masks and annotations: its place in the catalog, from 1.
-std::size_t category_of(const Catalog& catalog, const Scene& scene, ObjectId id);
-
 /// Gives an entry for the item's record for each snapshot, and adds the files that those name, relative to the batch's
 /// folder. All share a camera and the numbers of their instances.
 std::vector<Json> render_snapshots(std::span<const Snapshot> snapshots, const PictureOptions& picture,

@@ -71,10 +71,6 @@ void tell(Desk& desk, Text text) {
   if (desk.is_terminal) desk.session.console.print(text + "\n");
 }
 
-void warn(Desk& desk, const Warnings& warnings) {
-  for (Text warning : warnings) desk.session.diagnostics.warning({}, warning);
-}
-
 void open(std::string_view argument, Desk& desk) {
   const Progress progress(desk.session.budget, "loading");
   if (desk.workspace.open(path_in(words_in(argument)), desk.session.diagnostics))
@@ -89,7 +85,7 @@ void save(std::string_view argument, Desk& desk) {
   if (path.extension() == ".pfl") throw Error("`:save` saves the scene", "`:export` writes the entries as a script");
   Warnings warnings;
   save_scene(desk.workspace.scene(), disk_files(), path, saving, warnings);
-  warn(desk, warnings);
+  desk.session.diagnostics.warn_of(warnings);
   tell(desk, "saved " + printable(path.string()));
 }
 
@@ -99,7 +95,7 @@ void render(std::string_view argument, Desk& desk) {
   add_picture_options(options, picture);
   const std::vector<std::string> words = read_options(argument, options);
   const Path path = words.empty() ? "pfl-render.png" : path_in(words);
-  if (ascii_lower(path.extension().string()) != ".png") fail("the name of a picture must end in .png");
+  if (lower_extension(path) != ".png") fail("the name of a picture must end in .png");
   check_picture_options(picture, true);
   if (!desk.workspace.understand_scene(desk.session.diagnostics)) return;
   Warnings warnings;
@@ -108,7 +104,7 @@ void render(std::string_view argument, Desk& desk) {
   files.reserve(made.size());
   for (const MadeFile& file : made) files.push_back({file.path, {file.bytes}});
   disk_files().write(files);
-  warn(desk, warnings);
+  desk.session.diagnostics.warn_of(warnings);
   tell(desk, "saved " + printable(path.string()));
 }
 
@@ -128,8 +124,7 @@ void export_script(std::string_view argument, Desk& desk) {
     return;
   }
   const Path path = path_in(words_in(argument));
-  if (ascii_lower(path.extension().string()) != ".pfl")
-    throw Error("the name of a script must end in .pfl", "`:save` saves the scene");
+  if (lower_extension(path) != ".pfl") throw Error("the name of a script must end in .pfl", "`:save` saves the scene");
   if (desk.workspace.has_read(path))
     throw Error(fmt::format("`:export` would replace {}, which this session has read", printable(path.string())),
                 "give it another name, as its comments and tests would be lost");

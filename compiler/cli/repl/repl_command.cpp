@@ -5,11 +5,10 @@
 
 #include "compiler/cli/repl/orders.h"
 #include "compiler/cli/repl/presentation.h"
-#include "compiler/cli/scene_job.h"
+#include "compiler/cli/shared_options.h"
 #include "compiler/cli/signals.h"
 #include "compiler/repl/assistance.h"
 #include "runtime/base/deadline.h"
-#include "runtime/base/text.h"
 
 namespace pfl::cli {
 namespace {
@@ -66,9 +65,7 @@ class ReplCommand final : public Command {
   }
 
   void validate() override {
-    const std::string extension = script_ ? ascii_lower(script_->extension().string()) : "";
-    if (!input_ && (extension == ".glb" || extension == ".gltf" || extension == ".obj"))
-      input_ = std::exchange(script_, std::nullopt);
+    if (!input_ && script_ && has_scene_extension(*script_)) input_ = std::exchange(script_, std::nullopt);
   }
 
   bool stays() const override { return true; }
