@@ -49,8 +49,6 @@ Shard array_task() {
   return shard;
 }
 
-}  // namespace
-
 Shard read_shard(const std::string& text) {
   const std::size_t slash = text.find('/');
   const auto number = parse_int(text.substr(0, slash));
@@ -60,7 +58,21 @@ Shard read_shard(const std::string& text) {
   return {*number, *count};
 }
 
-Shard shard_from_launcher() {
+}  // namespace
+
+void Sharing::declare(Options& options, std::string help_of_join) {
+  options.add("--shard", "K/N", "Make only share K of N, counted from 0 (default: as Slurm or MPI says)",
+              [this](const std::string& text) { given_ = read_shard(text); });
+  options.add_flag("--join", std::move(help_of_join), only_joins_);
+}
+
+void Sharing::validate() const {
+  if (only_joins_ && given_) throw Error("--join is for all shares, so it takes no --shard", "run it once, at the end");
+}
+
+Shard Sharing::share() const {
+  if (only_joins_) return {};
+  if (given_) return *given_;
   const Shard task = array_task();
   const Shard within = rank();
   return {task.number + within.number * task.count, task.count * within.count};

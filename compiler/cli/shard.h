@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+
+#include "compiler/cli/command.h"
 
 namespace pfl::cli {
 
@@ -14,9 +17,20 @@ struct Shard {
   std::int64_t item(std::int64_t turn) const { return number + turn * count; }
 };
 
-/// From `K/N`. For a `Store`.
-Shard read_shard(const std::string& text);
-/// That of this task of a Slurm array, divided among the ranks of `srun` or `mpirun`. Without those, it is the whole.
-Shard shard_from_launcher();
+/// `--shard` and `--join`.
+class Sharing {
+ public:
+  void declare(Options& options, std::string help_of_join);
+  void validate() const;
+
+  bool only_joins() const { return only_joins_; }
+  /// Without either option, that of this task of a Slurm array, divided among the ranks of `srun` or `mpirun`. Without
+  /// those, it is the whole.
+  Shard share() const;
+
+ private:
+  std::optional<Shard> given_;
+  bool only_joins_ = false;
+};
 
 }  // namespace pfl::cli

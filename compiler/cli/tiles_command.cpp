@@ -67,9 +67,7 @@ class TilesCommand final : public Command {
         .is_required = true;
     const auto set_folder = [this](Text text) { folder_ = folder_name(text); };
     options.add("-o,--output", "FOLDER", "Where to save them; finished tiles are kept", set_folder).is_required = true;
-    options.add("--shard", "K/N", "Make only share K of N, counted from 0 (default: as Slurm or MPI says)",
-                [this](Text text) { shard_ = read_shard(text); });
-    options.add_flag("--join", "Make no tile, but check that all are there and write tileset.json", only_joins_);
+    sharing_.declare(options, "Make no tile, but check that all are there and write tileset.json");
     declare_tile_size(options, "The side of a tile (default 512)", settings_.size);
     options.add("--levels", "N", "How many levels of detail each tile has (default 3)",
                 [this](Text text) { settings_.levels = whole_number(text, 1, most_levels); });
@@ -80,10 +78,7 @@ class TilesCommand final : public Command {
     declare_common(options);
   }
 
-  void validate() override {
-    if (only_joins_ && shard_)
-      throw Error("--join is for all shares, so it takes no --shard", "run it once, at the end");
-  }
+  void validate() override { sharing_.validate(); }
 
   void perform(const Session& session) override {
     const Source source = ScriptSource{script_};
@@ -91,21 +86,21 @@ class TilesCommand final : public Command {
       job_.compiler.write_dump(source, session);
       return;
     }
-    const Shard shard = only_joins_ ? Shard() : shard_ ? *shard_ : shard_from_launcher();
+    const Shard shard = sharing_.share();
     job_.compiler.options.files = &files_;
     const auto program = Program::compile(source, job_.compiler.options, session.budget, session.diagnostics);
     if (!program) return;
     settings_.fingerprint = fingerprint_of(files_.sum, job_.run);
     const TileFolder folder(folder_, settings_);
     LongJob job("tile", shard.share_of(range_.count()), limits, session);
-    if (!only_joins_) make_share(*program, folder, shard, job);
+    if (!sharing_.only_joins()) make_share(*program, folder, shard, job);
 
     // Whichever share ends last finds them all. Two that end together write the same bytes.
     const std::optional<WorldTile> missing = first_missing(folder, session.budget);
     if (!missing && shard.count == 1) folder.tidy();
     if (!missing) folder.join(range_, session.budget);
     job.finish(!missing);
-    if (missing && only_joins_)
+    if (missing && sharing_.only_joins())
       throw Error(fmt::format("the tile {},{} is not finished, or is of another script, seed or settings", missing->x,
                               missing->z),
                   "without --join, the same command makes what is missing");
@@ -135,8 +130,7 @@ class TilesCommand final : public Command {
   Path script_, folder_;
   TileRange range_;
   TileSettings settings_;
-  std::optional<Shard> shard_;
-  bool only_joins_ = false;
+  Sharing sharing_;
 };
 
 }  // namespace

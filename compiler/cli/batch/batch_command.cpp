@@ -73,9 +73,7 @@ class BatchCommand final : public Command {
                 [this](Text text) { seeds_ = read_seeds(std::to_string(whole_number(text, INT64_MIN, INT64_MAX))); });
     options.add("--table", "FILE", "A column for each param, and a row for each item: .csv or .tsv",
                 [this](const Path& path) { table_ = path; });
-    options.add("--shard", "K/N", "Make only share K of N, counted from 0 (default: as Slurm or MPI says)",
-                [this](Text text) { shard_ = read_shard(text); });
-    options.add_flag("--join", "Make no item, but check that all are there and write the manifest", only_joins_);
+    sharing_.declare(options, "Make no item, but check that all are there and write the manifest");
     options.add_flag("--render", "Add a picture of each item, with its depth, masks, boxes and camera",
                      options_.renders);
     options.add_flag("--coco", "Also write coco.json; implies --render", writes_coco_);
@@ -87,8 +85,7 @@ class BatchCommand final : public Command {
   }
 
   void validate() override {
-    if (only_joins_ && shard_)
-      throw Error("--join is for all shares, so it takes no --shard", "run it once, at the end");
+    sharing_.validate();
     options_.renders = options_.renders || writes_coco_ || writes_sheet_;
     if (!options_.renders && !options_.picture.given.empty())
       throw Error(fmt::format("{} is for pictures, and none are made", options_.picture.given[0]), "add --render");
@@ -116,12 +113,12 @@ class BatchCommand final : public Command {
     const Catalog catalog = options_.renders ? program->catalog() : Catalog();
     const BatchFolder folder(folder_);
     const ItemMaker maker{*program, catalog, options_, folder};
-    const Shard shard = only_joins_ ? Shard() : shard_ ? *shard_ : shard_from_launcher();
+    const Shard shard = sharing_.share();
     LongJob job("item", shard.share_of(items.count()), item_limits_, session);
     for (std::int64_t first = 0; first < items.count(); first += items.for_each_input()) {
       Input input(items[first].input, loading_, limits);
       input_hashes_.push_back(input.hash);
-      if (!only_joins_) make_share(items, first, input, maker, shard, job);
+      if (!sharing_.only_joins()) make_share(items, first, input, maker, shard, job);
     }
 
     // Whichever share ends last finds them all. Two that end together write the same bytes.
@@ -134,7 +131,7 @@ class BatchCommand final : public Command {
             {}, fmt::format("{} is of an earlier run, and may no longer fit the items", (folder_ / file).string()),
             "--coco and --contact-sheet write them anew");
     job.finish(!missing);
-    if (!only_joins_) return;
+    if (!sharing_.only_joins()) return;
     if (missing)
       throw Error(fmt::format("the item {} is not finished, or is of another script, input or settings", *missing),
                   "without --join, the same command makes what is missing");
@@ -240,8 +237,8 @@ class BatchCommand final : public Command {
   std::vector<Path> inputs_;
   std::optional<Path> table_;
   Seeds seeds_;
-  std::optional<Shard> shard_;
-  bool only_joins_ = false, writes_coco_ = false, writes_sheet_ = false;
+  Sharing sharing_;
+  bool writes_coco_ = false, writes_sheet_ = false;
   CompileOptions compiling_{.cache_folder = default_cache_folder()};
   LoadOptions loading_;
   ItemOptions options_;
