@@ -3,8 +3,9 @@
 
 #include "compiler/cli/batch/item_maker.h"
 #include "compiler/cli/batch/summaries.h"
-#include "compiler/cli/scene_job.h"
 #include "compiler/cli/shard.h"
+#include "compiler/cli/shared_options.h"
+#include "compiler/program/loader.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 #include "runtime/value/context.h"
@@ -20,8 +21,7 @@ std::vector<Path> scenes_in(const Path& path) {
   if (!std::filesystem::is_directory(path, ignored)) return {path};
   std::vector<Path> found;
   for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
-    const std::string extension = ascii_lower(entry.path().extension().string());
-    const bool is_scene = extension == ".glb" || extension == ".gltf" || extension == ".obj" || extension == ".geojson";
+    const bool is_scene = has_scene_extension(entry.path()) || lower_extension(entry.path()) == ".geojson";
     if (is_scene && !entry.path().filename().native().starts_with('.')) found.push_back(entry.path());
   }
   if (found.empty()) fail("{} holds no .glb, .gltf, .obj or .geojson file", path.string());
@@ -39,7 +39,7 @@ struct Input {
     } catch (const std::exception&) {
       diagnostics.error({}, as_error(std::current_exception()));
     }
-    for (Text warning : warnings) diagnostics.warning({}, warning);
+    diagnostics.warn_of(warnings);
     hash = files.sum;
   }
 
@@ -64,10 +64,7 @@ class BatchCommand final : public Command {
         .add("-i,--input", "FILE",
              "A scene to start from, or a folder of them: .glb, .gltf, .obj or .geojson; may be repeated", add_input)
         .may_repeat = true;
-    const auto set_folder = [this](const Path& path) {
-      if (path.empty()) fail("the name of a folder");
-      folder_ = path;
-    };
+    const auto set_folder = [this](Text text) { folder_ = folder_name(text); };
     options.add("-o,--output", "FOLDER", "Where to save the items; finished ones are kept", set_folder).is_required =
         true;
     options.add("--seeds", "LIST", "Seeds and ranges of them, as 1..=100 (default 0)",
@@ -76,9 +73,7 @@ class BatchCommand final : public Command {
                 [this](Text text) { seeds_ = read_seeds(std::to_string(whole_number(text, INT64_MIN, INT64_MAX))); });
     options.add("--table", "FILE", "A column for each param, and a row for each item: .csv or .tsv",
                 [this](const Path& path) { table_ = path; });
-    options.add("--shard", "K/N", "Make only share K of N, counted from 0 (default: as Slurm or MPI says)",
-                [this](Text text) { shard_ = read_shard(text); });
-    options.add_flag("--join", "Make no item, but check that all are there and write the manifest", only_joins_);
+    sharing_.declare(options, "Make no item, but check that all are there and write the manifest");
     options.add_flag("--render", "Add a picture of each item, with its depth, masks, boxes and camera",
                      options_.renders);
     options.add_flag("--coco", "Also write coco.json; implies --render", writes_coco_);
@@ -90,8 +85,7 @@ class BatchCommand final : public Command {
   }
 
   void validate() override {
-    if (only_joins_ && shard_)
-      throw Error("--join is for all shares, so it takes no --shard", "run it once, at the end");
+    sharing_.validate();
     options_.renders = options_.renders || writes_coco_ || writes_sheet_;
     if (!options_.renders && !options_.picture.given.empty())
       throw Error(fmt::format("{} is for pictures, and none are made", options_.picture.given[0]), "add --render");
@@ -115,16 +109,16 @@ class BatchCommand final : public Command {
                       table_ ? read_parameter_table(*table_, program->parameters(), session.budget, warnings)
                              : std::vector<ParameterRow>(),
                       seeds_);
-    for (const std::string& warning : warnings) session.diagnostics.warning({}, warning);
+    session.diagnostics.warn_of(warnings);
     const Catalog catalog = options_.renders ? program->catalog() : Catalog();
     const BatchFolder folder(folder_);
     const ItemMaker maker{*program, catalog, options_, folder};
-    const Shard shard = only_joins_ ? Shard() : shard_ ? *shard_ : shard_from_launcher();
+    const Shard shard = sharing_.share();
     LongJob job("item", shard.share_of(items.count()), item_limits_, session);
     for (std::int64_t first = 0; first < items.count(); first += items.for_each_input()) {
       Input input(items[first].input, loading_, limits);
       input_hashes_.push_back(input.hash);
-      if (!only_joins_) make_share(items, first, input, maker, shard, job);
+      if (!sharing_.only_joins()) make_share(items, first, input, maker, shard, job);
     }
 
     // Whichever share ends last finds them all. Two that end together write the same bytes.
@@ -137,7 +131,7 @@ class BatchCommand final : public Command {
             {}, fmt::format("{} is of an earlier run, and may no longer fit the items", (folder_ / file).string()),
             "--coco and --contact-sheet write them anew");
     job.finish(!missing);
-    if (!only_joins_) return;
+    if (!sharing_.only_joins()) return;
     if (missing)
       throw Error(fmt::format("the item {} is not finished, or is of another script, input or settings", *missing),
                   "without --join, the same command makes what is missing");
@@ -243,8 +237,8 @@ class BatchCommand final : public Command {
   std::vector<Path> inputs_;
   std::optional<Path> table_;
   Seeds seeds_;
-  std::optional<Shard> shard_;
-  bool only_joins_ = false, writes_coco_ = false, writes_sheet_ = false;
+  Sharing sharing_;
+  bool writes_coco_ = false, writes_sheet_ = false;
   CompileOptions compiling_{.cache_folder = default_cache_folder()};
   LoadOptions loading_;
   ItemOptions options_;
