@@ -33,7 +33,7 @@ void add_files(const Path& folder, const Path& own, Completions& result) {
     const std::string name = next->path().filename().string();
     std::error_code unreadable;
     const bool is_folder = next->is_directory(unreadable);
-    const std::string extension = ascii_lower(next->path().extension().string());
+    const std::string extension = lower_extension(next->path());
     const bool is_script = (extension == ".pfl" || extension == ".pflm") && next->path().lexically_normal() != own;
     if (!name.starts_with('.') && (is_folder || is_script) && !find_invalid_utf8(name))
       result.items.push_back({is_folder ? name + "/" : name, {name, is_folder ? Kind::Folder : Kind::File}, is_folder});

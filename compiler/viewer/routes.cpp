@@ -201,7 +201,7 @@ Json Routes::save(const Json& body) {
   if (name != name.filename() || name.native().starts_with('.') || printable(name.native()) != name.native())
     throw Error("give a name without a folder",
                 "the file goes beside the script, or else into the folder that PFL was started in");
-  const bool is_script = ascii_lower(name.extension().string()) == ".pfl";
+  const bool is_script = lower_extension(name) == ".pfl";
   if (!is_script) check_output_format(name);
   const Display display = studio_.display();
   if (!display.scene || (is_script && !display.staging)) fail("there is nothing to save");

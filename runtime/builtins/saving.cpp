@@ -11,8 +11,7 @@ void save_later(RunContext& run, const NativeCall& call, std::string_view name, 
                 const std::vector<std::string>& extensions, std::string bytes) {
   check_may_write(call, name);
   const Path path(name);
-  if (std::ranges::count(extensions, ascii_lower(path.extension().string())) == 0 ||
-      name.find('\0') != std::string_view::npos)
+  if (std::ranges::count(extensions, lower_extension(path)) == 0 || name.find('\0') != std::string_view::npos)
     throw Error(fmt::format("cannot save {} as \"{}\"", what, printable(name)),
                 "give a name that ends in " + list_in_words(extensions, "or"));
   if (!run.shared.save_file) fail("this run cannot save {}", what);

@@ -1,9 +1,9 @@
 // A name read in the light of the names and sizes around it.
 #include <algorithm>
 
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
-#include "runtime/base/disjoint_sets.h"
 #include "runtime/classify/naming.h"
 #include "runtime/geometry/box_index.h"
 #include "runtime/geometry/proximity.h"

@@ -12,7 +12,7 @@
 namespace pfl {
 namespace {
 
-bool is_json(const Path& path) { return ascii_lower(path.extension().string()) == ".json"; }
+bool is_json(const Path& path) { return lower_extension(path) == ".json"; }
 
 std::string usual_heading(std::string_view heading) {
   std::string lower = ascii_lower(trim(heading));
@@ -99,7 +99,8 @@ MapSheet read_sheet(const Files& files, const Path& path, Budget& budget) {
   return sheet;
 }
 
-std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::string> columns, const Path& path, char separator) {
+std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::string> columns, const Path& path,
+                       char separator) {
   if (is_json(path)) {
     std::string text = fmt::format(R"({{"version": {}, "rows": [)", map_version);
     for (const Datum::Record& row : rows) text += (&row == rows.data() ? "\n  " : ",\n  ") + to_json({row});

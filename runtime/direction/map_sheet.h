@@ -54,6 +54,7 @@ std::string text_in(const Datum& cell);
 
 MapSheet read_sheet(const Files& files, const Path& path, Budget& budget);
 /// As JSON if the name ends in `.json`, and else as CSV with those columns first.
-std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::string> columns, const Path& path, char separator = ',');
+std::string sheet_text(const std::vector<Datum::Record>& rows, std::vector<std::string> columns, const Path& path,
+                       char separator = ',');
 
 }  // namespace pfl

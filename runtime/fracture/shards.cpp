@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/base/hash.h"
 #include "runtime/base/disjoint_sets.h"
+#include "runtime/base/hash.h"
 #include "runtime/fracture/cutting.h"
 #include "runtime/fracture/meshing.h"
 #include "runtime/fracture/solids.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-
 namespace pfl::fracture {
 namespace {
 
@@ -99,8 +98,7 @@ std::vector<Faces> connected_sets(Faces faces) {
   for (std::uint32_t face = 0; face < faces.size(); ++face)
     for (const std::uint32_t corner : triangles[face]) sets.join(face, corner / 3);
   std::vector<Faces> found;
-  for (const Indices& set : sets.sort_into_sets(indices_below(faces.size())))
-    found.push_back(faces_at(faces, set));
+  for (const Indices& set : sets.sort_into_sets(indices_below(faces.size()))) found.push_back(faces_at(faces, set));
   return found;
 }
 

@@ -9,7 +9,6 @@
 
 namespace pfl::fracture {
 
-
 /// Moves the corners that are nearly in one place to the first of them, and numbers each by that one: three to a face.
 std::vector<Triangle> weld(Faces& faces);
 

@@ -66,7 +66,8 @@ void ColorTable::read_line(const std::vector<std::string_view>& words) {
     lowest_ = Vec3(range.x);
     highest_ = Vec3(range.y);
   } else if (key != "TITLE") {
-    if (!parse_float(key)) fail("`{}` is neither a number nor a keyword of .cube files", printable(first_bytes(key, 40)));
+    if (!parse_float(key))
+      fail("`{}` is neither a number nor a keyword of .cube files", printable(first_bytes(key, 40)));
     entries_.push_back(read_numbers(words, 3));
   }
 }

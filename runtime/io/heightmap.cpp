@@ -6,8 +6,8 @@
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
 #include "runtime/image/sampling.h"
-#include "runtime/terrain/ground.h"
 #include "runtime/io/context.h"
+#include "runtime/terrain/ground.h"
 
 namespace pfl {
 namespace {

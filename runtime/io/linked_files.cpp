@@ -112,7 +112,7 @@ SharedBytes LinkedFiles::read(const Path& path) {
 
 SharedBytes LinkedFiles::read_buffer(const Path& path, std::size_t length) {
   if (!is_outside(path)) return read(path);
-  const std::string extension = ascii_lower(files_.resolve(path).extension().string());
+  const std::string extension = lower_extension(files_.resolve(path));
   if (extension != ".bin" && extension != ".glbin" && extension != ".glbuf") refuse_outside(path, "a .bin file");
   SharedBytes bytes = read(path);
   constexpr std::size_t most_padding = 7;
@@ -127,8 +127,7 @@ SharedBytes LinkedFiles::read_image(const Path& path) {
 }
 
 SharedBytes LinkedFiles::read_materials(const Path& path) {
-  if (is_outside(path) && ascii_lower(files_.resolve(path).extension().string()) != ".mtl")
-    refuse_outside(path, "an .mtl file");
+  if (is_outside(path) && lower_extension(files_.resolve(path)) != ".mtl") refuse_outside(path, "an .mtl file");
   return read(path);
 }
 

@@ -75,8 +75,7 @@ std::string report_text(const Scene& scene, std::span<const ChangeRow> changes, 
   if (groups.empty() && changes.empty())
     warnings.push_back(path.string() + ": nothing has changed and no grammar has reported anything, so it is empty");
   const Reports total = total_reports(scene, Scene::root);
-  return ascii_lower(path.extension().string()) == ".json" ? as_json(groups, total, changes)
-                                                           : as_csv(groups, total, changes);
+  return lower_extension(path) == ".json" ? as_json(groups, total, changes) : as_csv(groups, total, changes);
 }
 
 }  // namespace pfl

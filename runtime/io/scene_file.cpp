@@ -20,8 +20,6 @@
 namespace pfl {
 namespace {
 
-std::string extension_of(const Path& path) { return ascii_lower(path.extension().string()); }
-
 /// The `paths` of each file that something in the scene came from.
 std::vector<std::vector<Path>> source_files(const Scene& scene) {
   std::set<const Document*> documents = {scene.document().get()};
@@ -65,7 +63,7 @@ Scene load_scene(const Files& files, const Path& path, Budget& budget, const Loa
     return scene;
   }
   LinkedFiles links(files, path, budget);
-  const std::string extension = extension_of(path);
+  const std::string extension = lower_extension(path);
   const bool is_gltf = bytes.starts_with("glTF") || trim(without_byte_order_mark(bytes)).starts_with('{');
   if (!is_gltf && extension == ".obj") {
     bytes = obj::convert_to_glb(bytes, links, warnings);
@@ -82,7 +80,7 @@ void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOp
   const Progress progress(scene.budget(), "saving");
   check_output_format(path);
   SideFiles side_files(files, path, source_files(scene), scene.budget());
-  const std::string extension = extension_of(path);
+  const std::string extension = lower_extension(path);
   if (extension == ".obj") {
     obj::save(scene, options.merging, side_files, warnings);
     return;
@@ -100,7 +98,7 @@ void save_scene(const Scene& scene, Files& files, const Path& path, const SaveOp
 }
 
 void check_output_format(const Path& path) {
-  const std::string extension = extension_of(path);
+  const std::string extension = lower_extension(path);
   if (extension != ".glb" && extension != ".gltf" && extension != ".obj" && extension != ".svg")
     throw Error(fmt::format("cannot save a scene as {}", path.string()), "end the name with .glb, .gltf, .obj or .svg");
 }

@@ -34,10 +34,7 @@ bool equals(std::string_view bytes, const Pieces& pieces) {
 }  // namespace
 
 SideFiles::SideFiles(Files& files, Path output, const std::vector<std::vector<Path>>& inputs, const Budget& budget)
-    : files_(files),
-      output_(std::move(output)),
-      budget_(budget),
-      is_obj_(ascii_lower(output_.extension().string()) == ".obj") {
+    : files_(files), output_(std::move(output)), budget_(budget), is_obj_(lower_extension(output_) == ".obj") {
   stem_ = plain_name(output_.stem().string(), forbidden_characters(is_obj_));
   taken_.insert(ascii_lower(output_.filename().string()));
   // A link is replaced, not written through, so the scene that it points to lives on and still needs its files.

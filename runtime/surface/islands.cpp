@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "runtime/base/disjoint_sets.h"
 #include "runtime/base/error.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/text.h"
-#include "runtime/base/disjoint_sets.h"
 #include "runtime/scene/coats.h"
 #include "runtime/scene/motion.h"
 #include "runtime/scene/subset.h"

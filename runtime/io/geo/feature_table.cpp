@@ -144,14 +144,14 @@ std::string as_geojson(const Scene& scene, std::span<const Row> rows) {
 }  // namespace
 
 bool names_feature_table(const Path& path) {
-  const std::string extension = ascii_lower(path.extension().string());
+  const std::string extension = lower_extension(path);
   return extension == ".csv" || extension == ".geojson";
 }
 
 std::string feature_table(const Scene& scene, const Path& path, std::vector<std::string>& warnings) {
   const std::vector<Row> rows = rows_of(scene);
   if (rows.empty()) warnings.push_back(path.string() + ": no object has properties, so it lists none");
-  return ascii_lower(path.extension().string()) == ".csv" ? as_csv(rows) : as_geojson(scene, rows);
+  return lower_extension(path) == ".csv" ? as_csv(rows) : as_geojson(scene, rows);
 }
 
 }  // namespace pfl

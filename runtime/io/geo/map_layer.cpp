@@ -100,7 +100,7 @@ class LayerBuilder {
 }  // namespace
 
 bool is_geojson(const Path& path, std::string_view bytes) {
-  const std::string extension = ascii_lower(path.extension().string());
+  const std::string extension = lower_extension(path);
   const auto has = [&](std::string_view word) { return bytes.find(word) != std::string_view::npos; };
   return extension == ".geojson" || (extension == ".json" && (has("\"coordinates\"") || has("\"features\"")));
 }

@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "runtime/math/directions.h"
-#include "runtime/scene/measures.h"
 #include "runtime/math/transform.h"
+#include "runtime/scene/measures.h"
 #include "runtime/spatial/queries.h"
 
 namespace pfl::surveying {
