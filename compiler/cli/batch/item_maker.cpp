@@ -1,6 +1,7 @@
 #include "compiler/cli/batch/item_maker.h"
 
 #include <algorithm>
+#include <map>
 
 #include "runtime/base/deadline.h"
 #include "runtime/base/staged_files.h"
@@ -72,9 +73,7 @@ class ItemRun {
     RunOptions options = maker_.run_options(item_);
     options.recipe = &recipe_;
     options.print = [this](std::string_view text) { outcome_.printed += text; };
-    options.save_file = [this](const Path& name, std::string bytes) {
-      made_.push_back({item_.name / name.filename(), std::move(bytes)});
-    };
+    options.save_file = [this](const Path& name, std::string bytes) { keep_file(name, std::move(bytes)); };
     options.take_snapshot = [this](std::string_view name, Scene scene) { keep(name, std::move(scene)); };
     Scene scene = start.scene;
     scene.set_budget(budget_);
@@ -82,6 +81,15 @@ class ItemRun {
     if (!maker_.program.run(scene, options, outcome_.diagnostics, &understanding)) return false;
     snapshots_.push_back({"", item_.name, std::move(scene)});
     return true;
+  }
+
+  void keep_file(const Path& name, std::string bytes) {
+    const Path path = item_.name / name.filename();
+    const Path written = name.lexically_normal();
+    if (const Path earlier = std::exchange(saved_as_[path], written); !earlier.empty() && earlier != written)
+      outcome_.diagnostics.warning({}, fmt::format("the saved file {} replaces {}", written.string(), earlier.string()),
+                                   "an item's files share one folder, so give them different names");
+    made_.push_back({path, std::move(bytes)});
   }
 
   void keep(std::string_view name, Scene scene) {
@@ -114,6 +122,8 @@ class ItemRun {
   Recipe recipe_;
   std::vector<Snapshot> snapshots_;
   std::vector<MadeFile> made_;
+  /// By file of the item, the path that the script last gave for it.
+  std::map<Path, Path> saved_as_;
   Warnings warnings_;
 };
 
