@@ -296,7 +296,14 @@ std::string Workspace::as_script(const Path& path) const {
   for (const Record& record : records_)
     if (!record.stage || record.stage == state_.stage->number) steps.push_back(&record.step);
   std::string command = "# pfl run " + shell_word(path);
-  if (state_.stage->source) command += " -i " + shell_word(*state_.stage->source);
+  if (state_.stage->source) {
+    const Guidance& guidance = settings_.running.guidance;
+    command += " -i " + shell_word(*state_.stage->source);
+    if (guidance.scale) command += " --scale " + format_float(*guidance.scale);
+    if (guidance.map) command += " --map " + shell_word(*guidance.map);
+  }
+  for (const Path& folder : module_options().search_path) command += " --module-path " + shell_word(folder);
+  for (const Path& readable : module_options().readable) command += " --allow-read " + shell_word(readable);
   if (state_.seed != 0) command += fmt::format(" --seed {}", static_cast<std::int64_t>(state_.seed));
   return command + "\n\n" + repl::as_script(state_.definitions, steps, path.parent_path());
 }

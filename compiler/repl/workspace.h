@@ -52,6 +52,7 @@ class Workspace {
   std::uint64_t seed() const { return state_.seed; }
   const Definitions& definitions() const { return state_.definitions; }
   const Variables& variables() const { return state_.variables; }
+  const ModuleOptions& module_options() const { return settings_.compiling.modules; }
   /// Whether it has been loaded or imported.
   bool has_read(const Path& script) const;
   /// The entries since the scene was opened, with those before that have nothing to do with a scene, to be saved there.

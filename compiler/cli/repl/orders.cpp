@@ -131,7 +131,8 @@ void export_script(std::string_view argument, Desk& desk) {
   const std::string script = desk.workspace.as_script(path);
   disk_files().write(std::vector<OutputFile>{{path, {script}}});
   Diagnostics faults;
-  Program::compile(ScriptSource{path}, {.engine = EngineKind::Interpreter}, desk.session.budget, faults);
+  const CompileOptions options{.engine = EngineKind::Interpreter, .modules = desk.workspace.module_options()};
+  Program::compile(ScriptSource{path}, options, desk.session.budget, faults);
   for (const Diagnostic& fault : faults.in_reading_order())
     if (fault.severity == Severity::Error)
       desk.session.diagnostics.warning({}, "the script needs mending: " + fault.message).place = fault.place;
