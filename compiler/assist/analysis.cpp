@@ -51,7 +51,7 @@ Span place_among(const Items& items, std::string_view name, const NameOf& name_o
 
 Analysis::Analysis(const Draft& draft, std::optional<std::uint32_t> cursor, Library library)
     : source_(draft.path.string(), draft.library_module.empty() || cursor ? draft.text : ""),
-      loader_(*draft.files, budget_) {
+      loader_(*draft.files, budget_, draft.modules) {
   Diagnostics syntax_errors;
   Diagnostics load_errors;
   ast::Script script = parse(cursor, syntax_errors);

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/module/options.h"
 #include "runtime/base/files.h"
 
 namespace pfl::assist {
@@ -21,6 +22,7 @@ struct Draft {
   const Files* files = &disk_files();
   /// If the text is a copy of a module of the library, its name, as `std.noise`.
   std::string library_module;
+  ModuleOptions modules;
 };
 
 // clang-format off

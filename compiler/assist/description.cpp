@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "compiler/program/doc_example.h"
 #include "runtime/base/overloaded.h"
 #include "runtime/base/text.h"
 
@@ -87,10 +88,8 @@ std::string as_markdown(std::string doc) {
       continue;
     doc.erase(middle, target.size() + 1).erase(start, 1);
   }
-  const std::size_t last_break = doc.rfind('\n');
-  if (last_break != std::string::npos && doc[last_break + 1] == '`' &&
-      doc.find("` gives `", last_break) != std::string::npos)
-    doc.insert(last_break, "\n");
+  if (const auto example = find_example(doc); example && !example->prose.empty())
+    doc.insert(example->prose.size(), "\n");
   return doc;
 }
 

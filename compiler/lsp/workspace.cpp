@@ -106,7 +106,7 @@ void Workspace::touch(std::string_view uri) {
   if (!path || find_file(*path)) return;
   forget_what_needs(*path);
   // An import by name may find a module that it never looked for.
-  if (ascii_lower(path->extension().string()) == ".pflm")
+  if (lower_extension(*path) == ".pflm")
     for (const auto& document : documents_) forget_analysis(*document);
 }
 

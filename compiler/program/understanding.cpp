@@ -67,7 +67,7 @@ void add_layers(Scene& scene, const UnderstandingTask& task, const Catalog& cata
     const auto class_id = name.empty() ? std::nullopt : std::optional(class_of_layer(scene, catalog, name));
     add_map_layer(scene, task.files.read(path, scene.budget()), path, class_id, task.guidance.layer_options, warnings);
   }
-  for (const std::string& warning : warnings) diagnostics.warning({}, warning);
+  diagnostics.warn_of(warnings);
 }
 
 }  // namespace

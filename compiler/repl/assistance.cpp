@@ -11,7 +11,8 @@ namespace {
 
 /// A script after which the same names mean the same.
 assist::Draft draft_of(const Workspace& workspace) {
-  assist::Draft draft{"entry.pfl", as_script(workspace.definitions(), {}, {})};
+  assist::Draft draft{
+      .path = "entry.pfl", .text = as_script(workspace.definitions(), {}, {}), .modules = workspace.module_options()};
   for (const auto& [name, variable] : workspace.variables())
     draft.text +=
         fmt::format("{} {}: {} = fail(\"\");\n", variable.is_var ? "var" : "let", name, variable.value->type_spelling);

@@ -73,7 +73,10 @@ Path Project::map_path() const {
 }
 
 assist::Draft Project::read_script(const Files& files) const {
-  return {script_path(), script && files.is_file(*script) ? files.read(*script, Budget(limits)) : "", &files};
+  return {.path = script_path(),
+          .text = script && files.is_file(*script) ? files.read(*script, Budget(limits)) : "",
+          .files = &files,
+          .modules = compiling.modules};
 }
 
 Wishes Wishes::from_json(const Json& json) {

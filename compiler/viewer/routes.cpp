@@ -134,8 +134,9 @@ Json Routes::graph(const Request& request) {
   const std::string file = request.query("file").value_or("");
   const std::lock_guard lock(mutex_);
   if (!file.empty() && !openable_.contains(file)) fail("the script calls nothing in that file");
-  const assist::Draft draft =
+  assist::Draft draft =
       file.empty() ? studio_.project().read_script(disk_files()) : graph::draft_of(file, disk_files());
+  draft.modules = studio_.project().compiling.modules;
   Json json = on_deep_stack([&] { return graph_json(draft, request.query("routine").value_or("")); });
   for (Json& block : json.edit("blocks").items()) {
     if (!block.has("opens")) continue;

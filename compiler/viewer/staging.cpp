@@ -19,7 +19,7 @@ void load_backdrop(const Project& project, const Files& files, const Program& pr
   try {
     Warnings warnings;
     backdrop.scene = load_scene(files, *project.input, backdrop.budget, project.loading, warnings);
-    for (const std::string& warning : warnings) backdrop.diagnostics.warning({}, warning);
+    backdrop.diagnostics.warn_of(warnings);
     backdrop.guidance.map = files.is_file(project.map_path()) ? std::optional(project.map_path()) : std::nullopt;
     program.understand(backdrop.scene, {.guidance = backdrop.guidance, .insight = Insight::Classes},
                        backdrop.diagnostics, backdrop.understanding);

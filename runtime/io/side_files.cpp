@@ -13,9 +13,7 @@ namespace {
 /// Short, and free of what some file system or format would read as more than a name.
 std::string plain_name(std::string_view text, std::string_view forbidden) {
   constexpr std::size_t longest = 100;
-  std::size_t length = std::min(text.size(), longest);
-  while (length > 0 && length < text.size() && is_continuation_byte(text[length])) --length;
-  std::string name(text.substr(0, length));
+  std::string name(first_bytes(text, longest));
   for (char& c : name)
     if (static_cast<unsigned char>(c) < 0x20 || forbidden.find(c) != std::string_view::npos) c = '_';
   return name;

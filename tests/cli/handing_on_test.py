@@ -17,6 +17,12 @@ class ExportTest(ProgramTest):
         self.assertEqual(words, ["#", "pfl", "run", "out.pfl", *options])
         self.assertEqual(self.pfl(*words[2:], "--engine", "interp").stdout, session.stdout)
 
+    def test_the_docs_of_a_module_on_the_path_are_found(self):
+        self.write("greeting.pfl", '## Says hello.\npub fn greet() { print("hello"); }')
+        self.pfl("build", "greeting.pfl", "-o", "modules/greeting.pflm")
+        session = self.pfl("repl", "--module-path", "modules", input="import greeting;\n:doc greet\n")
+        self.assertIn("Says hello.", session.stdout)
+
 
 class SavedFilesTest(ProgramTest):
     def warnings_of_saving(self, *paths):

@@ -82,8 +82,7 @@ class Layout {
   }
 
   void add_whole(std::string_view value) {
-    std::size_t shown = std::min(value.size(), most_lines * width_);
-    while (shown < value.size() && is_continuation_byte(value[shown])) --shown;
+    const std::size_t shown = first_bytes(value, most_lines * width_).size();
     text += value.substr(0, shown);
     line_count_ += shown / width_;
     if (shown < value.size()) text += "… and " + counted(count_characters(value.substr(shown)), "more character");

@@ -28,9 +28,8 @@ fs::path history_path() {
 
 std::string common_start(const std::vector<std::string>& names) {
   const auto& [first, last] = std::ranges::minmax(names);
-  auto size = static_cast<std::size_t>(std::ranges::mismatch(first, last).in1 - first.begin());
-  while (size > 0 && size < first.size() && is_continuation_byte(first[size])) --size;
-  return first.substr(0, size);
+  const auto size = static_cast<std::size_t>(std::ranges::mismatch(first, last).in1 - first.begin());
+  return std::string(first_bytes(first, size));
 }
 
 class TerminalSource final : public LineSource {
