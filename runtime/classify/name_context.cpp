@@ -59,8 +59,8 @@ class NameWeigher {
       if (result_.bounds[id].is_empty()) continue;
       ++shown;
       if (!thing_named(id)) continue;
-      boxes.push_back(
-          {grown(result_.bounds[id], 0.02 * largest(result_.bounds[id].size())), static_cast<Index>(children.size())});
+      boxes.push_back({grown(result_.bounds[id], 0.02 * largest(result_.bounds[id].size())),
+                       static_cast<std::uint32_t>(children.size())});
       children.push_back(id);
     }
     if (children.size() < 2) return;
@@ -68,7 +68,7 @@ class NameWeigher {
     DisjointSets sets(children.size());
     for (const auto& [box, i] : boxes) {
       scene_.budget().poll();
-      for (const Index j : index.touching(box)) {
+      for (const std::uint32_t j : index.touching(box)) {
         const Bounds& inner = result_.bounds[children[j]];
         const bool is_within =
             encloses(grown(box, 0.1 * box.size()), inner) && glm::length(inner.size()) < 0.9 * glm::length(box.size());
@@ -79,7 +79,7 @@ class NameWeigher {
     for (const Indices& set : sets.sort_into_sets(indices_below(children.size()))) {
       if (set.size() < 2) continue;
       Naming::Assembly assembly{*thing_named(children[set[0]])};
-      for (const Index i : set) assembly.pieces.push_back(children[i]);
+      for (const std::uint32_t i : set) assembly.pieces.push_back(children[i]);
       for (const ObjectId id : assembly.pieces) {
         result_.second_readings.erase(id);
         is_assembled_[id] = true;

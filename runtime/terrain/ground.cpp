@@ -99,8 +99,6 @@ class ChunkMesher {
   Mesh mesh_;
 };
 
-constexpr double white_level = 65535;
-
 }  // namespace
 
 void add_chunks(Scene& scene, ObjectId ground, const Grid& heights, double cell, const Chunking& chunking,

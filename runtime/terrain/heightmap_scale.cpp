@@ -12,6 +12,7 @@ namespace {
 
 /// In metres. Beyond it, the 32-bit floats of a file are too coarse for any use.
 constexpr double farthest = 1e9;
+constexpr double white_level = 65535;
 
 /// A survey in whole metres is nearly black, as no mountain is a seventh of 16 bits high. The levels of an 8-bit
 /// picture are multiples of 257.
