@@ -77,13 +77,6 @@ class Scripts(LimitTest):
         self.check_source(lambda n: "grammar G() { axiom S1;" + "".join(f"S{i} -> S{i + 1};" for i in range(1, n - 1)) +
                           f"S{n - 1} -> nil; }} nope();", 30_000, "more than 30000 different symbols", at_limit="nope")
 
-    def test_symbols_in_a_word(self):
-        def growing(count):
-            rest = "F" * (count - 4_000_000_000)
-            return self.running(f"lsystem L() {{ steps 3; axiom AAAA{rest}; A -> {'A' * 1000}; }} L().word();",
-                                "--max-symbols", 5_000_000_000)
-        self.check(growing, 4_000_000_000, "none can have more than 4000000000", at_limit="--max-memory")
-
     def test_what_a_run_makes(self):
         self.check_source(lambda n: f"print(blank_grid({n}, 1).width);", 65536, "from 1 to 65536 pixels")
         self.check_source(lambda n: f'for i in 0..{n} {{ scene.start_variant("v{{i}}"); }}', 64, "at most 64 variants")
@@ -99,6 +92,7 @@ class Options(LimitTest):
                                         ("run absent.pfl -o a.png --size {}x1", 16384, "from 1 to 16384"),
                                         ("batch absent.pfl -o out --seeds 1..={}", 10_000_000, "at most 10000000"),
                                         ("batch absent.pfl -o out --shard 0/{}", 1_000_000, "1000000"),
+                                        ("run absent.pfl --max-symbols {}", 1_000_000_000, "from 1 to 1000000000"),
                                         ("tiles absent.pfl -o out --range 0,0,0,0 --levels {}", 8, "from 1 to 8")]:
             self.check(lambda n: command.format(n).split(), limit, message, "cannot read absent.pfl", status=2)
 

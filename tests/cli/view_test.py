@@ -106,7 +106,7 @@ class Running(ViewTest):
 
     def test_a_correction_keeps_the_rest_of_the_map(self):
         self.write("in.gltf", gltf_with([("Thing", 0), ("Other", 3)]))
-        self.write("my.csv", "name;class;age;note\nOther;Table;2,500;=mine\n")
+        self.write("my.csv", "name;class;age;note\nOther;;1,5;\nOther;Table;2,500;=mine\n")
         page = self.view("in.gltf", "--map", "my.csv", "--scale", 1)
         page.settled()
         thing = page.post("object", origin=[0.2, 5, 0.7], **DOWN)
@@ -114,7 +114,7 @@ class Running(ViewTest):
         for name in "Crate", "Sofa":
             page.settled(page.post("class", id=thing["id"], **{"class": name})["revision"])
             self.assertEqual(page.post("object", id=thing["id"])["class"], name)
-        self.assertEqual(self.read("my.csv").count(b"\n"), 3)
+        self.assertEqual(self.read("my.csv").count(b"\n"), 4)
         self.assertIn(b"'=mine", self.read("my.csv"))
         self.assertEqual(
             self.printed('for o: Sofa | Table in scene { print("{o.class_name} {o.age}"); }', "-i", "in.gltf", "--map",

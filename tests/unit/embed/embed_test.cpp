@@ -393,5 +393,15 @@ TEST_CASE("cached code calls the blocks of the program that it is loaded for") {
   CHECK(!std::filesystem::is_empty(folder / "cache"));
 }
 
+TEST_CASE("a word has at most 4,000,000,000 symbols, whatever the host allows") {
+  const auto grow = [](const char* rest) {
+    Scene scene;
+    compiled(fmt::format("lsystem L() {{ steps 3; axiom AAAA{}; A -> {}; }} L().word();", rest, std::string(1000, 'A')))
+        .apply(scene, {}, {{.max_symbols = SIZE_MAX}});
+  };
+  CHECK_THROWS_WITH(grow(""), Contains("memory limit"));
+  CHECK_THROWS_WITH(grow("F"), Contains("none can have more than 4000000000"));
+}
+
 }  // namespace
 }  // namespace pfl::api
