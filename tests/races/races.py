@@ -22,6 +22,8 @@ COMMANDS = {
     "layout": "run {examples}/party_room.pfl -o room.glb -o room.png " + SMALL,
     "fracture": "apply house.obj -f ruin -o ruin.glb " + COARSE,
     "plants": "run {examples}/hedge.pfl --merge always -o hedge.glb",
+    "new-nodes": "run {root}/tests/races/many_nodes.pfl -o many.glb",
+    "old-nodes": "apply many.glb -f jitter -o moved.glb",
     "terrain": "run {examples}/erosion.pfl -o land.glb",
     "volumes": "run {examples}/clouds.pfl -o clouds.glb",
     "towns": "apply {root}/tests/fuzz/seeds/geojson/metres.geojson --crs local -f develop -o town.glb -o town.csv",
